@@ -1,0 +1,70 @@
+"""Game opponents that teach themselves on a laptop, then play you.
+
+The names in `__all__` are the public API. The subpackages, and every name that starts with an underscore, are
+private and change without notice.
+"""
+
+import importlib as _importlib
+import typing as _typing
+
+if _typing.TYPE_CHECKING:
+    from sparring.arena.results import AgentResult, MatchResult
+    from sparring.catalog.api import agent, game, match, train
+    from sparring.core.agent import Agent, MoveValue
+    from sparring.core.errors import (
+        AgentError,
+        AmbiguousMoveError,
+        FileError,
+        IllegalMoveError,
+        MalformedMoveError,
+        PositionError,
+        SettingError,
+        SparringError,
+        UnsolvedError,
+    )
+    from sparring.core.position import Game, Move, Position
+    from sparring.core.rules import CHANCE, OVER
+    from sparring.learn.trained import TrainedAgent
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CHANCE",
+    "OVER",
+    "Agent",
+    "AgentError",
+    "AgentResult",
+    "AmbiguousMoveError",
+    "FileError",
+    "Game",
+    "IllegalMoveError",
+    "MalformedMoveError",
+    "MatchResult",
+    "Move",
+    "MoveValue",
+    "Position",
+    "PositionError",
+    "SettingError",
+    "SparringError",
+    "TrainedAgent",
+    "UnsolvedError",
+    "agent",
+    "game",
+    "match",
+    "train",
+]
+
+# Searched in order, lightest first. Importing on first use keeps `sparring --help` clear of NumPy and Numba.
+_HOMES = ("core.errors", "core.rules", "core.position", "core.agent", "arena.results", "catalog.api")
+
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home in _HOMES if name in __all__ else ():
+            names = vars(_importlib.import_module(f"sparring.{home}"))
+            if name in names:
+                return globals().setdefault(name, names[name])
+        raise AttributeError(f"module 'sparring' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted(__all__)

@@ -1,0 +1,1 @@
+"""Internal: matches and their statistics."""

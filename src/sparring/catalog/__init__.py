@@ -1,0 +1,1 @@
+"""Internal: turns names into games, agents and learners."""

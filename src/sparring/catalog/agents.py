@@ -1,0 +1,111 @@
+"""Names and files to agents."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sparring.catalog.folders import find_file
+from sparring.catalog.games import check_settings_form, find_game
+from sparring.catalog.learners import open_for
+from sparring.core.agent import Agent, optionally
+from sparring.core.errors import FileError, SettingError, unknown
+from sparring.core.position import Game
+from sparring.core.settings import build, split_name
+from sparring.formats.agent_file import SUFFIX
+from sparring.games.tiles.rules import Tiles
+from sparring.search.baselines import First, Greedy, Random
+from sparring.search.limits import Limits
+from sparring.search.mcts import Mcts, MctsSettings
+from sparring.search.solver import Perfect, SolverSettings
+from sparring.search.tiles.expectimax import Expectimax, ExpectimaxSettings
+from sparring.search.tiles.heuristic import heuristic
+
+Given = Mapping[str, object]
+
+HUMAN = "human"
+_SHIPPED = {"2584": "2584-hard", "2584:spawn=classic": "2584-classic", "2048": "2048"}
+
+
+def find_agent(text: str | os.PathLike[str], game: Game, seed: int) -> Agent:
+    """The agent with this name or in this file, with its settings."""
+    name, given = split_name(os.fspath(text))
+    if name.lower() in _BUILT_IN:
+        agent = _BUILT_IN[name.lower()](game, given)
+    else:
+        agent = _from_file(_existing_file(name), game, given)
+    optionally(agent, "reset", seed)
+    return agent
+
+
+def _existing_file(name: str) -> Path:
+    if found := find_file(name):
+        return found
+    path = Path(name)
+    if name.lower() == HUMAN:
+        raise SettingError("A person can sit only at a table. Use `sparring play`, or name an agent here.")
+    check_settings_form(name, _BUILT_IN)
+    if path.suffix or len(path.parts) > 1:
+        cause = "is a folder" if os.path.isdir(path) else "does not exist"
+        raise FileError(f"The agent file {name} {cause}. Check the path, or make one with `sparring train`.")
+    raise unknown("agent", name, [*_BUILT_IN, HUMAN])
+
+
+def shipped_file(game: Game) -> Path | None:
+    """The agent file that comes with Sparring for this game, if there is one."""
+    stem = next((stem for name, stem in _SHIPPED.items() if find_game(name)._rules.fits(game._rules)), None)
+    return Path(__file__).with_name("shipped") / f"{stem}{SUFFIX}" if stem else None
+
+
+def _from_file(path: Path, game: Game, given: Given) -> Agent:
+    file, kind = open_for(game, path)
+    return kind.load(file, game, given)
+
+
+@dataclass(frozen=True)
+class _NoSettings:
+    pass
+
+
+def _baseline(kind: Callable[[], Agent], name: str) -> Callable[[Game, Given], Agent]:
+    def make(game: Game, given: Given) -> Agent:
+        build(_NoSettings, name, given)
+        return kind()
+
+    return make
+
+
+def _mcts(game: Game, given: Given) -> Agent:
+    return Mcts(game, build(MctsSettings, "mcts", given))
+
+
+def _expectimax(game: Game, given: Given) -> Agent:
+    rules = game._rules
+    if not isinstance(rules, Tiles):
+        raise SettingError(f"expectimax plays only tile games. For {game.name}, use mcts or perfect.")
+    settings = build(ExpectimaxSettings, "expectimax", given)
+    return Expectimax(rules, *heuristic(rules.without_evil), settings)
+
+
+def _perfect(game: Game, given: Given) -> Agent:
+    return Perfect(game, build(SolverSettings, "perfect", given))
+
+
+def _best(game: Game, given: Given) -> Agent:
+    if path := shipped_file(game):
+        return _from_file(path, game, given)
+    if game._rules.small:
+        build(Limits, "best", given)  # Valid, but an exact answer needs none of them.
+        return _perfect(game, {})
+    return _expectimax(game, given) if isinstance(game._rules, Tiles) else _mcts(game, given)
+
+
+_BUILT_IN: dict[str, Callable[[Game, Given], Agent]] = {
+    "best": _best,
+    "random": _baseline(Random, "random"),
+    "first": _baseline(First, "first"),
+    "greedy": _baseline(Greedy, "greedy"),
+    "mcts": _mcts,
+    "expectimax": _expectimax,
+    "perfect": _perfect,
+}

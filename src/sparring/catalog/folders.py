@@ -1,0 +1,35 @@
+"""Where Sparring keeps a user's data."""
+
+import itertools
+import os
+import time
+from pathlib import Path
+
+import platformdirs
+
+from sparring.core.errors import FileError
+from sparring.formats.agent_file import SUFFIX
+
+
+def agents_folder() -> Path:
+    home = os.environ.get("SPARRING_HOME")
+    return (Path(home).expanduser() if home else platformdirs.user_data_path("sparring", appauthor=False)) / "agents"
+
+
+def find_file(name: str) -> Path | None:
+    """An agent file by its path, or by its name in the data folder. The suffix may be left out."""
+    path = os.path.expanduser(name)
+    places = (Path(folder, f"{path}{suffix}") for folder in ("", agents_folder()) for suffix in ("", SUFFIX))
+    return next((place for place in places if os.path.isfile(place)), None)
+
+
+def new_agent_path(game: str, learner: str) -> Path:
+    """A name in the data folder that no file has, and that no other running process can pick."""
+    folder = agents_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"Cannot create {folder}: {error.strerror}. Set SPARRING_HOME, or give --out.") from error
+    stem = f"{game}-{learner}-{time.strftime('%Y%m%d-%H%M%S')}"
+    paths = (folder / f"{stem}-{os.getpid() + extra}{SUFFIX}" for extra in itertools.count())
+    return next(path for path in paths if not path.exists())

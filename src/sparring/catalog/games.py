@@ -1,0 +1,30 @@
+"""Names to games."""
+
+from collections.abc import Container
+
+from sparring.core.errors import SettingError, unknown
+from sparring.core.position import Game
+from sparring.core.rules import Rules
+from sparring.core.settings import build, split_name
+from sparring.games.tic_tac_toe import TicTacToe
+from sparring.games.tiles.rules import Game2048, Game2584
+
+GAMES: dict[str, type[Rules]] = {"2584": Game2584, "2048": Game2048, "tic-tac-toe": TicTacToe}
+
+
+def find_game(game: str | Game) -> Game:
+    """The game with this name and these settings."""
+    if isinstance(game, Game):
+        return game
+    name, settings = split_name(str(game))
+    if name.lower() not in GAMES:
+        check_settings_form(name, GAMES)
+        raise unknown("game", name, GAMES)
+    return Game(build(GAMES[name.lower()], name, settings))
+
+
+def check_settings_form(text: str, names: Container[str]) -> None:
+    """Explain a known name that is followed by something other than settings."""
+    name, colon, tail = text.partition(":")
+    if colon and name.lower() in names:
+        raise SettingError(f"{tail!r} is not a list of settings. Write them as {name}:key=value,key=value.")

@@ -1,0 +1,50 @@
+"""Turns the agents that a user lists into objects with names."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+
+from sparring.catalog.agents import find_agent
+from sparring.core.agent import Agent, Entrant, optionally
+from sparring.core.errors import SettingError
+from sparring.core.position import Game
+from sparring.games.tiles.rules import Tiles
+from sparring.learn.trained import TrainedAgent
+
+AgentLike = Agent | str | os.PathLike[str]
+
+
+def listed(agents: AgentLike | Sequence[AgentLike]) -> list[AgentLike]:
+    """One agent, or several, as a list."""
+    return list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
+
+
+def check_seats(game: Game, count: int) -> None:
+    """Refuse the wrong number of agents."""
+    if count == game.seats:
+        return
+    seats = " and ".join(game._rules.seat_name(seat) for seat in range(game.seats))
+    needs = f"{game.seats} agent{'s' * (game.seats > 1)} ({seats})"
+    placing = isinstance(game._rules, Tiles) and (game.seats, count) == (1, 2)
+    remedy = "For the second to place the tiles, add evil=blind to the game." if placing else "Give one for each seat."
+    raise SettingError(f"{game} takes {needs}, not {count}. {remedy}")
+
+
+@contextlib.contextmanager
+def lineup(game: Game, agents: Sequence[AgentLike], seed: int) -> Iterator[list[Entrant]]:
+    """Each agent with its name. Those made here from a name are closed afterwards."""
+    with contextlib.ExitStack() as stack:
+        found = []
+        for agent in agents:
+            if isinstance(agent, str | os.PathLike):
+                found.append(Entrant(os.fspath(agent), find_agent(agent, game, seed)))
+                stack.callback(optionally, found[-1].agent, "close")
+            elif isinstance(agent, TrainedAgent):
+                found.append(Entrant(agent.learner, agent.spawn()))
+            elif callable(getattr(agent, "choose", None)):
+                found.append(Entrant(str(getattr(agent, "name", type(agent).__name__)), agent))
+            else:
+                raise SettingError(
+                    f"{agent!r} is not an agent. Give a name, a file, or an object with choose(position)."
+                )
+        yield found

@@ -1,0 +1,110 @@
+"""Sets up a training run from names, checking everything before any learning starts."""
+
+import contextlib
+import dataclasses
+import os
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sparring.catalog.learners import find_learner, in_full, open_for
+from sparring.catalog.lineup import AgentLike, lineup
+from sparring.core.errors import FileError, SettingError
+from sparring.core.position import Game
+from sparring.core.randomness import seed_or_new
+from sparring.core.settings import write_value
+from sparring.formats.atomic import check_writable
+from sparring.formats.header import Header
+from sparring.learn.learner import Budget, Course
+from sparring.learn.loop import Training
+
+DEFAULT_SECONDS = 60.0
+_MOST_THREADS_UNASKED = 8
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for. None leaves the choice to Sparring."""
+
+    game: Game
+    learner: str | None = None
+    seconds: float | None = None
+    games: int | None = None
+    threads: int | None = None
+    memory: int | None = None
+    against: Sequence[AgentLike] = ()
+    settings: Mapping[str, object] = field(default_factory=dict)
+    seed: int | None = None
+    out: Path | None = None
+    resume: bool = False
+    force: bool = False
+
+
+@contextlib.contextmanager
+def set_up(request: Request) -> Iterator[Training]:
+    """A run that is ready to start."""
+    game, out = request.game, request.out
+    kind = find_learner(game, request.learner)
+    seconds = DEFAULT_SECONDS if request.seconds is None and request.games is None else request.seconds
+    budget = Budget(seconds, request.games, _threads(request), request.memory)
+    seed = seed_or_new(request.seed)
+    _check_out(request)
+    earlier = None
+    if out and request.resume:
+        earlier, kind = open_for(game, out)
+    with lineup(game, request.against, seed) as opponents:
+        learner = kind.start(Course(game, request.settings, budget, opponents, earlier))
+        names = [name for name, _ in opponents]
+        before = earlier.header if earlier else Header(in_full(game), kind.name, {}, seed)
+        del earlier  # Windows cannot replace a file while it is mapped.
+        commands = [*before.commands, _command(request, budget, names, seed)]
+        before = dataclasses.replace(
+            before, game=in_full(game), settings=learner.settings, against=names, commands=commands
+        )
+        training = Training(game, learner, before, budget, seed)
+        if out:
+            training.keep_in(out, replace=request.resume or request.force)
+        yield training
+
+
+def _threads(request: Request) -> int:
+    """Every core, unless the run is meant to repeat exactly or an opponent cannot be copied."""
+    if request.threads is not None:
+        return request.threads
+    repeatable = request.seed is not None and request.games is not None
+    if repeatable or any(hasattr(agent, "choose") and not hasattr(agent, "spawn") for agent in request.against):
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_THREADS_UNASKED)
+
+
+def _check_out(request: Request) -> None:
+    out = request.out
+    if request.resume and request.force:
+        raise SettingError("--resume goes on from a file and --force replaces it. Give only one of them.")
+    if out is None:
+        if request.resume:
+            raise SettingError("There is nothing to resume. Name the agent file with --out.")
+        return
+    check_writable(out)
+    if request.resume and not out.exists():
+        raise FileError(f"There is no {out} to resume. Check the path, or leave out --resume to start a new agent.")
+    if out.exists() and not (request.resume or request.force):
+        raise FileError(f"{out} already exists. Add --resume to train it further, or --force to replace it.")
+
+
+def _command(request: Request, budget: Budget, against: Sequence[str], seed: int) -> str:
+    """The command line that does this run again."""
+    options: list[tuple[str, object]] = [
+        ("--learner", request.learner),
+        ("--time", budget.seconds and f"{budget.seconds:g}s"),
+        ("--games", budget.games),
+        ("--threads", budget.threads),
+        ("--memory", budget.memory and (budget.memory if budget.memory % 2**20 else f"{budget.memory >> 20}M")),
+        *(("--against", name) for name in against),
+        *(("--set", f"{key}={write_value(value)}") for key, value in request.settings.items()),
+        ("--seed", seed),
+    ]
+    words = [str(word) for option in options if option[1] is not None for word in option]
+    return shlex.join(["sparring", "train", str(request.game), *words, *["--resume"] * request.resume])

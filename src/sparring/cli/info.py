@@ -1,0 +1,75 @@
+"""`sparring info`, and the options that write a learning curve."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sparring.cli import options, output
+from sparring.core.errors import FileError
+from sparring.core.units import write_seconds, write_size
+
+if TYPE_CHECKING:
+    from sparring.formats.header import Header
+
+PlotFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the learning curve: .png, .svg or .pdf.")]
+CsvFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the learning curve as CSV.")]
+
+
+def info(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="An agent file.")],
+    plot: PlotFile = None,
+    csv: CsvFile = None,
+    as_json: options.Json = False,
+) -> None:
+    """Check an agent file, and show how it was trained."""
+    from sparring.catalog.folders import find_file
+    from sparring.formats import agent_file
+    from sparring.formats.header import FORMAT
+
+    path = find_file(file) or Path(file)
+    header = agent_file.load(path).header
+    check_curve_files(plot, csv, path)
+    write_curve_files(plot, csv, header)
+    last, size = header.curve[-1] if header.curve else None, path.stat().st_size
+    facts = {"file": str(path), "bytes": size, "format": FORMAT, "average_score": last and last.average_score}
+    if output.answer(facts | dataclasses.asdict(header)):
+        return
+    rows = [
+        ("Game", header.game),
+        ("Learner", header.learner),
+        ("Settings", output.settings(header.settings)),
+        ("Training", f"{header.games:,} games, {header.moves:,} moves, {write_seconds(header.seconds)}"),
+        *(
+            [("Average", output.number(last.average_score, 1)), ("Reached", output.tile_shares(last.reached, 6))]
+            if last
+            else []
+        ),
+        *(("Made by", command) for command in header.commands),
+    ]
+    output.table(("File", f"{path} ({write_size(size)}, format {FORMAT}, checksum verified)"), rows, numbers_from=2)
+
+
+def check_curve_files(plot: Path | None, csv: Path | None, agent: Path | None) -> None:
+    from sparring.formats import curves
+
+    paths = [os.path.realpath(path.expanduser()) for path in (plot, csv, agent) if path]
+    if len(set(paths)) < len(paths):
+        raise FileError("The agent, its plot and its CSV cannot share a file. Give each a name of its own.")
+    if plot:
+        curves.check_plot(plot.expanduser())
+    if csv:
+        curves.check_csv(csv.expanduser())
+
+
+def write_curve_files(plot: Path | None, csv: Path | None, header: Header) -> None:
+    from sparring.formats import curves
+
+    if plot:
+        curves.write_plot(plot.expanduser(), header)
+    if csv:
+        curves.write_csv(csv.expanduser(), header.curve)

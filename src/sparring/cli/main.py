@@ -1,0 +1,73 @@
+"""The `sparring` command: its list of commands, and what becomes of errors.
+
+Each command imports the engine only when it runs, so that `--help` stays quick.
+"""
+
+import contextlib
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli import analyse, games, info, match, output, play, train
+from sparring.core.errors import SparringError, UnsolvedError
+
+app = typer.Typer(
+    name="sparring",
+    help="Game opponents that teach themselves on a laptop, then play you. Try: sparring play 2584",
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
+)
+for command in (games.games, play.play, train.train, info.info, match.match, analyse.analyse, analyse.solve):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _top(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+) -> None:
+    if version or context.invoked_subcommand is None:
+        typer.echo(f"sparring {sparring.__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and return its exit status."""
+    notices, log = output.Notices(), logging.getLogger("sparring")
+    output.begin(as_json="--json" in arguments)
+    log.addHandler(notices)
+    try:
+        status = app(arguments, prog_name="sparring", standalone_mode=False) or 0
+    except SparringError as error:
+        output.fail(str(error))
+        return output.UNFINISHED if isinstance(error, UnsolvedError) else output.MISTAKE
+    except typer.TyperException as error:
+        message = error.format_message() if hasattr(error, "format_message") else str(error)
+        command = getattr(getattr(error, "ctx", None), "command_path", "sparring")
+        output.fail(f"{message} See `{command} --help`.")
+        return output.MISTAKE
+    except (KeyboardInterrupt, typer.Abort):
+        status = output.INTERRUPTED
+    finally:
+        log.removeHandler(notices)
+    if status == output.INTERRUPTED:
+        output.interrupted()
+    return int(status)
+
+
+def main() -> None:
+    """The entry point."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    status = run(sys.argv[1:])
+    if status == output.INTERRUPTED:
+        # A thread may still be inside the compiler, where an orderly shutdown would wait for it or crash it.
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)

@@ -1,0 +1,97 @@
+"""What commands print. With `--json`, standard output is one object, and all else goes to standard error."""
+
+from __future__ import annotations
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+UNFINISHED, MISTAKE, INTERRUPTED = 1, 2, 130
+
+_TILES_SHOWN = 4
+
+
+@dataclass
+class _Run:
+    as_json: bool = False
+    answered: bool = False
+
+
+_run = _Run()
+
+
+def begin(*, as_json: bool) -> None:
+    _run.as_json, _run.answered = as_json, False
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Where text for people goes. It takes no markup, since names and paths come from the user."""
+    from rich.console import Console
+
+    return Console(stderr=stderr or _run.as_json, markup=False, highlight=False, emoji=False)
+
+
+def say(text: str) -> None:
+    """Print for people, without wrapping."""
+    print(text, file=sys.stderr if _run.as_json else sys.stdout, flush=True)
+
+
+def answer(result: Mapping[str, object]) -> bool:
+    """Give the command's result. Returns True if that was done, as JSON, and False if it is for people."""
+    _run.answered = True
+    if _run.as_json:
+        print(json.dumps(result), flush=True)
+    return _run.as_json
+
+
+def fail(message: str) -> None:
+    line = " ".join(message.splitlines())
+    print(f"Error: {line}", file=sys.stderr, flush=True)
+    if not _run.answered:
+        answer({"error": line})
+
+
+def interrupted() -> None:
+    if not _run.answered and not answer({"error": "Stopped by Ctrl-C."}):
+        print("Stopped.", file=sys.stderr, flush=True)
+
+
+class Notices(logging.Handler):
+    """Prints the engine's notes, such as what is being compiled, above any progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers_from: int = 1) -> None:
+    """Columns of plain text, never cut short. Those from `numbers_from` on are aligned to the right."""
+    lines = [headings, *rows]
+    widths = [max(len(line[column]) for line in lines) for column in range(len(headings))]
+    for line in lines:
+        cells = (
+            cell.ljust(width) if column < numbers_from else cell.rjust(width)
+            for column, (cell, width) in enumerate(zip(line, widths, strict=True))
+        )
+        say("  ".join(cells).rstrip())
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A score, with decimals only where they matter."""
+    return f"{value:,.0f}" if abs(value) >= 10_000 or value == int(value) else f"{value:,.{digits}f}"
+
+
+def tile_shares(reached: Mapping[int, float], most: int = _TILES_SHOWN) -> str:
+    """The largest tiles, with the share of games that reached each."""
+    return "  ".join(f"{tile}: {share:.1%}" for tile, share in list(reached.items())[-most:])
+
+
+def settings(values: Mapping[str, object]) -> str:
+    from sparring.core.settings import write_value
+
+    return " ".join(f"{key}={write_value(value)}" for key, value in values.items())

@@ -1,0 +1,59 @@
+"""`sparring play`."""
+
+from typing import Annotated
+
+import typer
+
+from sparring.cli import options, output
+from sparring.core.settings import require
+
+
+def play(
+    game: options.GameName,
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[AGENT]...",
+            help="Who sits in each seat; human is you. If seats are left over, you take the first and best the rest.",
+        ),
+    ] = None,
+    text: options.PositionText = None,
+    pace: Annotated[
+        float | None,
+        typer.Option(
+            metavar="N", help="Moves a second when you only watch. By default it starts slowly and speeds up."
+        ),
+    ] = None,
+    hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives hints.")] = "best",
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play in the terminal, or watch an agent play."""
+    from sparring.catalog.agents import HUMAN, find_agent
+    from sparring.catalog.games import find_game
+    from sparring.catalog.lineup import check_seats, lineup
+    from sparring.cli.terminal.person import Person
+    from sparring.cli.terminal.screen import open_screen
+    from sparring.cli.terminal.watcher import Watcher
+    from sparring.core.agent import Entrant
+    from sparring.core.randomness import seed_or_new
+    from sparring.table.sitting import Listener, Sitting
+
+    require("--pace", pace, 0.01, 1_000_000)
+    chosen, seed = find_game(game), seed_or_new(seed)
+    position = chosen.start() if text is None else chosen.parse(text)
+    names = [HUMAN if name.strip().lower() == HUMAN else name for name in agents or ()]
+    if len(names) < chosen.seats and HUMAN not in names:
+        names.insert(0, HUMAN)
+    names += ["best"] * (chosen.seats - len(names))
+    check_seats(chosen, len(names))
+    adviser = find_agent(hint, chosen, seed) if HUMAN in names else None
+
+    with lineup(chosen, [name for name in names if name != HUMAN], seed) as machines, open_screen(names) as screen:
+        person = adviser and Person(screen, Entrant(hint, adviser))
+        seats = [Entrant(name, person) if person and name == HUMAN else machines.pop(0) for name in names]
+        listeners: list[Listener] = [screen.hear, *([] if person else [Watcher(screen, pace).hear])]
+        sitting = Sitting(position, seats, listeners, seed)
+        sitting.run()
+    final = sitting.position
+    output.answer({"plies": sitting.plies, "final": str(final), "over": final.over, "scores": final.scores})

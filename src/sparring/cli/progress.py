@@ -1,0 +1,46 @@
+"""A progress bar on a terminal, and an occasional line in a log."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+from sparring.cli import output
+
+_LOG_SECONDS = 10.0
+
+Show = Callable[[float, str, str], None]
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Show]:
+    """Gives a function that takes the share done, a short status and a second line of detail."""
+    console = output.console(stderr=True)
+    if not console.is_terminal or console.is_dumb_terminal:
+        yield _logger()
+        return
+    from rich.console import Group
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+
+    with Live(console=console, transient=True, refresh_per_second=4) as live:
+
+        def show(done: float, status: str, detail: str) -> None:
+            line = Table.grid(padding=(0, 1))
+            line.add_row(ProgressBar(1.0, done, width=20), f"{done:4.0%}", status)
+            live.update(Group(line, detail))
+
+        yield show
+
+
+def _logger() -> Show:
+    due = time.monotonic() + _LOG_SECONDS
+
+    def show(done: float, status: str, detail: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _LOG_SECONDS
+            print(f"{done:4.0%}  {status}  {detail}", file=sys.stderr, flush=True)
+
+    return show

@@ -1,0 +1,78 @@
+"""Shows a sitting: redrawn in place on a terminal, and as plain lines anywhere else."""
+
+import contextlib
+import sys
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.text import Text
+
+from sparring.cli import output
+from sparring.cli.terminal.board import describe, draw
+from sparring.cli.terminal.keys import Keyboard, open_keyboard
+from sparring.core.position import Position
+from sparring.core.rules import CHANCE
+from sparring.table.sitting import Ended, Event, Moved
+
+_FRAME_SECONDS = 1 / 30
+_MOVES_SHOWN = 3
+
+
+class Screen:
+    """A listener that draws the board. Seats add a note, a prompt and a cursor to it."""
+
+    def __init__(self, console: Console, live: Live | None, keyboard: Keyboard | None, names: Sequence[str]) -> None:
+        self.keyboard = keyboard
+        self.animated = live is not None
+        self.footer: list[str] = []
+        self.cursor: int | None = None
+        self._console, self._live, self._names = console, live, names
+        self._position: Position | None = None
+        self._recent: deque[str] = deque(maxlen=_MOVES_SHOWN)
+        self._drawn = 0.0
+
+    def hear(self, event: Event) -> None:
+        self._position = event.position
+        if isinstance(event, Moved):
+            mover = "chance" if event.seat == CHANCE else event.position.game._rules.seat_name(event.seat)
+            self._recent.append(f"{mover} {event.move}")
+        if isinstance(event, Ended):
+            self.footer = [] if event.position.over else [f'To go on from here, add --position "{event.position}"']
+            self.cursor = None
+            self.show()
+        elif self.animated and time.monotonic() - self._drawn > _FRAME_SECONDS:
+            self.show()
+
+    def show(self) -> None:
+        """Draw the latest position."""
+        position, console = self._position, self._console
+        assert position is not None
+        seats = ", ".join(f"{position.game._rules.seat_name(seat)}: {name}" for seat, name in enumerate(self._names))
+        view = Group(
+            Text(f"{position.game}  ({seats})\n", "bold"),
+            draw(position, coloured=bool(console.color_system) and not console.no_color, cursor=self.cursor),
+            Text(", ".join(self._recent), "dim"),
+            Text(describe(position), "bold"),
+            *map(Text, self.footer),
+        )
+        if self._live:
+            self._live.update(view, refresh=True)
+        else:
+            console.print(view, soft_wrap=True)
+        self._drawn = time.monotonic()
+
+
+@contextlib.contextmanager
+def open_screen(names: Sequence[str]) -> Iterator[Screen]:
+    """A screen for a sitting with these seats. It takes single keys only if both ends are a terminal."""
+    console = output.console()
+    with contextlib.ExitStack() as stack:
+        live = keyboard = None
+        if console.is_terminal and not console.is_dumb_terminal:
+            live = stack.enter_context(Live(console=console, auto_refresh=False))
+        if console.is_terminal and sys.stdin and sys.stdin.isatty():
+            keyboard = stack.enter_context(open_keyboard())
+        yield Screen(console, live, keyboard, names)

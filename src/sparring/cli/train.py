@@ -1,0 +1,132 @@
+"""`sparring train`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sparring.cli import options, output
+from sparring.cli.info import CsvFile, PlotFile, check_curve_files, write_curve_files
+from sparring.cli.progress import progress_bar
+from sparring.core.errors import FileError
+from sparring.core.settings import read_pairs
+from sparring.core.units import write_seconds, write_size
+
+if TYPE_CHECKING:
+    from sparring.learn.loop import Training
+    from sparring.learn.tally import Progress
+
+
+def train(
+    game: options.GameName,
+    learner: Annotated[str | None, typer.Option(metavar="NAME", help="How to learn. Tile games use ntuple.")] = None,
+    time: Annotated[str | None, typer.Option(metavar="60s", help="How long. 60s unless --games is given.")] = None,
+    games: Annotated[int | None, typer.Option(metavar="N", help="Stop after this many games.")] = None,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", help="By default every core up to 8, or one with --games and --seed.")
+    ] = None,
+    memory: Annotated[str | None, typer.Option(metavar="1G", help="The most memory for what is learned.")] = None,
+    against: Annotated[list[str] | None, typer.Option(metavar="AGENT", help="Who takes the other seat.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="A learner's setting, such as rule=td. Repeats."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default a new file in the data folder.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on training the agent in --out.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file in --out.")] = False,
+    plot: PlotFile = None,
+    csv: CsvFile = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Train an agent, saving as it goes. Ctrl-C stops early and keeps it."""
+    from sparring.catalog.folders import new_agent_path
+    from sparring.catalog.games import find_game
+    from sparring.catalog.training import Request, set_up
+
+    request = Request(
+        game=find_game(game),
+        learner=learner,
+        seconds=options.seconds(time),
+        games=games,
+        threads=threads,
+        memory=options.size(memory),
+        against=against or (),
+        settings=read_pairs(settings or ()),
+        seed=seed,
+        out=out and out.expanduser(),
+        resume=resume,
+        force=force,
+    )
+    check_curve_files(plot, csv, request.out)
+    with set_up(request) as training:
+        if out is None:
+            training.keep_in(new_agent_path(request.game.name, training.header.learner), replace=False)
+        _introduce(training)
+        try:
+            with progress_bar() as show:
+                training.run(lambda run: show(run.done, _status(run), output.tile_shares(run.reached)))
+        except FileError as error:
+            raise _rescue(training, error) from error
+    write_curve_files(plot, csv, training.header)
+    _conclude(training)
+
+
+def _introduce(training: Training) -> None:
+    budget, header = training.budget, training.header
+    limits = [budget.seconds and write_seconds(budget.seconds), budget.games and f"{budget.games:,} games"]
+    output.say(
+        f"Training {header.learner} on {training.game}"
+        + (f" against {', '.join(header.against)}" if header.against else "")
+        + f" for {' or '.join(limit for limit in limits if limit)}"
+        + f" on {budget.threads} thread{'s' * (budget.threads > 1)}, with seed {training.seed}"
+        + (f", after {header.games:,} earlier games." if header.games else ".")
+    )
+    output.say(f"Settings: {output.settings(training.learner.settings)}")
+
+
+def _status(run: Progress) -> str:
+    average = "-" if run.average_score is None else output.number(run.average_score, 1)
+    return f"average {average}  {run.games:,} games  {run.moves / run.seconds:,.0f} moves/s"
+
+
+def _rescue(training: Training, error: FileError) -> FileError:
+    """The last save failed, so try the data folder before giving up on what was learned."""
+    from sparring.catalog.folders import new_agent_path
+
+    try:
+        training.keep_in(new_agent_path(training.game.name, training.header.learner), replace=False)
+        training.save()
+    except FileError:
+        return error
+    return FileError(f"{error} The agent was saved to {training.file} instead.")
+
+
+def _conclude(training: Training) -> None:
+    run, header = training.progress, training.header
+    speed = run.moves / run.seconds if run.seconds else 0.0
+    result = {
+        "game": str(training.game),
+        "learner": header.learner,
+        "settings": header.settings,
+        "seed": training.seed,
+        "threads": training.budget.threads,
+        "games": run.games,
+        "moves": run.moves,
+        "seconds": run.seconds,
+        "moves_per_second": speed,
+        "average_score": run.average_score,
+        "reached": run.reached,
+        "file": str(training.file),
+        "interrupted": training.interrupted,
+    }
+    if not output.answer(result):
+        output.say(f"Played {run.games:,} games in {write_seconds(run.seconds)}, at {speed:,.0f} moves a second.")
+        if run.average_score is not None:
+            output.say(f"Average of the last {min(run.games, 1000):,}: {output.number(run.average_score, 1)}")
+            output.say(f"Reached {output.tile_shares(run.reached, 6)}")
+        output.say(f"Saved {training.file} ({write_size(training.learner.file_size)})")
+    if training.interrupted:
+        raise typer.Exit(output.INTERRUPTED)

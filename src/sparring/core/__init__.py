@@ -1,0 +1,1 @@
+"""Internal: the game contract, compilation, positions, agents, errors and random numbers."""

@@ -1,0 +1,117 @@
+"""Teaches Numba to compile plain functions and the members of a `Constant`.
+
+Numba sees a constant as a type of its own that holds no data. The type carries only a digest, so a cached
+kernel opens without importing the game that it was compiled for.
+"""
+
+import functools
+import inspect
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from numba import njit, typeof, types
+from numba.core import errors
+from numba.core.imputils import lower_constant
+from numba.core.pythonapi import NativeValue
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
+from numba.extending import infer_getattr, lower_builtin, lower_getattr_generic, models, register_model, typeof_impl
+from numba.extending import unbox as register_unbox
+
+from sparring.core.constant import Constant
+from sparring.core.digest import digest, from_library, names_used
+
+_constants: dict[str, Constant] = {}
+
+
+class ConstantType(types.Dummy):  # type: ignore[misc]
+    """The Numba type of one particular constant."""
+
+    @property
+    def value(self) -> Constant:
+        return _constants[self.name]
+
+
+@functools.cache
+def type_of(constant: Constant) -> ConstantType:
+    """The constant's type, named after its code and settings."""
+    name = f"{type(constant).__name__}_{digest(constant)}"
+    _constants[name] = constant
+    return ConstantType(name)
+
+
+def with_compiled_helpers(function: FunctionType) -> FunctionType:
+    """A copy of `function` in which the plain functions that it calls are compiled ones."""
+    scope = dict(function.__globals__)
+    names = names_used(function.__code__)
+    for name in names:
+        if name in scope and scope[name] is not function:
+            scope[name] = _compiled_view(scope[name], names)
+    closure = tuple(CellType(_compiled_view(cell.cell_contents, names)) for cell in function.__closure__ or ())
+    copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, closure)
+    copy.__qualname__ = function.__qualname__
+    return copy
+
+
+def _compiled_view(thing: Any, names: list[str]) -> Any:
+    if isinstance(thing, FunctionType) and not from_library(thing):
+        return _helper(thing)
+    if isinstance(thing, ModuleType) and not from_library(thing):
+        view = ModuleType(thing.__name__)
+        vars(view).update({name: _compiled_view(part, []) for name, part in vars(thing).items() if name in names})
+        return view
+    return thing
+
+
+@functools.cache
+def _helper(function: FunctionType) -> Any:
+    if "compiled_twin" in vars(function):
+        return vars(function)["compiled_twin"]
+    options = {"forceinline": True, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return njit(with_compiled_helpers(function), **options)
+
+
+def _method(owner: ConstantType, name: str) -> Any:
+    member = inspect.getattr_static(owner.value, name)
+    return types.Dispatcher(_helper(member)) if isinstance(member, FunctionType) else None
+
+
+@functools.cache
+def _lower_calls_to(name: str) -> None:
+    def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.get_function(_method(signature.args[0], name), signature)(builder, args)
+
+    lower_builtin((ConstantType, name), ConstantType, types.VarArg(types.Any))(call)
+
+
+class _Members(AttributeTemplate):  # type: ignore[misc]
+    key = ConstantType
+
+    def generic_resolve(self, owner: ConstantType, name: str) -> Any:
+        if not hasattr(owner.value, name):
+            raise errors.TypingError(f"{type(owner.value).__name__} has no member {name!r}")
+        method = _method(owner, name)
+        if method is None:
+            return typeof(getattr(owner.value, name))
+        _lower_calls_to(name)
+
+        class Call(AbstractTemplate):  # type: ignore[misc]
+            key = (ConstantType, name)
+
+            def generic(self, args: Any, keywords: Any) -> Any:
+                plain = [types.unliteral(arg) for arg in args]
+                return method.get_call_type(self.context, (owner, *plain), keywords).as_method()
+
+        return types.BoundFunction(Call, owner)
+
+
+def _lower_member(context: Any, builder: Any, owner: ConstantType, value: Any, name: str) -> Any:
+    member = getattr(owner.value, name)
+    return context.get_constant_generic(builder, typeof(member), member)
+
+
+register_model(ConstantType)(models.OpaqueModel)
+typeof_impl.register(Constant)(lambda constant, _: type_of(constant))
+register_unbox(ConstantType)(lambda kind, thing, unboxing: NativeValue(unboxing.context.get_dummy_value()))
+lower_constant(ConstantType)(lambda context, builder, kind, constant: context.get_dummy_value())
+lower_getattr_generic(ConstantType)(_lower_member)
+infer_getattr(_Members)

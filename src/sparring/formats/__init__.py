@@ -1,0 +1,1 @@
+"""Internal: the files that Sparring reads and writes."""

@@ -1,0 +1,122 @@
+"""The one agent file: safetensors, with a JSON header and a checksum in its metadata.
+
+The arrays are written from where they lie and read through a memory map, so neither needs a second copy.
+"""
+
+import dataclasses
+import json
+import struct
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+
+from sparring.core.errors import FileError
+from sparring.formats.atomic import replacing
+from sparring.formats.header import FORMAT, Header, from_json
+
+SUFFIX = ".safetensors"
+
+_DTYPES = {"F64": "<f8", "F32": "<f4", "I64": "<i8", "U64": "<u8", "I32": "<i4", "I16": "<i2", "U8": "u1"}
+_LENGTH = struct.Struct("<Q")
+_PAGE = 4096  # The arrays start on a page, so that mapped tables keep their layout in the cache.
+_CHUNK = 4 << 20
+
+
+@dataclass(frozen=True)
+class AgentFile:
+    """A file whose structure and checksum have been verified."""
+
+    path: Path
+    header: Header
+    checksum: str
+    arrays: Mapping[str, NDArray[Any]]  # Mapped copy-on-write: changing one leaves the file alone.
+    offsets: Mapping[str, int]
+
+    def copy_into(self, name: str, target: NDArray[Any]) -> None:
+        """Read an array into `target`, which has its shape and type, without keeping the file's pages as well."""
+        try:
+            with self.path.open("rb") as file:
+                file.seek(self.offsets[name])
+                for chunk in _chunks(target):
+                    if file.readinto(chunk) != len(chunk):
+                        raise damaged(self.path, "it was cut short")
+        except OSError as error:
+            raise _unreadable(self.path, error) from error
+
+
+def damaged(path: Path, cause: str) -> FileError:
+    return FileError(f"{path} is damaged or is not an agent file: {cause}. Use another copy, or train a new one.")
+
+
+def save(path: Path, header: Header, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write contiguous arrays and their header. If this fails, any previous file is left whole."""
+    ordered = dict(sorted(arrays.items(), key=lambda item: -item[1].itemsize))
+    codes = {np.dtype(dtype): code for code, dtype in _DTYPES.items()}
+    index: dict[str, Any] = {}
+    end = 0
+    for name, array in ordered.items():
+        index[name] = {"dtype": codes[array.dtype], "shape": array.shape, "data_offsets": [end, end + array.nbytes]}
+        end += array.nbytes
+    text = json.dumps({"format": FORMAT, **dataclasses.asdict(header)}, separators=(",", ":"))
+    data = [chunk for array in ordered.values() for chunk in _chunks(array)]
+    metadata = {"sparring": text, "checksum": _checksum(text, index, data)}
+    front = json.dumps({"__metadata__": metadata, **index}).encode()
+    front += b" " * (-(_LENGTH.size + len(front)) % _PAGE)
+    with replacing(path) as file:
+        file.write(_LENGTH.pack(len(front)) + front)
+        file.writelines(data)
+
+
+def load(path: Path) -> AgentFile:
+    """Open and verify an agent file."""
+    try:
+        with path.open("rb") as file:
+            with safe_open(path, framework="numpy") as checked:  # This validates the offsets and shapes.
+                metadata = checked.metadata() or {}
+            return _read(path, file, metadata)
+    except OSError as error:
+        raise _unreadable(path, error) from error
+    except SafetensorError as error:
+        raise damaged(path, "it is cut short, or is not in the safetensors format") from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise damaged(path, "its description cannot be read") from error
+
+
+def _read(path: Path, file: BinaryIO, metadata: dict[str, str]) -> AgentFile:
+    if "sparring" not in metadata:
+        raise damaged(path, "it holds tensors, but no Sparring agent")
+    description = json.loads(metadata["sparring"])
+    if (version := from_json(int, description["format"])) > FORMAT:
+        raise FileError(f"{path} has format {version}, from a newer Sparring than this one. Upgrade to open it.")
+    index = json.loads(file.read(_LENGTH.unpack(file.read(_LENGTH.size))[0]))
+    del index["__metadata__"]
+    offsets = {name: file.tell() + entry["data_offsets"][0] for name, entry in index.items()}
+    if _checksum(metadata["sparring"], index, iter(lambda: file.read(_CHUNK), b"")) != metadata["checksum"]:
+        raise damaged(path, "its checksum does not match")
+    whole = np.memmap(file, np.uint8, "c").view(np.ndarray)
+    arrays = {
+        name: np.ndarray(entry["shape"], _DTYPES[entry["dtype"]], whole, offsets[name]) for name, entry in index.items()
+    }
+    return AgentFile(path, from_json(Header, description), metadata["checksum"], arrays, offsets)
+
+
+def _checksum(text: str, index: Mapping[str, Any], data: Iterable[bytes | memoryview]) -> str:
+    total = xxhash.xxh3_128((text + json.dumps(index, sort_keys=True)).encode())
+    for chunk in data:
+        total.update(chunk)
+    return total.hexdigest()
+
+
+def _chunks(array: NDArray[Any]) -> Iterator[memoryview]:
+    raw = array.reshape(-1).view(np.uint8).data
+    return (raw[start : start + _CHUNK] for start in range(0, len(raw), _CHUNK))
+
+
+def _unreadable(path: Path, error: OSError) -> FileError:
+    return FileError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}. Give the path of an agent file.")

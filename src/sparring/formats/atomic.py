@@ -1,0 +1,90 @@
+"""Writes a file so that a kill or a full disk leaves the previous one whole."""
+
+import contextlib
+import os
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from sparring.core.errors import FileError
+from sparring.core.units import write_size
+
+_PREFIX, _SUFFIX = ".sparring-", ".part"
+_ABANDONED_SECONDS = 24 * 3600
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A temporary file beside `path`, which is synced and renamed over it if the block succeeds."""
+    target = Path(os.path.realpath(path))
+    temporary = _temporary(target)
+    try:
+        _remove_abandoned(target.parent)
+        with temporary.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise _cannot_write(path, error.strerror or str(error)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+    # Windows cannot open a folder, and does not need to.
+    with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+        folder = os.open(target.parent, os.O_RDONLY)
+        stack.callback(os.close, folder)
+        os.fsync(folder)
+
+
+def check_writable(path: Path, size: int = 0) -> None:
+    """Find out now, rather than after the work, that `size` bytes cannot be written to `path`."""
+    try:
+        target = Path(os.path.realpath(path))
+        if target.exists() and not target.is_file():
+            raise _cannot_write(path, "it is a folder" if target.is_dir() else "it is not an ordinary file")
+        if not target.parent.is_dir():
+            raise FileError(f"Cannot write {path}: there is no folder {path.parent}. Create it, or choose another.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise _cannot_write(path, "it is read-only")
+        probe = _temporary(target)
+        probe.touch(exist_ok=False)
+        probe.unlink()
+        _remove_abandoned(target.parent)
+        free = shutil.disk_usage(target.parent).free
+    except OSError as error:
+        raise _cannot_write(path, error.strerror or str(error)) from error
+    if size > free:
+        raise FileError(
+            f"Cannot write {path}: it needs {write_size(size)} and the disk has {write_size(free)} free. "
+            "Free some space, or choose another place."
+        )
+
+
+def _temporary(target: Path) -> Path:
+    return target.with_name(f"{_PREFIX}{_machine()}-{os.getpid()}-{uuid.uuid4().hex[:8]}{_SUFFIX}")
+
+
+def _machine() -> str:
+    import platform
+
+    return uuid.uuid5(uuid.NAMESPACE_DNS, platform.node()).hex[:8]
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """Remove what killed processes left half written. Those of other machines get a day to finish."""
+    import psutil
+
+    for part in folder.glob(f"{_PREFIX}*-*-*{_SUFFIX}"):
+        with contextlib.suppress(OSError, ValueError, OverflowError):
+            machine, process, _ = part.name.removeprefix(_PREFIX).split("-")
+            stale = time.time() - part.stat().st_mtime > _ABANDONED_SECONDS
+            if stale or (machine == _machine() and not psutil.pid_exists(int(process))):
+                part.unlink()
+
+
+def _cannot_write(path: Path, cause: str) -> FileError:
+    return FileError(f"Cannot write {path}: {cause[:1].lower()}{cause[1:]}. Choose another place, or put that right.")

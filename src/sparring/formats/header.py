@@ -1,0 +1,56 @@
+"""What an agent file says about its agent, apart from the arrays."""
+
+import dataclasses
+import math
+import typing
+from dataclasses import dataclass, field
+from typing import Any
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """How well an agent was doing, after so much training in all."""
+
+    games: int
+    moves: int
+    seconds: float
+    average_score: float
+    reached: dict[int, float]
+
+
+@dataclass(frozen=True)
+class Header:
+    """An agent's origin. The counts cover all its training runs, and `commands` has a line for each."""
+
+    game: str
+    learner: str
+    settings: dict[str, Any]
+    seed: int
+    against: list[str] = field(default_factory=list)
+    games: int = 0
+    moves: int = 0
+    seconds: float = 0.0
+    commands: list[str] = field(default_factory=list)
+    curve: list[CurvePoint] = field(default_factory=list)
+
+
+def from_json(kind: Any, value: Any) -> Any:
+    """`value` as the annotated type `kind`. Raises ValueError if it has another shape."""
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
+        return kind(**{part.name: from_json(part.type, value.get(part.name)) for part in dataclasses.fields(kind)})
+    if origin is list and isinstance(value, list):
+        return [from_json(parts[0], item) for item in value]
+    if origin is dict and isinstance(value, dict):
+        return {parts[0](key): from_json(parts[1], item) for key, item in value.items()}
+    if kind is Any and isinstance(value, str | int | float):
+        return value
+    if type(value) is kind is str or (type(value) in (kind, int) and kind in (int, float) and _sane(value)):
+        return value
+    raise ValueError(f"{value!r} is no {kind}")
+
+
+def _sane(number: float) -> bool:
+    return abs(number) < 2**80 and math.isfinite(number)

@@ -1,0 +1,1 @@
+"""Internal: the rules of the built-in games."""

@@ -1,0 +1,1 @@
+"""Internal: the training loop and the learners."""

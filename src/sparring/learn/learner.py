@@ -1,0 +1,89 @@
+"""What the training loop asks of a learner."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import NDArray
+
+from sparring.core.agent import Agent, Entrant
+from sparring.core.errors import SettingError
+from sparring.core.memory import check_budget
+from sparring.core.position import Game
+from sparring.core.settings import require
+from sparring.formats.agent_file import AgentFile
+from sparring.workers.executor import check_threads
+
+DEFAULT_MEMORY = 1 << 30
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What one run may use. It stops at the first of `seconds` and `games`."""
+
+    seconds: float | None
+    games: int | None
+    threads: int
+    memory: int | None
+
+    def __post_init__(self) -> None:
+        if self.seconds is not None and not self.seconds > 0:
+            raise SettingError("The time must be more than zero. Give one such as 60s.")
+        require("games", self.games, 1, 10**15)
+        check_threads(self.threads)
+        check_budget(self.memory or 0)
+
+
+class Course(NamedTuple):
+    """What a learner is made from. `settings` are the user's own; `earlier` is a file to go on from."""
+
+    game: Game
+    settings: Mapping[str, object]
+    budget: Budget
+    opponents: Sequence[Entrant]
+    earlier: AgentFile | None
+
+
+class Lesson(NamedTuple):
+    """What one slice of learning did: its decisions, and the score and milestone of each game that ended."""
+
+    moves: int
+    scores: list[float]
+    milestones: list[int]
+
+
+class Worker(Protocol):
+    """One thread's share of the learning."""
+
+    def learn(self, progress: float) -> Lesson:
+        """Learn for a few milliseconds, by an amount that does not depend on the clock.
+
+        `progress` goes from 0 to 1 over the agent's training, for schedules.
+        """
+        ...
+
+
+class Learner(Protocol):
+    """A method of learning, with its arrays."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting in force, such that giving them again makes the same learner."""
+        ...
+
+    @property
+    def file_size(self) -> int:
+        """The bytes in `arrays()`."""
+        ...
+
+    def workers(self, seed: int, quotas: Sequence[int]) -> Sequence[Worker]:
+        """Compiled workers, each of which plays no more games than its quota."""
+        ...
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """What to save. No worker runs while they are in use."""
+        ...
+
+    def agent(self) -> Agent:
+        """An agent that plays by what has been learned, sharing the arrays."""
+        ...

@@ -1,0 +1,120 @@
+"""The one training loop. It owns budgets, threads, progress, checkpoints and signals."""
+
+import contextlib
+import dataclasses
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from sparring.core import stopping
+from sparring.core.errors import FileError
+from sparring.core.position import Game
+from sparring.core.randomness import combine
+from sparring.formats import agent_file
+from sparring.formats.atomic import check_writable
+from sparring.formats.header import Header
+from sparring.learn.learner import Budget, Learner, Worker
+from sparring.learn.tally import Progress, Tally
+from sparring.workers.executor import run_together
+
+_ROUND_SECONDS = 0.25
+_FIRST_CHECKPOINT, _CHECKPOINT_EVERY = 5.0, 120.0
+_LEARNING_PER_SAVING = 20  # However large the file, saving takes a twentieth of the time at most.
+_NO_QUOTA = 1 << 62
+_log = logging.getLogger("sparring")
+
+
+class Training:
+    """One run of a learner. `before` describes the agent as the run begins, this run's command included."""
+
+    def __init__(self, game: Game, learner: Learner, before: Header, budget: Budget, seed: int) -> None:
+        self.game, self.learner, self.budget, self.seed = game, learner, budget, seed
+        self.interrupted = False
+        self.file: Path | None = None
+        self._before = before
+        self._tally = Tally(game._rules, budget, before)
+        self._seconds = 0.0
+        self._may_replace = False
+        self._quotas = [
+            (budget.games + index) // budget.threads if budget.games else _NO_QUOTA for index in range(budget.threads)
+        ]
+
+    def keep_in(self, file: Path, *, replace: bool) -> None:
+        """Save to `file` during the run and at its end."""
+        check_writable(file, self.learner.file_size)
+        self.file, self._may_replace = file, replace
+
+    @property
+    def progress(self) -> Progress:
+        return self._tally.progress(self._seconds)
+
+    @property
+    def header(self) -> Header:
+        before, tally = self._before, self._tally
+        return dataclasses.replace(
+            before,
+            games=before.games + tally.games,
+            moves=before.moves + tally.moves,
+            seconds=before.seconds + self._seconds,
+            curve=tally.curve(self._seconds),
+        )
+
+    def run(self, on_progress: Callable[[Progress], None] | None = None) -> None:
+        """Learn until the budget is spent. Ctrl-C or SIGTERM ends it early, and keeps what was learned."""
+        workers = self.learner.workers(combine(self.seed, self._before.games), self._quotas)
+        checkpoint = _FIRST_CHECKPOINT
+        with self._catching_signals():
+            while not self.interrupted and self._tally.done(self._seconds) < 1:
+                if self.file and self._seconds >= checkpoint:
+                    gap = max(min(2 * self._seconds, _CHECKPOINT_EVERY), _LEARNING_PER_SAVING * self._checkpoint())
+                    checkpoint = self._seconds + gap
+                origin = time.perf_counter() - self._seconds
+                run_together([partial(self._round, worker, index, origin) for index, worker in enumerate(workers)])
+                self._seconds = time.perf_counter() - origin
+                if on_progress:
+                    on_progress(self.progress)
+            if self.interrupted:
+                _log.warning("Stopped.%s", " Saving what was learned." if self.file else "")
+            self.save()
+
+    def save(self) -> None:
+        """Write the agent to its file, if it has one."""
+        if self.file is None:
+            return
+        if self.file.exists() and not self._may_replace:
+            raise FileError(f"{self.file} appeared during training, and was left alone. Choose another name.")
+        agent_file.save(self.file, self.header, self.learner.arrays())
+        self._may_replace = True
+
+    def _round(self, worker: Worker, index: int, origin: float) -> None:
+        end = min(self._seconds + _ROUND_SECONDS, self.budget.seconds or float("inf"))
+        seconds = self._seconds
+        while self._quotas[index] and seconds < end and not self.interrupted:
+            stopping.check()
+            lesson = worker.learn(self._tally.schedule(seconds))
+            seconds = time.perf_counter() - origin
+            self._quotas[index] -= len(lesson.scores)
+            self._tally.add(lesson, seconds)
+
+    def _checkpoint(self) -> float:
+        """Save, and return how long that took. A failure is no reason to stop learning."""
+        began = time.perf_counter()
+        try:
+            self.save()
+        except FileError as error:
+            _log.warning("%s Training goes on, and will try again.", error)
+        return time.perf_counter() - began
+
+    @contextlib.contextmanager
+    def _catching_signals(self) -> Iterator[None]:
+        """Turn Ctrl-C into a flag. A second one is ignored too, since it would abandon the save."""
+        with contextlib.ExitStack() as stack:
+            if threading.current_thread() is threading.main_thread():
+                for number in (signal.SIGINT, signal.SIGTERM):
+                    previous = signal.signal(number, lambda *_: setattr(self, "interrupted", True))
+                    stack.callback(signal.signal, number, signal.SIG_DFL if previous is None else previous)
+            yield

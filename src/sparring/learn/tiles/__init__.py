@@ -1,0 +1,1 @@
+"""Internal: n-tuple learning for tile games."""

@@ -1,0 +1,56 @@
+"""What `sparring.train` returns."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from sparring.core.agent import Agent, MoveValue, optionally
+from sparring.core.position import Move, Position
+from sparring.formats import agent_file, curves
+from sparring.learn.loop import Training
+
+
+class TrainedAgent:
+    """An agent fresh from training, with the figures of its run."""
+
+    def __init__(self, training: Training) -> None:
+        self._learner, self._header = training.learner, training.header
+        self._player = training.learner.agent()
+        run = training.progress
+        self.game: str = str(training.game)
+        self.learner: str = self._header.learner
+        self.settings: dict[str, Any] = training.learner.settings
+        self.seed: int = training.seed
+        self.games: int = run.games
+        self.moves: int = run.moves
+        self.seconds: float = run.seconds
+        self.moves_per_second: float = run.moves / run.seconds if run.seconds else 0.0
+        self.average_score: float | None = run.average_score
+        self.reached: dict[int, float] = run.reached
+        self.interrupted: bool = training.interrupted
+        self.file: str | None = str(training.file) if training.file else None
+
+    def choose(self, position: Position) -> Move | str:
+        """The move that it thinks best, searching as `best` does."""
+        return self._player.choose(position)
+
+    def analyse(self, position: Position) -> list[MoveValue]:
+        """Each legal move's value, the best first."""
+        return list(optionally(self._player, "analyse", position))
+
+    def spawn(self) -> Agent:
+        """A player for another seat or thread, which shares what was learned."""
+        return self._learner.agent()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write an agent file, replacing any file at `path` only once the new one is whole."""
+        agent_file.save(Path(path).expanduser(), self._header, self._learner.arrays())
+        self.file = os.fspath(path)
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Write the learning curve as a `.png`, `.svg` or `.pdf` picture, or as `.csv`."""
+        curves.check_plot(file := Path(path).expanduser())
+        curves.write_plot(file, self._header)
+
+    def __repr__(self) -> str:
+        return f"<TrainedAgent {self.learner} on {self.game}, {self.games:,} games>"

@@ -1,0 +1,1 @@
+"""Internal: agents that search, and baselines that do not."""

@@ -1,0 +1,1 @@
+"""Internal: tuned evaluation and search for tile games."""

@@ -1,0 +1,147 @@
+"""The agent that searches tile games over a network, in the slider's seat or the evil's."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from sparring.core import stopping
+from sparring.core.agent import MoveValue, choices
+from sparring.core.errors import PositionError
+from sparring.core.kernels import compiled
+from sparring.core.memory import check_budget
+from sparring.core.position import Move, Position
+from sparring.core.randomness import Stream
+from sparring.core.rules import CHANCE, State
+from sparring.core.units import Bytes
+from sparring.games.tiles.layout import DROPS, POINTS
+from sparring.games.tiles.rules import EVIL, SLIDER, Tiles
+from sparring.games.tiles.slides import BOARD, Boards
+from sparring.search.baselines import First, Random
+from sparring.search.limits import Limits
+from sparring.search.tiles import duel
+from sparring.search.tiles.network import Network, Weights
+from sparring.search.tiles.placers import PLACERS, placer_of
+from sparring.search.tiles.searcher import Searcher
+
+DEFAULT_DEPTH = 2
+# The deepest searches that a compiled game may run unbroken, and how many slides it plays between pauses.
+_SLIDES_A_CALL = {1: 20_000, 2: 500, 3: 10}
+
+
+@dataclass(frozen=True)
+class ExpectimaxSettings(Limits):
+    """`table` is the transposition table's size, 0 for none. `placer` is the one that a slider expects."""
+
+    table: Bytes = Bytes(16 << 20)
+    placer: Literal["chance", "first", "blind", "sighted"] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_budget(self.table)
+
+
+class Expectimax:
+    """As the slider it makes the slide worth most. As the evil it picks the cell that leaves the slider least."""
+
+    def __init__(self, rules: Tiles, network: Network, weights: Weights, settings: ExpectimaxSettings) -> None:
+        self._rules, self._settings = rules, settings
+        self._searcher = Searcher(rules, network, weights, settings.or_else(depth=DEFAULT_DEPTH), settings.table)
+
+    def spawn(self) -> "Expectimax":
+        return Expectimax(self._rules, self._searcher.network, self._searcher.weights, self._settings)
+
+    def reset(self, seed: int) -> None:
+        self._searcher.forget()
+
+    def choose(self, position: Position) -> Move:
+        moves = choices(position)
+        return moves[0] if len(moves) == 1 else self._to_come(position)[0].move
+
+    def analyse(self, position: Position) -> list[MoveValue]:
+        ranked = self._to_come(position)
+        return [MoveValue(move, position.scores[position.turn] + value) for move, value in ranked]
+
+    def _to_come(self, position: Position) -> list[MoveValue]:
+        """The moves, best first, with the mover's score still to come."""
+        moves, rules = choices(position), self._rules_of(position)
+        if position.turn == SLIDER:
+            worth = self._searcher.worth(_boards(rules, [position._state]), self._expected(rules))[0].tolist()
+            values = [worth[move._code] for move in moves]
+        else:
+            states: list[State] = []
+            outcomes = [_after_drops(position.play(move), states) for move in moves]
+            slides = self._searcher.worth(_boards(rules, states), placer_of(rules))
+            best = np.maximum(slides.max(axis=1), 0).tolist()
+            values = [-outcome(best) for outcome in outcomes]
+        return sorted(map(MoveValue, moves, values), key=lambda entry: -entry.value)
+
+    def _rules_of(self, position: Position) -> Tiles:
+        rules = position.game._rules
+        if not (isinstance(rules, Tiles) and self._rules.fits(rules)):
+            raise PositionError(f"This agent was made for another game than {position.game}. Make one for that game.")
+        return rules
+
+    def _expected(self, rules: Tiles) -> int:
+        return PLACERS[self._settings.placer] if self._settings.placer else placer_of(rules)
+
+    def _fixed_depth(self) -> int | None:
+        limits = self._searcher.limits
+        return None if limits.time or limits.sims or limits.threads > 1 else limits.depth
+
+    def _rush(self, position: Position, agents: Sequence[object], chance: Stream) -> tuple[Position, int] | None:
+        """The final position and the plies to it, as the plain loop would reach them, or None if it cannot tell."""
+        rules, depth = self._rules_of(position), self._fixed_depth()
+        if position.turn != SLIDER or depth not in _SLIDES_A_CALL:
+            return None
+        rival = agents[EVIL] if rules.seats > 1 else None
+        slider = evil = duel.Side(self._searcher.weights, self._searcher.ready(self._expected(rules), depth))
+        theirs, whims = self._searcher.network, chance
+        if rival is None:
+            chooser = duel.BY_CHANCE
+        elif type(rival) is First:
+            chooser = duel.BY_FIRST
+        elif type(rival) is Random:
+            chooser, whims = duel.BY_RANDOM, rival._stream
+        elif type(rival) is Expectimax and rival is not self and (reply := rival._fixed_depth()) in (1, 2):
+            assert reply is not None
+            chooser, theirs, depth = duel.BY_SEARCH, rival._searcher.network, max(depth, reply + 1)
+            evil = duel.Side(rival._searcher.weights, rival._searcher.ready(placer_of(rules), reply))
+        else:
+            return None
+
+        networks = self._searcher.network, theirs
+        purpose = f"whole games of {rules.name}"
+        play_on = compiled(duel.play_on, rules.without_evil, *networks, purpose=purpose, allocates=False)
+        state = position._state.copy()
+        game = duel.Duel(_boards(rules, [state])[0], state[POINTS:], chance, chooser, whims)
+        slides = made = play_on(slider, evil, game, _SLIDES_A_CALL[depth])
+        while made == _SLIDES_A_CALL[depth]:
+            stopping.check()
+            made = play_on(slider, evil, game, made)
+            slides += made
+        state[: rules.area] = game.board[: rules.area]
+        return Position(position.game, state, None), slides * (1 + rules.seats)
+
+
+def _boards(rules: Tiles, states: Sequence[State]) -> Boards:
+    boards = np.zeros((len(states), BOARD), np.uint8)
+    boards[:, : rules.area] = np.array(states)[:, : rules.area]
+    return boards
+
+
+def _after_drops(position: Position, states: list[State]) -> Callable[[list[float]], float]:
+    """Add to `states` every board that the remaining drops can make.
+
+    Returns how to work out the slider's points to come here from theirs on those boards.
+    """
+    if not position._state[DROPS]:
+        index = len(states)
+        states.append(position._state)
+        return lambda values: values[index]
+    outcomes = [_after_drops(position.play(move), states) for move in position.moves()]
+    if position.turn == CHANCE:
+        weighted = list(zip(position.chances(), outcomes, strict=True))
+        return lambda values: sum(chance * outcome(values) for chance, outcome in weighted)
+    return lambda values: min(outcome(values) for outcome in outcomes)

@@ -1,0 +1,1 @@
+"""Internal: a sitting, with its seats and listeners."""

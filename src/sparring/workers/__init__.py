@@ -1,0 +1,1 @@
+"""Internal: the executor that spreads work over threads."""

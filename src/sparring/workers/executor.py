@@ -1,0 +1,57 @@
+"""The one executor. Kernels release the GIL, so threads run them in parallel."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from sparring.core import stopping
+from sparring.core.settings import require
+
+R = TypeVar("R")
+
+MAX_THREADS = 256
+_GRACE_SECONDS = 0.4
+
+
+def check_threads(threads: int) -> None:
+    require("threads", threads, 1, MAX_THREADS)
+
+
+def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:
+    """Run each job on a thread of its own, and return their results in order.
+
+    A single job runs on the caller's thread. If one fails, or the caller is interrupted, the others stop at
+    their next `stopping.check()`, and the first error is raised.
+    """
+    if len(jobs) == 1:
+        return [jobs[0]()]
+    results: list[Any] = [None] * len(jobs)
+    failures: list[BaseException] = []
+    cancelled = threading.Event()
+
+    def work(index: int) -> None:
+        stopping.signal.set(cancelled)
+        try:
+            results[index] = jobs[index]()
+        except BaseException as error:
+            failures.append(error)
+            cancelled.set()
+
+    # Daemon threads, because an agent that never returns must not keep the process alive.
+    threads = [threading.Thread(target=work, args=(index,), daemon=True) for index in range(len(jobs))]
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            while thread.is_alive() and not cancelled.is_set():
+                stopping.check()
+                thread.join(stopping.POLL_SECONDS)
+        if failures:
+            raise failures[0]
+    finally:
+        cancelled.set()
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join(max(0.0, deadline - time.monotonic()))
+    return results
