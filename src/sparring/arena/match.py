@@ -25,7 +25,7 @@ class Match:
         self._seconds = 0.0
 
     def play(self, threads: int = 1, on_game: Callable[[int], None] | None = None) -> None:
-        """Play every game, telling `on_game` how many are done. If it is interrupted, `result` still has those that finished."""
+        """Play every game, telling `on_game` how many are done. After an error, `result` has those that finished."""
         check_threads(threads)
         teams = [self._entrants]
         if all(hasattr(agent, "spawn") for _, agent in self._entrants):

@@ -73,7 +73,7 @@ class Game:
         return position
 
     def __str__(self) -> str:
-        defaults = {field.name: field.default for field in dataclasses.fields(self._rules)}  # type: ignore[arg-type]
+        defaults = {field.name: field.default for field in dataclasses.fields(self._rules)}
         return join_name(self.name, {key: value for key, value in self.settings.items() if value != defaults[key]})
 
     def __repr__(self) -> str:

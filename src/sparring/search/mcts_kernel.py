@@ -100,7 +100,7 @@ def expand(rules: Rules, tree: Tree, node: int) -> bool:
 def best_child(tree: Tree, node: int, seat: int, exploration: float) -> int:
     """An unvisited child, or else the one with the highest upper confidence bound."""
     parent = tree.nodes[node]
-    first = np.int64(parent["first"])
+    first = int(parent["first"])
     spread = max(tree.seen[seat, 1] - tree.seen[seat, 0], 1e-9)
     bonus = exploration * spread * math.sqrt(math.log(parent["visits"] + 1))
     best, highest = first, -math.inf
@@ -118,7 +118,7 @@ def sample_child(rules: Rules, tree: Tree, node: int) -> int:
     first, count = tree.nodes[node]["first"], tree.nodes[node]["children"]
     for index in range(count):
         tree.moves[index] = tree.nodes[first + index]["move"]
-    return first + sample(rules, tree, count)
+    return int(first) + sample(rules, tree, count)
 
 
 def sample(rules: Rules, tree: Tree, count: int) -> int:

@@ -129,7 +129,7 @@ def report(rules: Rules, stack: Stack, level: int) -> None:
 
 def find(table: Table, key: int) -> int:
     """The slot that holds the key, or the free one where it belongs."""
-    index = np.int64(key % unsigned(table.slots.size))
+    index = int(np.int64(key % unsigned(table.slots.size)))
     while table.slots[index]["key"] != 0 and table.slots[index]["key"] != key:
         index = index + 1 if index + 1 < table.slots.size else 0
     return index

@@ -1,5 +1,6 @@
 """2584 and 2048: slide the tiles, merge them, and a new one drops."""
 
+import dataclasses
 import math
 import re
 from typing import Literal
@@ -7,7 +8,6 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.constant import settings_of
 from sparring.core.errors import SettingError
 from sparring.core.geometry import Geometry, Symmetry
 from sparring.core.randomness import combine, unsigned
@@ -88,7 +88,7 @@ class Tiles(Rules):
     @property
     def without_evil(self) -> "Tiles":
         """The same game with chance as the placer. Tuned kernels are compiled for it, and told the placer."""
-        return type(self)(**settings_of(self) | {"evil": "off"})
+        return dataclasses.replace(self, evil="off")
 
     def start(self) -> State:
         state = np.zeros(self.area + 3, np.int64)

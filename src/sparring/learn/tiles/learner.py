@@ -109,7 +109,7 @@ class _Worker:
         _, finished, slides, errors = lanes.tally[0].tolist()
         if not errors < _DIVERGED * (slides + 1):
             raise SettingError(
-                f"Learning diverged with alpha={learner.method.alpha}. Any earlier checkpoint is kept. Give a smaller alpha."
+                f"Learning diverged at alpha={learner.method.alpha}. Any checkpoint is kept. Give a smaller alpha."
             )
         return Lesson(slides, lanes.scores[:finished].tolist(), learner.rules.values[lanes.ranks[:finished]].tolist())
 

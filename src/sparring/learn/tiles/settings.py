@@ -130,8 +130,8 @@ def _overlay(defaults: Mapping[str, object], given: Mapping[str, object]) -> Set
 
 
 def _tuned(rules: Tiles, slides: float, memory: int) -> dict[str, object]:
-    """The best settings found. Small tuples learn sooner, and large ones go further."""
-    network = "4x5" if slides < 5e8 or memory < 200 << 20 else "4x6"
+    """The best settings found. Small tuples learn sooner and large ones go further, so the networks mix them."""
+    network = "4x5+2x4" if slides < 1e8 or memory < 100 << 20 else "4x6+2x4"
     return {
         "network": network,
         "rule": "tc",

@@ -14,6 +14,7 @@ BLOCKS = "blocks"
 OWN = "own"
 # For the 4x4 board. 4x6 is Yeh's, 5x6 Jaskowski's, 8x6 Matsuzaki's and 5x4 Szubert and Jaskowski's.
 _NAMED = {
+    "2x4": "0123/4567",
     "5x4": "0123/4567/0145/1256/569a",
     "4x5": "01234/45678/01245/45689",
     "4x6": "012345/456789/012456/45689a",

@@ -51,7 +51,7 @@ def expand(rules: Tiles, batch: Batch, first: int, count: int) -> int:
             batch.worth[item + np.uint64(direction)] = ILLEGAL
             batch.legal[end] = item + np.uint64(direction)
             end += np.uint64(legal >> direction & 1)
-    return np.int64(end)
+    return int(np.int64(end))
 
 
 def evaluate(network: Network, weights: Weights, batch: Batch, start: int, end: int) -> None:
@@ -76,4 +76,4 @@ def best_slide(batch: Batch, board: int) -> int:
         worth = batch.worth[item]
         best = item if worth > most else best
         most = worth if worth > most else most
-    return best
+    return int(best)

@@ -1,6 +1,7 @@
 """A plain evaluation for tile games, stored as a network so that the tuned search can use it."""
 
 import functools
+import itertools
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def _line_values(rules: Tiles, length: int) -> Weights:
     merges = np.array([[rules.merges(one, other) for other in every] for one in every])
     size = np.log2(np.maximum(rules.values, 1) * (2 / rules.values[1])) ** 3 * (rules.values > 0)
     ranks = np.indices((len(every),) * length, sparse=True)
-    pairs = list(zip(ranks, ranks[1:], strict=False))
+    pairs = list(itertools.pairwise(ranks))
     rising = sum(np.maximum(size[after] - size[before], 0) for before, after in pairs)
     falling = sum(np.maximum(size[before] - size[after], 0) for before, after in pairs)
     value = _ALIVE + sum(_EMPTY * (rank == 0) - _CLUTTER * size[rank] for rank in ranks)

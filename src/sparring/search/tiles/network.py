@@ -28,8 +28,8 @@ _SCRAMBLERS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)  # Large odd numbers with wel
 class Network(Constant):
     """The shape of a network. Each tuple has one table, which all its `symmetries` share.
 
-    With a `radix`, a multiple of 4, every pattern of ranks below it has a weight of its own, and higher ranks count as the
-    highest. With radix 0, patterns are hashed into however many weights there are.
+    With a `radix`, a multiple of 4, every pattern of ranks below it has a weight of its own, and higher ranks
+    count as the highest. With radix 0, patterns are hashed into however many weights there are.
     """
 
     tuples: tuple[tuple[int, ...], ...]

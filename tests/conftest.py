@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+import sparring
+from sparring.cli.main import run
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own working folder and data folder."""
+    monkeypatch.setenv("SPARRING_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def trained():
+    return sparring.train("2584", games=1500, seed=1)
+
+
+@pytest.fixture(scope="session")
+def agent_path(trained, tmp_path_factory):
+    path = tmp_path_factory.mktemp("agents") / "trained.safetensors"
+    trained.save(path)
+    return path
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, and gives its status, output and errors."""
+
+    def call(*words):
+        capsys.readouterr()
+        status = run([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def ask(cli):
+    """Runs a command that must succeed, and gives its JSON."""
+
+    def call(*words):
+        status, out, err = cli(*words, "--json")
+        assert status == 0, err
+        return json.loads(out)
+
+    return call

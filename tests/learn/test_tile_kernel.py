@@ -1,0 +1,118 @@
+"""The tuned learner, move for move against a textbook one that uses the plain rules and dictionaries."""
+
+from collections import defaultdict
+
+import numpy as np
+import pytest
+from slow_network import patterns_of, places_of
+
+import sparring
+from sparring.core.agent import roll
+from sparring.core.kernels import compiled
+from sparring.core.randomness import stream
+from sparring.learn.tiles import kernel
+from sparring.search.tiles.network import Network
+from sparring.search.tiles.placers import PLACERS
+
+GAMES = 6
+# Without symmetries, slides are exactly equal or clearly different, so rounding cannot change the game.
+NETWORK = Network(((0, 1, 2, 3), (4, 5, 6, 7, 8), (0, 3, 6)), (tuple(range(9)),), 12)
+
+
+class Textbook:
+    def __init__(self, method, placer):
+        self.method, self.placer = method, placer
+        self.game = sparring.game(
+            f"2048:rows=3,cols=3,evil={ {'chance': 'off', 'first': 'blind'}.get(placer, placer) }"
+        )
+        self.weights, self.signed, self.size = defaultdict(float), defaultdict(float), defaultdict(float)
+        self.boards, self.chance = set(), stream(1)
+
+    def value(self, position):
+        return sum(self.weights[pattern] for pattern in patterns_of(NETWORK, position._state))
+
+    def worth(self, position, move):
+        after = position.play(move)
+        return after.scores[0] - position.scores[0] + self.value(after)
+
+    def to_come(self, position):
+        if position.turn == sparring.CHANCE:
+            return np.dot(position.chances(), [self.to_come(position.play(move)) for move in position.moves()])
+        moves = position.moves() if position.turn == 0 else []
+        return max([0, *(self.worth(position, move) for move in moves)])
+
+    def place(self, position):
+        if position.turn == sparring.CHANCE:
+            return roll(position, self.chance)
+        if self.placer == "first":
+            return position.moves()[0]
+        return min(position.moves(), key=lambda move: round(self.reply(position.play(move)), 4))
+
+    def reply(self, position):
+        """While learning, an evil judges the first opening tile as if the slider were next."""
+        return self.to_come(
+            self.game.parse(str(position).replace("drops=2", "drops=1"))
+            if position.turn < 0
+            else self.game.parse(str(position).split(" drops")[0])
+        )
+
+    def correct(self, after, estimate, errors):
+        error = estimate + sum(self.method.decay**age * later for age, later in enumerate(errors)) - self.value(after)
+        self.boards.add(tuple(after._state[:9]))
+        for pattern in patterns_of(NETWORK, after._state):
+            coherence = abs(self.signed[pattern]) / self.size[pattern] if self.size[pattern] else 1
+            self.weights[pattern] += self.method.rate / 3 * error * (coherence if self.method.coherence else 1)
+            self.signed[pattern] += error
+            self.size[pattern] += abs(error)
+
+    def play(self):
+        position, waiting, errors = self.game.start(), [], []
+        while True:
+            while position.turn not in (0, sparring.OVER):
+                position = position.play(self.place(position))
+            move = max(position.moves(), key=lambda move: round(self.worth(position, move), 4), default=None)
+            estimate = move and self.value(position.play(move))
+            if waiting:
+                errors.append((self.worth(position, move) if move else 0) - waiting[-1][1])
+            while waiting and (not move or len(errors) == self.method.steps):
+                self.correct(*waiting.pop(0), errors)
+                errors.pop(0)
+            if not move:
+                return position.scores[0]
+            position = position.play(move)
+            waiting.append((position, estimate))
+
+
+def run_kernel(method, lanes, games):
+    rules, size = sparring.game("2048:rows=3,cols=3")._rules, NETWORK.offsets[-1]
+    tables = kernel.Tables(np.zeros(size, np.float32), np.zeros(2 * size, np.float32))
+    state = kernel.new_lanes(NETWORK, method, lanes, 20_000, seed=1)
+    state.tally["to_start"] = games
+    compiled(kernel.learn, rules, NETWORK, purpose="a test", allocates=False)(method, tables, state, 20_000)
+    return tables, state.scores[: state.tally["finished"][0]].tolist(), state.tally["slides"][0]
+
+
+@pytest.mark.parametrize(
+    ("rate", "coherence", "steps", "decay", "placer"),
+    [
+        pytest.param(0.1, False, 1, 1.0, "chance", id="TD(0)"),
+        pytest.param(0.2, False, 3, 1.0, "chance", id="3-step"),
+        pytest.param(0.2, False, 4, 0.5, "first", id="TD(0.5)"),
+        pytest.param(1.0, True, 1, 1.0, "chance", id="TC"),
+        pytest.param(0.7, True, 4, 0.5, "blind", id="blind"),
+        pytest.param(0.7, True, 2, 0.5, "sighted", id="sighted"),
+    ],
+)
+def test_it_learns_exactly_as_the_textbook_does(rate, coherence, steps, decay, placer):
+    method = kernel.Method(rate, coherence, steps, decay, 0, PLACERS[placer])
+    (tables, scores, _), textbook = run_kernel(method, 1, GAMES), Textbook(method, placer)
+    assert scores == [textbook.play() for _ in range(GAMES)]
+    for board in textbook.boards:
+        expected = [textbook.weights[pattern] for pattern in patterns_of(NETWORK, board)]
+        assert tables.weights[places_of(NETWORK, board, 0)] == pytest.approx(expected, rel=1e-3, abs=1e-3)
+
+
+def test_lanes_play_exactly_the_games_asked_and_restarts_are_not_counted():
+    plain, restarted = (run_kernel(kernel.Method(0.1, False, 1, 1.0, restarts, 0), 8, 61) for restarts in (0, 3))
+    assert len(plain[1]) == len(restarted[1]) == 61
+    assert restarted[2] > 1.5 * plain[2]

@@ -1,0 +1,158 @@
+import numpy as np
+import pytest
+from support import SMALL_BOARDS, small_game
+
+import sparring
+from sparring.formats import agent_file
+from sparring.learn.learner import Budget
+from sparring.learn.tiles import settings
+
+SMALL = "2584:rows=3,cols=3"
+
+
+def plan(game="2048", seconds=60, memory=None, **given):
+    rules = sparring.game(game)._rules
+    return settings.for_new_agent(rules, given, Budget(seconds, None, 2, memory), 1)
+
+
+def score(game, *agents, games=200):
+    return sparring.match(game, agents, games=games, seed=1).agents[0]
+
+
+def test_it_learns_2584(trained):
+    assert trained.average_score > 10 * score("2584", "random", games=20).score
+
+
+def test_td0_follows_the_published_curve():
+    """TDL2048+ averages 21,741 after 10,000 games with these settings."""
+    plain = {"preset": "plain", "network": "4x6", "rule": "td", "alpha": 0.1}
+    assert sparring.train("2048", games=10_000, seed=1, settings=plain).average_score == pytest.approx(21_741, rel=0.08)
+
+
+def test_on_a_small_board_it_comes_close_to_perfect():
+    table = SMALL_BOARDS[0]
+    learned = sparring.train(small_game(table), games=50_000, seed=1)
+    assert learned.average_score == pytest.approx(table["value_from_empty"], rel=0.04)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"rule": "td"},
+        {"alpha": 0.5},
+        {"schedule": "linear"},
+        {"steps": 2},
+        {"lambda": 0.2},
+        {"optimism": 2000},
+        {"restarts": 0},
+        {"lanes": 2},
+        {"weights": 50_000},
+        {"symmetric": False},
+        {"tuples": "012 345 0134"},
+    ],
+    ids=str,
+)
+def test_each_switch_changes_the_run_and_still_learns(change):
+    usual, changed = (sparring.train(SMALL, games=3000, seed=1, settings=given) for given in ({}, change))
+    assert changed.moves != usual.moves
+    assert changed.average_score > 2 * score(SMALL, "random", games=30).score
+
+
+def test_a_seed_repeats_exactly_and_so_do_the_printed_settings():
+    first = sparring.train(SMALL, games=500, seed=7, out="a")
+    sparring.train(SMALL, games=500, seed=7, out="b", settings=first.settings)
+    sparring.train(SMALL, games=500, seed=8, out="c")
+    a, b, c = (agent_file.load(sparring.catalog.folders.find_file(name)).arrays["weights"] for name in "abc")
+    assert np.array_equal(a, b)
+    assert not np.array_equal(a, c)
+
+
+def test_threads_share_one_table():
+    alone, together = (sparring.train(SMALL, games=4001, seed=1, threads=threads) for threads in (1, 4))
+    assert together.games == 4001
+    assert together.average_score > 0.85 * alone.average_score
+
+
+def test_training_against_the_evil_wins_some_back():
+    evil = f"{SMALL},evil=blind"
+    for game, name in ((SMALL, "innocent"), (evil, "hardened")):
+        sparring.train(game, games=20_000, seed=1, out=name)
+    innocent, hardened = (score(evil, f"{name}:depth=1", f"{name}:depth=1") for name in ("innocent", "hardened"))
+    assert hardened.interval[0] > innocent.interval[1]
+
+
+def test_it_trains_against_any_agent_and_shows_it_every_move():
+    class Last:
+        def reset(self, seed):
+            self.position = None
+
+        def observe(self, position, move):
+            assert self.position in (None, position)
+            self.position = position.play(move)
+
+        def choose(self, position):
+            assert self.position in (None, position)
+            return position.moves()[-1]
+
+    game = f"{SMALL},evil=sighted"
+    learned = sparring.train(game, games=60, seed=1, against=Last())
+    assert learned.games == 60
+    assert learned.average_score > score(game, "random", Last(), games=30).score
+
+
+def test_the_plain_preset_turns_every_technique_off():
+    plain = plan(preset="plain")
+    assert (plain.rule, plain.alpha, plain.steps, plain.optimism, plain.restarts) == ("td", 0.1, 1, 0, 0)
+    assert (plain.schedule, plain.tuples, plain.weights) == ("constant", "012345/456789/012456/45689a", 4 * 16**6)
+    assert plan(preset="plain", rule="tc").alpha == 1
+
+
+def test_steps_alone_is_n_step_and_lambda_alone_picks_its_horizon():
+    assert (plan(steps=5).steps, plan(steps=5).lambda_) == (5, 1)
+    assert [plan(preset="plain", **{"lambda": decay}).steps for decay in (0, 0.5, 0.9, 1)] == [1, 4, 22, 64]
+
+
+@pytest.mark.parametrize(
+    ("schedule", "rates"),
+    [("constant", [1, 1, 1]), ("linear", [0.8, 0.4, 0.1]), ("late", [1, 0.8, 0.2]), ("steps", [1, 0.1, 0.01])],
+)
+def test_schedules(schedule, rates):
+    assert [plan(schedule=schedule, alpha=1).rate(done) for done in (0.2, 0.6, 0.9)] == pytest.approx(rates)
+
+
+@pytest.mark.parametrize("game", ["2048", "2584", SMALL, "2048:rows=3", "2584:rows=2", "2584:rows=2,cols=3"])
+@pytest.mark.parametrize("memory", [1 << 20, 100 << 20, 1 << 30])
+def test_the_defaults_fit_the_memory_budget(game, memory):
+    chosen = plan(game, seconds=3600, memory=memory)
+    assert 0 < chosen.weights * chosen.bytes_per_weight <= memory
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"alpah": 1}, "Did you mean alpha"),
+        ({"alpha": 0}, "out of range"),
+        ({"alpha": "nan"}, "a number"),
+        ({"rule": "tdd"}, "Did you mean td"),
+        ({"network": "4x7"}, "Choose from: .*4x6"),
+        ({"tuples": "012g"}, "not on the board"),
+        ({"tuples": "0120"}, "repeats a cell"),
+        ({"tuples": ""}, "0 tuples"),
+        ({"tuples": "01", "network": "4x6"}, "only one"),
+        ({"game": SMALL, "network": "4x6"}, "4x4 board"),
+        ({"game": "2584", "network": "4x6", "hashed": False}, "needs .* budget is 1G"),
+        ({"memory": 100}, "more memory"),
+    ],
+    ids=str,
+)
+def test_impossible_settings_are_refused(given, cause):
+    with pytest.raises(sparring.SettingError, match=cause):
+        plan(**given)
+
+
+def test_a_run_that_diverges_stops_and_leaves_the_file_alone(tmp_path):
+    sparring.train("2048:rows=2,cols=2", games=100, seed=1, out="a")
+    before = (tmp_path / "a").read_bytes()
+    with pytest.raises(sparring.SettingError, match="diverged"):
+        sparring.train("2048:rows=2,cols=2", games=10**6, out="a", resume=True, settings={"rule": "td", "alpha": 2})
+    assert (tmp_path / "a").read_bytes() == before
