@@ -50,11 +50,9 @@ class Textbook:
 
     def reply(self, position):
         """While learning, an evil judges the first opening tile as if the slider were next."""
-        return self.to_come(
-            self.game.parse(str(position).replace("drops=2", "drops=1"))
-            if position.turn < 0
-            else self.game.parse(str(position).split(" drops")[0])
-        )
+        if self.placer == "blind":
+            return self.to_come(self.game.parse(str(position).replace("drops=2", "drops=1")))
+        return self.to_come(self.game.parse(str(position).removesuffix(" drops=1")))
 
     def correct(self, after, estimate, errors):
         error = estimate + sum(self.method.decay**age * later for age, later in enumerate(errors)) - self.value(after)

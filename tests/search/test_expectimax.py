@@ -67,7 +67,7 @@ class Plainly:
     """Hides an agent's tuned kernel, so that a match asks it for each move."""
 
     def __init__(self, agent):
-        self.choose = agent.choose
+        self.choose, self.reset, self.observe = agent.choose, agent.reset, agent.observe
 
 
 @pytest.mark.parametrize(
@@ -97,6 +97,27 @@ def test_the_evil_is_worse_for_the_player_than_first_or_chance(agent_path):
         for placer in (player, "first", "random")
     }
     assert against[player].interval[1] < min(against["first"].interval[0], against["random"].interval[0])
+
+
+def test_a_slider_notices_a_placer_that_always_takes_the_first_cell(agent_path):
+    game = sparring.game("2584:evil=blind")
+    watching, wary, sure = (
+        sparring.agent(f"{agent_path}{extra}", game) for extra in ("", ":placer=blind", ":placer=first")
+    )
+
+    def follow(position, pick, plies):
+        while plies > 0 or position.turn != 0:
+            move = wary.choose(position) if position.turn == 0 else position.moves()[pick]
+            watching.observe(position, move)
+            position, plies = position.play(move), plies - 1
+        return position
+
+    position = follow(game.start(), 0, 20)
+    assert watching.analyse(position) == wary.analyse(position) != sure.analyse(position)
+    position = follow(position, 0, 60)
+    assert watching.analyse(position) == sure.analyse(position)
+    position = follow(position, -1, 3)
+    assert watching.analyse(position) == wary.analyse(position)
 
 
 def test_a_player_and_its_evil_twin_share_their_weights(agent_path):

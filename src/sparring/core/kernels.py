@@ -115,7 +115,7 @@ def _explain(error: NumbaError) -> str:
     """The innermost place and the cause, out of Numba's long report."""
     report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     lines = [line.strip() for line in report.splitlines()]
-    cause = next((line for line in lines if line and not line.startswith("Failed in")), "no cause given")
+    cause = next((line for line in lines if line and not line.startswith(("Failed in", "- Res"))), "no cause given")
     place = re.search(r'File "(.+?)", line (\d+)', report)
     where = f"{place[1]}, line {place[2]}" if place else "The rules"
     return f"{where} cannot be compiled: {cause.rstrip('.:')}. Use only numbers, tuples and NumPy arrays there."

@@ -38,6 +38,14 @@ class TrainedAgent:
         """Each legal move's value, the best first."""
         return list(optionally(self._player, "analyse", position))
 
+    def reset(self, seed: int) -> None:
+        """Get ready for a new game."""
+        optionally(self._player, "reset", seed)
+
+    def observe(self, position: Position, move: Move) -> None:
+        """Take note of a move, made by anyone."""
+        optionally(self._player, "observe", position, move)
+
     def spawn(self) -> Agent:
         """A player for another seat or thread, which shares what was learned."""
         return self._learner.agent()

@@ -13,7 +13,6 @@ from sparring.core.memory import aligned, check_budget
 from sparring.core.position import Game, Position
 from sparring.core.randomness import combine
 from sparring.core.rules import CHANCE
-from sparring.core.settings import build
 from sparring.games.tiles.layout import DROPS, POINTS
 from sparring.games.tiles.rules import Tiles
 from sparring.learn.learner import Course, Lesson
@@ -73,8 +72,7 @@ class TileLearner:
         return storage.to_arrays(self.method, self.tables)
 
     def agent(self) -> Expectimax:
-        expected = storage.expectations(self._game, [name for name, _ in self._opponents])
-        return Expectimax(self.rules, self.network, self.tables.weights, build(ExpectimaxSettings, "agent", expected))
+        return Expectimax(self.rules, self.network, self.tables.weights, ExpectimaxSettings())
 
 
 def _placer(course: Course, rules: Tiles) -> int:

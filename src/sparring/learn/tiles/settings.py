@@ -153,7 +153,7 @@ def _sized(rules: Tiles, settings: Settings, given: Mapping[str, object], memory
     elif "weights" in given:
         hashed = settings.weights != exact
     else:
-        hashed = exact > (useful if rules.fibonacci else affordable)
+        hashed = exact > (useful if settings.preset == "tuned" else affordable)
     weights = (settings.weights or useful) // PAGE * PAGE if hashed else exact
     if weights * settings.bytes_per_weight > memory or weights > MAX_WEIGHTS:
         raise _too_large(weights * settings.bytes_per_weight, memory, "or let the weights be hashed into it")

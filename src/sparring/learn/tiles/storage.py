@@ -77,7 +77,7 @@ def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Expe
     rules = game._rules
     assert isinstance(rules, Tiles)
     settings = stored_settings(rules, file)
-    search = build(ExpectimaxSettings, "agent", expectations(game, file.header.against) | dict(given))
+    search = build(ExpectimaxSettings, "agent", given)
     weights = _in_use.get(file.checksum)
     if weights is None:
         if settings.compact:
@@ -86,11 +86,6 @@ def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Expe
             _check_numbers(file, weights := file.arrays["weights"])
         _in_use[file.checksum] = weights
     return Expectimax(rules, settings.shape(rules), weights, search)
-
-
-def expectations(game: Game, against: list[str]) -> dict[str, Any]:
-    """A slider that learned to exploit the placer `first` searches as if it still faced it."""
-    return {"placer": "first"} if against == ["first"] and game.seats > 1 else {}
 
 
 def _check_numbers(file: AgentFile, weights: Weights) -> None:

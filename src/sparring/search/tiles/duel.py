@@ -12,7 +12,16 @@ from sparring.games.tiles.slides import Boards, copy_board, empty_cells
 from sparring.search.tiles.batch import ILLEGAL, best_slide
 from sparring.search.tiles.lookahead import Search, look_ahead, restart
 from sparring.search.tiles.network import Network, Weights
-from sparring.search.tiles.placers import draw_drop, draw_tile, evils_cell, nth_cell, offer_drops, put_tile
+from sparring.search.tiles.placers import (
+    draw_drop,
+    draw_tile,
+    evils_cell,
+    expected_placer,
+    habit_after,
+    nth_cell,
+    offer_drops,
+    put_tile,
+)
 
 # Who chooses the cell.
 BY_CHANCE, BY_FIRST, BY_RANDOM, BY_SEARCH = range(4)
@@ -34,6 +43,9 @@ class Duel(NamedTuple):
     chance: Stream
     chooser: int
     whims: Stream  # A `random` placer's own numbers.
+    usual: int  # The placer that the slider expects,
+    watching: bool  # unless it is watching for a habit.
+    habit: NDArray[np.int64]
 
 
 def play_on(rules: Tiles, ours: Network, theirs: Network, slider: Side, evil: Side, duel: Duel, slides: int) -> int:
@@ -41,6 +53,7 @@ def play_on(rules: Tiles, ours: Network, theirs: Network, slider: Side, evil: Si
     board, batch = duel.board, slider.search.batch
     for made in range(slides):
         copy_board(board, batch.boards[0])
+        slider.search.task[0]["placer"] = expected_placer(duel.usual, duel.habit[0])
         restart(slider.search, 1)
         look_ahead(rules, ours, slider.weights, slider.search, _TO_THE_END)
         best = best_slide(batch, 0)
@@ -63,5 +76,7 @@ def play_on(rules: Tiles, ours: Network, theirs: Network, slider: Side, evil: Si
                 restart(evil.search, offered)
                 look_ahead(rules, theirs, evil.weights, evil.search, _TO_THE_END)
                 cell = evils_cell(rules, placer, tile, board, evil.search.batch, 0, offered)
+            if duel.watching:
+                duel.habit[0] = habit_after(duel.habit[0], cells, cell)
         put_tile(rules, board, cell, tile)
     return slides

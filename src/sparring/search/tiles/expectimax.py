@@ -15,14 +15,14 @@ from sparring.core.position import Move, Position
 from sparring.core.randomness import Stream
 from sparring.core.rules import CHANCE, State
 from sparring.core.units import Bytes
-from sparring.games.tiles.layout import DROPS, POINTS
+from sparring.games.tiles.layout import CHOICE, DROPS, POINTS, RANK_STEP, SLIDES
 from sparring.games.tiles.rules import EVIL, SLIDER, Tiles
 from sparring.games.tiles.slides import BOARD, Boards
 from sparring.search.baselines import First, Random
 from sparring.search.limits import Limits
 from sparring.search.tiles import duel
 from sparring.search.tiles.network import Network, Weights
-from sparring.search.tiles.placers import PLACERS, placer_of
+from sparring.search.tiles.placers import PLACERS, expected_placer, habit_after, placer_of
 from sparring.search.tiles.searcher import Searcher
 
 DEFAULT_DEPTH = 2
@@ -32,7 +32,7 @@ _SLIDES_A_CALL = {1: 20_000, 2: 500, 3: 10}
 
 @dataclass(frozen=True)
 class ExpectimaxSettings(Limits):
-    """`table` is the transposition table's size, 0 for none. `placer` is the one that a slider expects."""
+    """`table` is the transposition table's size, 0 for none. `placer` fixes the one that a slider expects."""
 
     table: Bytes = Bytes(16 << 20)
     placer: Literal["chance", "first", "blind", "sighted"] | None = None
@@ -48,12 +48,20 @@ class Expectimax:
     def __init__(self, rules: Tiles, network: Network, weights: Weights, settings: ExpectimaxSettings) -> None:
         self._rules, self._settings = rules, settings
         self._searcher = Searcher(rules, network, weights, settings.or_else(depth=DEFAULT_DEPTH), settings.table)
+        self._habit = 0
 
     def spawn(self) -> "Expectimax":
         return Expectimax(self._rules, self._searcher.network, self._searcher.weights, self._settings)
 
     def reset(self, seed: int) -> None:
         self._searcher.forget()
+        self._habit = 0
+
+    def observe(self, position: Position, move: Move) -> None:
+        rules, code = self._rules_of(position), position.move(move)._code
+        if self._watches(rules) and SLIDES <= code < CHOICE:
+            cells = sum(1 << cell for cell in range(rules.area) if not position._state[cell])
+            self._habit = habit_after(self._habit, cells, code % RANK_STEP)
 
     def choose(self, position: Position) -> Move:
         moves = choices(position)
@@ -67,7 +75,8 @@ class Expectimax:
         """The moves, best first, with the mover's score still to come."""
         moves, rules = choices(position), self._rules_of(position)
         if position.turn == SLIDER:
-            worth = self._searcher.worth(_boards(rules, [position._state]), self._expected(rules))[0].tolist()
+            placer = expected_placer(self._usual(rules), self._habit)
+            worth = self._searcher.worth(_boards(rules, [position._state]), placer)[0].tolist()
             values = [worth[move._code] for move in moves]
         else:
             states: list[State] = []
@@ -83,7 +92,10 @@ class Expectimax:
             raise PositionError(f"This agent was made for another game than {position.game}. Make one for that game.")
         return rules
 
-    def _expected(self, rules: Tiles) -> int:
+    def _watches(self, rules: Tiles) -> bool:
+        return rules.seats > 1 and self._settings.placer is None
+
+    def _usual(self, rules: Tiles) -> int:
         return PLACERS[self._settings.placer] if self._settings.placer else placer_of(rules)
 
     def _fixed_depth(self) -> int | None:
@@ -96,7 +108,7 @@ class Expectimax:
         if position.turn != SLIDER or depth not in _SLIDES_A_CALL:
             return None
         rival = agents[EVIL] if rules.seats > 1 else None
-        slider = evil = duel.Side(self._searcher.weights, self._searcher.ready(self._expected(rules), depth))
+        slider = evil = duel.Side(self._searcher.weights, self._searcher.ready(self._usual(rules), depth))
         theirs, whims = self._searcher.network, chance
         if rival is None:
             chooser = duel.BY_CHANCE
@@ -115,7 +127,8 @@ class Expectimax:
         purpose = f"whole games of {rules.name}"
         play_on = compiled(duel.play_on, rules.without_evil, *networks, purpose=purpose, allocates=False)
         state = position._state.copy()
-        game = duel.Duel(_boards(rules, [state])[0], state[POINTS:], chance, chooser, whims)
+        expectation = self._usual(rules), self._watches(rules), np.array([self._habit], np.int64)
+        game = duel.Duel(_boards(rules, [state])[0], state[POINTS:], chance, chooser, whims, *expectation)
         slides = made = play_on(slider, evil, game, _SLIDES_A_CALL[depth])
         while made == _SLIDES_A_CALL[depth]:
             stopping.check()

@@ -12,12 +12,25 @@ from sparring.search.tiles.batch import Batch
 ANYWHERE, FIRST, BLIND, SIGHTED = range(4)
 PLACERS = {"chance": ANYWHERE, "first": FIRST, "blind": BLIND, "sighted": SIGHTED}
 
+SURE_HABIT = 16
 MAX_DROPS = 32  # Two tiles on each of 16 cells.
 
 
 def placer_of(rules: Tiles) -> int:
     """The placer that the game's settings describe."""
     return PLACERS.get(rules.evil, ANYWHERE)
+
+
+def habit_after(habit: int, cells: int, cell: int) -> int:
+    """How many times running the placer has taken the first empty cell when it had a choice, after this drop."""
+    if bit_count(cells) == 1:
+        return habit
+    return habit + 1 if cell == lowest_bit(cells) else 0
+
+
+def expected_placer(usual: int, habit: int) -> int:
+    """A slider stops fearing the worst cell once the placer has shown that it just takes the first."""
+    return FIRST if habit >= SURE_HABIT else usual
 
 
 def nth_cell(cells: int, index: int) -> int:

@@ -58,13 +58,14 @@ class Searcher:
         self._look_ahead.prepare(self.weights, self._searches[0], 0)
         deepening = self.limits.time or self.limits.sims
         deadline, leaves = self.limits.deadline(), self.limits.sims or math.inf
-        worth, _ = self._at_depth(boards, placer, 1 if deepening else self._depth, math.inf, math.inf)
+        worth, used = self._at_depth(boards, placer, 1 if deepening else self._depth, math.inf, math.inf)
         assert worth is not None
         for depth in range(2, self._depth + 1 if deepening else 0):
+            leaves -= used
             deeper, used = self._at_depth(boards, placer, depth, deadline, leaves)
             if deeper is None:
                 break
-            worth, leaves = deeper, leaves - used
+            worth = deeper
         return worth
 
     def _at_depth(

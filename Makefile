@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+DEMO := .venv/demo.safetensors
+
+.PHONY: install run test lint
+
+install: .venv/.development
+
+run: .venv/.runtime
+	$(BIN)/sparring train 2584 --time 30s --set compact=true --out $(DEMO) --force
+	$(BIN)/sparring play 2584 $(DEMO)
+
+test: .venv/.development
+	$(BIN)/python -m pytest
+
+lint: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/.runtime: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sparring needs Python 3.11 or newer. Name one with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	@touch $@
+
+.venv/.development: .venv/.runtime
+	$(PIP) --editable '.[dev]'
+	@touch $@
