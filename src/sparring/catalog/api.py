@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from sparring.arena.match import Match
 from sparring.arena.results import MatchResult
@@ -15,6 +14,7 @@ from sparring.core.position import Game
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import read_value
 from sparring.core.units import Bytes, Seconds
+from sparring.formats.atomic import user_path
 from sparring.learn.trained import TrainedAgent
 
 
@@ -60,7 +60,7 @@ def train(
         against=listed(against),
         settings=settings or {},
         seed=seed,
-        out=None if out is None else Path(out).expanduser(),
+        out=None if out is None else user_path(out),
         resume=resume,
         force=force,
     )

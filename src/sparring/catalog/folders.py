@@ -9,11 +9,12 @@ import platformdirs
 
 from sparring.core.errors import FileError
 from sparring.formats.agent_file import SUFFIX
+from sparring.formats.atomic import user_path
 
 
 def agents_folder() -> Path:
     home = os.environ.get("SPARRING_HOME")
-    return (Path(home).expanduser() if home else platformdirs.user_data_path("sparring", appauthor=False)) / "agents"
+    return (user_path(home) if home else platformdirs.user_data_path("sparring", appauthor=False)) / "agents"
 
 
 def find_file(name: str) -> Path | None:

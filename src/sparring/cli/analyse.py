@@ -22,7 +22,7 @@ def analyse(
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show the final score that an agent expects after each move."""
+    """Show what an agent thinks of each move: the final score that it expects."""
     from sparring.catalog.agents import find_agent
     from sparring.core.agent import begin, optionally, roll
     from sparring.core.randomness import seed_or_new
@@ -81,4 +81,4 @@ def _show(position: Position, moves: Sequence[MoveValue]) -> None:
     output.say(f"{position}\n{describe(position)}")
     if moves:
         output.say("")
-        output.table(["Move", "Expected final score"], ([str(move), output.number(value)] for move, value in moves))
+        output.table(["Move", "Value"], ([str(move), output.number(value)] for move, value in moves))

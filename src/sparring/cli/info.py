@@ -12,12 +12,17 @@ import typer
 from sparring.cli import options, output
 from sparring.core.errors import FileError
 from sparring.core.units import write_seconds, write_size
+from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
     from sparring.formats.header import Header
 
-PlotFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the learning curve: .png, .svg or .pdf.")]
-CsvFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the learning curve as CSV.")]
+PlotFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", parser=user_path, help="Draw the learning curve: .png, .svg or .pdf.")
+]
+CsvFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", parser=user_path, help="Write the learning curve as CSV.")
+]
 
 
 def info(
@@ -57,19 +62,19 @@ def info(
 def check_curve_files(plot: Path | None, csv: Path | None, agent: Path | None) -> None:
     from sparring.formats import curves
 
-    paths = [os.path.realpath(path.expanduser()) for path in (plot, csv, agent) if path]
+    paths = [os.path.realpath(path) for path in (plot, csv, agent) if path]
     if len(set(paths)) < len(paths):
         raise FileError("The agent, its plot and its CSV cannot share a file. Give each a name of its own.")
     if plot:
-        curves.check_plot(plot.expanduser())
+        curves.check_plot(plot)
     if csv:
-        curves.check_csv(csv.expanduser())
+        curves.check_csv(csv)
 
 
 def write_curve_files(plot: Path | None, csv: Path | None, header: Header) -> None:
     from sparring.formats import curves
 
     if plot:
-        curves.write_plot(plot.expanduser(), header)
+        curves.write_plot(plot, header)
     if csv:
-        curves.write_csv(csv.expanduser(), header.curve)
+        curves.write_csv(csv, header.curve)

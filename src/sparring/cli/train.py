@@ -13,6 +13,7 @@ from sparring.cli.progress import progress_bar
 from sparring.core.errors import FileError
 from sparring.core.settings import read_pairs
 from sparring.core.units import write_seconds, write_size
+from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
     from sparring.learn.loop import Training
@@ -33,7 +34,9 @@ def train(
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="A learner's setting, such as rule=td. Repeats."),
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default a new file in the data folder.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", parser=user_path, help="By default a new file in the data folder.")
+    ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on training the agent in --out.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file in --out.")] = False,
     plot: PlotFile = None,
@@ -56,7 +59,7 @@ def train(
         against=against or (),
         settings=read_pairs(settings or ()),
         seed=seed,
-        out=out and out.expanduser(),
+        out=out,
         resume=resume,
         force=force,
     )

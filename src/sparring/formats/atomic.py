@@ -16,6 +16,11 @@ _PREFIX, _SUFFIX = ".sparring-", ".part"
 _ABANDONED_SECONDS = 24 * 3600
 
 
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path as the user typed it, with any `~` expanded."""
+    return Path(os.path.expanduser(path))
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A temporary file beside `path`, which is synced and renamed over it if the block succeeds."""

@@ -39,6 +39,7 @@ class Training:
         self._tally = Tally(game._rules, budget, before)
         self._seconds = 0.0
         self._may_replace = False
+        self._saved: tuple[Path, int, int] | None = None
         self._quotas = [
             (budget.games + index) // budget.threads if budget.games else _NO_QUOTA for index in range(budget.threads)
         ]
@@ -82,13 +83,13 @@ class Training:
             self.save()
 
     def save(self) -> None:
-        """Write the agent to its file, if it has one."""
-        if self.file is None:
+        """Write the agent to its file, unless it has none or has learned nothing since the last save."""
+        if self.file is None or self._saved == (self.file, self._tally.games, self._tally.moves):
             return
         if self.file.exists() and not self._may_replace:
             raise FileError(f"{self.file} appeared during training, and was left alone. Choose another name.")
         agent_file.save(self.file, self.header, self.learner.arrays())
-        self._may_replace = True
+        self._may_replace, self._saved = True, (self.file, self._tally.games, self._tally.moves)
 
     def _round(self, worker: Worker, index: int, origin: float) -> None:
         end = min(self._seconds + _ROUND_SECONDS, self.budget.seconds or float("inf"))

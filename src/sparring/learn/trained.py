@@ -1,12 +1,12 @@
 """What `sparring.train` returns."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 from sparring.core.agent import Agent, MoveValue, optionally
 from sparring.core.position import Move, Position
 from sparring.formats import agent_file, curves
+from sparring.formats.atomic import user_path
 from sparring.learn.loop import Training
 
 
@@ -52,12 +52,12 @@ class TrainedAgent:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an agent file, replacing any file at `path` only once the new one is whole."""
-        agent_file.save(Path(path).expanduser(), self._header, self._learner.arrays())
+        agent_file.save(user_path(path), self._header, self._learner.arrays())
         self.file = os.fspath(path)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Write the learning curve as a `.png`, `.svg` or `.pdf` picture, or as `.csv`."""
-        curves.check_plot(file := Path(path).expanduser())
+        curves.check_plot(file := user_path(path))
         curves.write_plot(file, self._header)
 
     def __repr__(self) -> str:

@@ -22,6 +22,7 @@ SHAPE = ("network", "tuples", "symmetric", "hashed", "weights", "optimism")
 _OWNER = "ntuple"
 _SMALLEST_TERM = 0.1  # TD(lambda) looks ahead until lambda's power falls below this.
 _SLIDES_A_SECOND, _SLIDES_A_GAME = 2_500_000, 10_000  # Only to size a network for a budget.
+_SLIDES_A_WEIGHT = 6  # A larger table than this allows costs as much in speed as it saves in collisions.
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,7 @@ def _sized(rules: Tiles, settings: Settings, given: Mapping[str, object], memory
     """Give every pattern a weight if the budget allows, and hash them otherwise."""
     exact = dataclasses.replace(settings, hashed=False).shape(rules).offsets[-1]
     affordable = min(memory // settings.bytes_per_weight, MAX_WEIGHTS)
-    useful = min(affordable, max(int(slides / 4), 1 << 22))
+    useful = min(affordable, max(int(slides / _SLIDES_A_WEIGHT), 1 << 22))
     if "hashed" in given:
         hashed = settings.hashed
     elif "weights" in given:
