@@ -66,6 +66,17 @@ def test_a_broken_agent_is_named(choose, cause):
         sparring.match("tic-tac-toe", [broken, "random"])
 
 
+def test_an_interval_keeps_to_what_each_seat_can_score():
+    slider, evil = sparring.match("2584:evil=blind", ["greedy", "random"], games=2, seed=1).agents
+    assert slider.interval[0] == evil.interval[1] == 0
+
+
+def test_a_broken_optional_method_is_named():
+    forgetful = type("Forgetful", (), {"choose": None.__eq__, "reset": lambda self: None})()
+    with pytest.raises(sparring.AgentError, match=r"Forgetful .*reset"):
+        sparring.match("tic-tac-toe", [forgetful, "random"])
+
+
 def test_intervals_match_the_textbook():
     assert interval([1] * 81 + [0] * 182, (0, 1)) == pytest.approx((0.2552, 0.3663), abs=2e-4)  # Agresti and Coull
     assert interval([1, 2, 3, 4, 5, 6], (0, float("inf"))) == pytest.approx((1.5367, 5.4633), abs=5e-3)  # Student

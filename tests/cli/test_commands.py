@@ -38,6 +38,10 @@ def test_train_info_and_match(ask, cli, home):
     assert Path("again.csv").read_text() == Path("curve.csv").read_text()
     assert "1,200 games" in cli("info", name)[1]
 
+    assert ask("train", SMALL, "--games", 1, "--out", name, "--resume")["file"] == run["file"]
+    assert f"Did you mean {name}?" in cli("match", SMALL, name[1:])[2]
+    assert ask("info", "2048")["commands"][0].startswith("sparring train 2048")
+
     match = ask("match", SMALL, f"{name}:depth=1", "--games", 50)
     (agent,) = match["agents"]
     assert (match["games"], agent["name"], agent["wins"], match["reached"]["8"]) == (50, f"{name}:depth=1", None, 1)
@@ -110,6 +114,13 @@ def test_solve(ask, cli):
         ("match 2584 best first", "evil=blind"),
         ("match tic-tac-toe random", "takes 2 agents"),
         ("match tic-tac-toe expectimax random", "only tile games"),
+        ("play 2584 evil=blind", "NAME:evil=blind"),
+        ("play 2584:evil=blind:rows=3", "one colon"),
+        ("train 2584 --set tuples=0,1,2,3", "ambiguous"),
+        ("train 2584 --set network=6x4", "Did you mean 4x6?"),
+        ("train 2584 --memory 512", "512 bytes"),
+        ("train 2584 --set weights=100000000 --memory 100M", "fewer weights"),
+        ("info best", "name its game"),
         ("info junk", "damaged"),
         ("info lost", "Cannot read"),
         ("analyse 2584 --position 1,2,3", "4 rows of 4"),

@@ -46,12 +46,12 @@ def test_keys_that_arrive_together_are_split():
 
 
 @contextlib.contextmanager
-def terminal(*words):
+def terminal(*words, lines=40):
     """Runs `play` on a pty. Gives a function that types keys and waits for some text."""
     pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
     ours, theirs = pty.openpty()
     before = termios.tcgetattr(theirs)
-    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100", "LINES": "40"}
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100", "LINES": str(lines)}
     process = subprocess.Popen([*COMMAND, "play", *words], stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
 
     def press(typed, expected):
@@ -75,8 +75,9 @@ def terminal(*words):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
 class TestOnATerminal:
-    def test_arrows_slide_and_a_key_gives_a_hint(self):
-        with terminal(TINY, "--position", "4,4/0,0") as press:
+    @pytest.mark.parametrize("lines", [40, 11])
+    def test_arrows_slide_and_a_key_gives_a_hint(self, lines):
+        with terminal(TINY, "--position", "4,4/0,0", lines=lines) as press:
             press("", "Arrow keys slide")
             press("\x1b[A", "nothing can slide up")
             press("?", "Hint: ")

@@ -45,6 +45,13 @@ def test_the_cache_notices_edits_in_other_files():
     assert run_program(base=20) == (21, True)
 
 
+def test_the_cache_does_not_depend_on_what_was_compiled_before():
+    run_program()
+    other = "import sparring\nsparring.match('tic-tac-toe', ['mcts:sims=1', 'first'], games=1)\n"
+    Path("program.py").write_text(other + PROGRAM)
+    assert run_program() == (11, False)
+
+
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 def test_a_damaged_cache_is_compiled_again(suffix):
     run_program()

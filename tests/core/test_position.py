@@ -34,6 +34,11 @@ def test_a_move_from_another_position_is_checked():
         start.play(move).play(move)
 
 
+def test_a_move_equals_its_text():
+    moves = sparring.game("tic-tac-toe").start().play("b2").moves()
+    assert ("a1" in moves, "a1" in set(moves), "b2" in moves) == (True, True, False)
+
+
 def test_nothing_can_be_played_after_the_end():
     with pytest.raises(sparring.IllegalMoveError, match="over"):
         sparring.game("tic-tac-toe").parse("xxx/oo./...").play("a1")

@@ -63,6 +63,6 @@ def agent_results(rules: Rules, names: Sequence[str], outcomes: Sequence[Outcome
         if all(map(math.isfinite, rules.score_range)):
             counts = tops.count(1), len(tops) - tops.count(1), len(outcomes) - len(tops)
         results.append(
-            AgentResult(name, *counts, statistics.fmean(scores), interval(scores, rules.score_range), reached)
+            AgentResult(name, *counts, statistics.fmean(scores), interval(scores, rules.seat_range(index)), reached)
         )
     return results

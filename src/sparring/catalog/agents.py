@@ -1,11 +1,12 @@
 """Names and files to agents."""
 
+import difflib
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sparring.catalog.folders import find_file
+from sparring.catalog.folders import find_file, saved_names
 from sparring.catalog.games import check_settings_form, find_game
 from sparring.catalog.learners import open_for
 from sparring.core.agent import Agent, optionally
@@ -29,6 +30,8 @@ _SHIPPED = {"2584": "2584-hard", "2584:spawn=classic": "2584-classic", "2048": "
 
 def find_agent(text: str | os.PathLike[str], game: Game, seed: int) -> Agent:
     """The agent with this name or in this file, with its settings."""
+    if not isinstance(text, str | os.PathLike):
+        raise SettingError(f"{text!r} is not an agent's name or path. Use an agent object as it is.")
     name, given = split_name(os.fspath(text))
     if name.lower() in _BUILT_IN:
         agent = _BUILT_IN[name.lower()](game, given)
@@ -43,12 +46,14 @@ def _existing_file(name: str) -> Path:
         return found
     path = Path(name)
     if name.lower() == HUMAN:
-        raise SettingError("A person can sit only at a table. Use `sparring play`, or name an agent here.")
+        raise SettingError("human only takes a seat in `sparring play`. Name an agent here, such as best.")
     check_settings_form(name, _BUILT_IN)
+    similar = difflib.get_close_matches(path.stem, saved_names(), n=1, cutoff=0.7)
     if path.suffix or len(path.parts) > 1:
+        remedy = f"Did you mean {similar[0]}?" if similar else "Check the path, or make one with `sparring train`."
         cause = "is a folder" if os.path.isdir(path) else "does not exist"
-        raise FileError(f"The agent file {name} {cause}. Check the path, or make one with `sparring train`.")
-    raise unknown("agent", name, [*_BUILT_IN, HUMAN])
+        raise FileError(f"The agent file {name} {cause}. {remedy}")
+    raise unknown("agent", name, [*NAMES, *similar])
 
 
 def shipped_file(game: Game) -> Path | None:
@@ -109,3 +114,4 @@ _BUILT_IN: dict[str, Callable[[Game, Given], Agent]] = {
     "expectimax": _expectimax,
     "perfect": _perfect,
 }
+NAMES = (*_BUILT_IN, HUMAN)

@@ -50,7 +50,7 @@ def train(
     """
     request = Request(
         game=find_game(game),
-        learner=learner,
+        learner=None if learner is None else str(learner),
         seconds=None
         if seconds is None
         else read_value("seconds", seconds, Seconds if isinstance(seconds, str) else float),

@@ -24,6 +24,11 @@ def find_file(name: str) -> Path | None:
     return next((place for place in places if os.path.isfile(place)), None)
 
 
+def saved_names() -> list[str]:
+    """The agent files here and in the data folder, by the names that `find_file` takes."""
+    return sorted({path.stem for folder in (Path(), agents_folder()) for path in folder.glob(f"*{SUFFIX}")})
+
+
 def new_agent_path(game: str, learner: str) -> Path:
     """A name in the data folder that no file has, and that no other running process can pick."""
     folder = agents_folder()

@@ -1,5 +1,6 @@
 """Names to games."""
 
+import re
 from collections.abc import Container
 
 from sparring.core.errors import SettingError, unknown
@@ -24,7 +25,9 @@ def find_game(game: str | Game) -> Game:
 
 
 def check_settings_form(text: str, names: Container[str]) -> None:
-    """Explain a known name that is followed by something other than settings."""
-    name, colon, tail = text.partition(":")
+    """Explain settings that stand alone, or that follow a known name in the wrong form."""
+    name, colon, _ = text.partition(":")
     if colon and name.lower() in names:
-        raise SettingError(f"{tail!r} is not a list of settings. Write them as {name}:key=value,key=value.")
+        raise SettingError(f"The settings of {name} cannot be read. Write one colon, then key=value,key=value.")
+    if re.fullmatch(r"\w+=[\w,=]*", text):
+        raise SettingError(f"{text} is a setting, not a name. Join it to its game or agent with a colon: NAME:{text}")

@@ -41,6 +41,8 @@ def lineup(game: Game, agents: Sequence[AgentLike], seed: int) -> Iterator[list[
                 stack.callback(optionally, found[-1].agent, "close")
             elif isinstance(agent, TrainedAgent):
                 found.append(Entrant(agent.learner, agent.spawn()))
+            elif isinstance(agent, type):
+                raise SettingError(f"{agent.__name__} is a class. Give an instance of it: {agent.__name__}().")
             elif callable(getattr(agent, "choose", None)):
                 found.append(Entrant(str(getattr(agent, "name", type(agent).__name__)), agent))
             else:

@@ -2,12 +2,14 @@
 
 import contextlib
 import dataclasses
+import logging
 import os
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sparring.catalog.folders import find_file
 from sparring.catalog.learners import find_learner, in_full, open_for
 from sparring.catalog.lineup import AgentLike, lineup
 from sparring.core.errors import FileError, SettingError
@@ -21,6 +23,7 @@ from sparring.learn.loop import Training
 
 DEFAULT_SECONDS = 60.0
 _MOST_THREADS_UNASKED = 8
+_log = logging.getLogger("sparring")
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,13 @@ class Request:
 def set_up(request: Request) -> Iterator[Training]:
     """A run that is ready to start."""
     game, out = request.game, request.out
+    if out and request.resume:
+        out = find_file(str(out)) or out
     kind = find_learner(game, request.learner)
     seconds = DEFAULT_SECONDS if request.seconds is None and request.games is None else request.seconds
     budget = Budget(seconds, request.games, _threads(request), request.memory)
     seed = seed_or_new(request.seed)
-    _check_out(request)
+    _check_out(request, out)
     earlier = None
     if out and request.resume:
         earlier, kind = open_for(game, out)
@@ -57,6 +62,8 @@ def set_up(request: Request) -> Iterator[Training]:
         learner = kind.start(Course(game, request.settings, budget, opponents, earlier))
         names = [name for name, _ in opponents]
         before = earlier.header if earlier else Header(in_full(game), kind.name, {}, seed)
+        if before.against and not names and game.seats > 1:
+            _log.warning("The last run was against %s. Add --against to go on that way.", ", ".join(before.against))
         del earlier  # Windows cannot replace a file while it is mapped.
         commands = [*before.commands, _command(request, budget, names, seed)]
         before = dataclasses.replace(
@@ -79,8 +86,7 @@ def _threads(request: Request) -> int:
     return min(cores, _MOST_THREADS_UNASKED)
 
 
-def _check_out(request: Request) -> None:
-    out = request.out
+def _check_out(request: Request, out: Path | None) -> None:
     if request.resume and request.force:
         raise SettingError("--resume goes on from a file and --force replaces it. Give only one of them.")
     if out is None:

@@ -77,7 +77,7 @@ def _show(position: Position, moves: Sequence[MoveValue]) -> None:
     from sparring.cli.terminal.board import describe, draw
 
     console = output.console()
-    console.print(draw(position, coloured=bool(console.color_system) and not console.no_color))
+    console.print(draw(position, console, spare=len(moves) + 4))
     output.say(f"{position}\n{describe(position)}")
     if moves:
         output.say("")

@@ -15,6 +15,8 @@ def games(as_json: options.Json = False) -> None:
     ]
     if output.answer({"games": entries}):
         return
+    from sparring.catalog.agents import NAMES
+
     for entry, (name, rules) in zip(entries, GAMES.items(), strict=True):
         hints = typing.get_type_hints(rules)
         shown = {key: "|".join(typing.get_args(hints[key])) or value for key, value in find_game(name).settings.items()}
@@ -22,3 +24,4 @@ def games(as_json: options.Json = False) -> None:
         if shown:
             output.say(f"{'':<13}{output.settings(shown)}")
     output.say("\nSettings follow a colon, as in 2584:rows=3,spawn=classic. The first value listed is the default.")
+    output.say(f"Agents: {', '.join(NAMES)}, or a file from `sparring train`.")

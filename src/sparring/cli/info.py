@@ -26,7 +26,7 @@ CsvFile = Annotated[
 
 
 def info(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="An agent file.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="An agent file, or a game for its shipped agent.")],
     plot: PlotFile = None,
     csv: CsvFile = None,
     as_json: options.Json = False,
@@ -36,7 +36,7 @@ def info(
     from sparring.formats import agent_file
     from sparring.formats.header import FORMAT
 
-    path = find_file(file) or Path(file)
+    path = find_file(file) or _shipped(file) or Path(file)
     header = agent_file.load(path).header
     check_curve_files(plot, csv, path)
     write_curve_files(plot, csv, header)
@@ -57,6 +57,15 @@ def info(
         *(("Made by", command) for command in header.commands),
     ]
     output.table(("File", f"{path} ({write_size(size)}, format {FORMAT}, checksum verified)"), rows, numbers_from=2)
+
+
+def _shipped(name: str) -> Path | None:
+    from sparring.catalog.agents import NAMES, shipped_file
+    from sparring.catalog.games import GAMES, find_game
+
+    if name.lower() in NAMES:
+        raise FileError(f"{name} is built in, and is not a file. To see a shipped agent, name its game: info 2584")
+    return shipped_file(find_game(name)) if name.partition(":")[0] in GAMES else None
 
 
 def check_curve_files(plot: Path | None, csv: Path | None, agent: Path | None) -> None:

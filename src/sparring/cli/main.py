@@ -48,7 +48,10 @@ def run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         message = error.format_message() if hasattr(error, "format_message") else str(error)
         command = getattr(getattr(error, "ctx", None), "command_path", "sparring")
-        output.fail(f"{message} See `{command} --help`.")
+        output.fail(f"{message.rstrip('.')}{'' if message.endswith('?') else '.'} See `{command} --help`.")
+        return output.MISTAKE
+    except OSError as error:
+        print(f"Error: {error}. Check the disk, and where the output goes.", file=sys.stderr)
         return output.MISTAKE
     except (KeyboardInterrupt, typer.Abort):
         status = output.INTERRUPTED

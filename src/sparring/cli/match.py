@@ -47,7 +47,7 @@ def _report(result: MatchResult | None, error: str | None) -> None:
     """The games that finished, even if the match did not."""
     if result is None or output.answer(dataclasses.asdict(result) | ({"error": error} if error else {})):
         return
-    games = f"{result.games:,} game{'s' * (result.games > 1)}"
+    games = output.counted(result.games, "game")
     output.say(f"{result.game}: {games} in {write_seconds(result.seconds)}, with seed {result.seed}\n")
     counted = result.agents[0].wins is not None
     headings = ["Agent", *(["Wins", "Draws", "Losses"] if counted else []), "Score", "95% interval"]

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import logging
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -40,6 +42,12 @@ def console(*, stderr: bool = False) -> Console:
 def say(text: str) -> None:
     """Print for people, without wrapping."""
     print(text, file=sys.stderr if _run.as_json else sys.stdout, flush=True)
+
+
+def say_wrapped(label: str, words: str) -> None:
+    """Print a long line. On a terminal it is broken between words."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    say(textwrap.fill(words, width, initial_indent=label, subsequent_indent="  ", break_long_words=False))
 
 
 def answer(result: Mapping[str, object]) -> bool:
@@ -84,6 +92,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers_fro
 def number(value: float, digits: int = 3) -> str:
     """A score, with decimals only where they matter."""
     return f"{value:,.0f}" if abs(value) >= 10_000 or value == int(value) else f"{value:,.{digits}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def tile_shares(reached: Mapping[int, float], most: int = _TILES_SHOWN) -> str:

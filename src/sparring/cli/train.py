@@ -79,15 +79,15 @@ def train(
 
 def _introduce(training: Training) -> None:
     budget, header = training.budget, training.header
-    limits = [budget.seconds and write_seconds(budget.seconds), budget.games and f"{budget.games:,} games"]
+    limits = [budget.seconds and write_seconds(budget.seconds), budget.games and output.counted(budget.games, "game")]
     output.say(
         f"Training {header.learner} on {training.game}"
-        + (f" against {', '.join(header.against)}" if header.against else "")
+        + (f" against {', '.join(header.against) or 'itself'}" if training.game.seats > 1 else "")
         + f" for {' or '.join(limit for limit in limits if limit)}"
-        + f" on {budget.threads} thread{'s' * (budget.threads > 1)}, with seed {training.seed}"
+        + f" on {output.counted(budget.threads, 'thread')}, with seed {training.seed}"
         + (f", after {header.games:,} earlier games." if header.games else ".")
     )
-    output.say(f"Settings: {output.settings(training.learner.settings)}")
+    output.say_wrapped("Settings: ", output.settings(training.learner.settings))
 
 
 def _status(run: Progress) -> str:
@@ -126,7 +126,8 @@ def _conclude(training: Training) -> None:
         "interrupted": training.interrupted,
     }
     if not output.answer(result):
-        output.say(f"Played {run.games:,} games in {write_seconds(run.seconds)}, at {speed:,.0f} moves a second.")
+        played = output.counted(run.games, "game")
+        output.say(f"Played {played} in {write_seconds(run.seconds)}, at {speed:,.0f} moves a second.")
         if run.average_score is not None:
             output.say(f"Average of the last {min(run.games, 1000):,}: {output.number(run.average_score, 1)}")
             output.say(f"Reached {output.tile_shares(run.reached, 6)}")

@@ -41,17 +41,26 @@ class MoveValue(NamedTuple):
 
 def optionally(agent: object, method: str, *args: object) -> Any:
     """Call one of an agent's optional methods, if it has it."""
-    return getattr(agent, method)(*args) if hasattr(agent, method) else None
+    if not hasattr(agent, method):
+        return None
+    try:
+        return getattr(agent, method)(*args)
+    except SparringError:
+        raise
+    except Exception as error:
+        raise AgentError(f"{type(agent).__name__} raised {error!r}. Mend its {method}().") from error
 
 
 def choices(position: Position, game: Game | None = None) -> list[Move]:
     """The legal moves of a position in which a seat has to decide. An agent made for one game passes `game`."""
+    if not isinstance(position, Position):
+        raise PositionError(f"{position!r} is not a position. Read text with game.parse(text) first.")
     if game is not None and position.game != game:
         raise PositionError(f"This agent was made for {game}, not {position.game}. Make one for that game.")
     if position.over:
         raise PositionError("The game is over, so there is no move to choose. Give an unfinished position.")
     if position.turn == CHANCE:
-        raise PositionError("It is chance's turn, so there is no move to choose. Play one of chance's moves first.")
+        raise PositionError("It is chance's turn, so there is no move to choose. Give a position with a seat to move.")
     return position.moves()
 
 

@@ -45,6 +45,7 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> SettingError:
     names = list(valid)
     if not names:
         return SettingError(f"Unknown {kind} {name!r}. There are none to choose from, so leave it out.")
-    nearest = difflib.get_close_matches(name.lower(), names, n=2, cutoff=0.5)
+    shuffled = [other for other in names if sorted(other) == sorted(name.lower())]
+    nearest = shuffled or difflib.get_close_matches(name.lower(), names, n=2, cutoff=0.5)
     guess = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
     return SettingError(f"Unknown {kind} {name!r}.{guess} Choose from: {', '.join(names)}.")

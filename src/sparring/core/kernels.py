@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, TypeVar, cast
 
@@ -20,6 +21,7 @@ from sparring.core.errors import SparringError
 
 R = TypeVar("R")
 _kernels: dict[object, "Kernel[Any]"] = {}
+_LOWERING = Path(lowering.__file__).read_bytes()
 _log = logging.getLogger("sparring")
 
 
@@ -32,7 +34,7 @@ class Kernel(Generic[R]):
     def __init__(self, function: FunctionType, constants: tuple[Constant, ...], purpose: str, allocates: bool) -> None:
         copy = lowering.with_compiled_helpers(function)
         # A name of its own gives each kernel and game a cache entry of its own.
-        copy.__qualname__ = f"{function.__name__}_{digest(function, constants, allocates, _MACHINERY)}"
+        copy.__qualname__ = f"{function.__name__}_{digest(function, constants, allocates, _LOWERING)}"
         self._constants = constants
         self._dispatcher = njit(copy, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=allocates)
         self._run: Callable[..., R] | None = None
@@ -119,6 +121,3 @@ def _explain(error: NumbaError) -> str:
     place = re.search(r'File "(.+?)", line (\d+)', report)
     where = f"{place[1]}, line {place[2]}" if place else "The rules"
     return f"{where} cannot be compiled: {cause.rstrip('.:')}. Use only numbers, tuples and NumPy arrays there."
-
-
-_MACHINERY = (lowering.with_compiled_helpers, lowering.ConstantType, lowering._Members, lowering._lower_member)

@@ -18,12 +18,20 @@ _START = "start"
 _MOVES_LISTED = 12
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True, repr=False, eq=False)
 class Move:
-    """A move of some position. `str(move)` is its notation."""
+    """A move of some position. `str(move)` is its notation, and the move equals that text."""
 
     _code: int
     _text: str
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Move):
+            return self._code == other._code and self._text == other._text
+        return self._text == other
+
+    def __hash__(self) -> int:
+        return hash(self._text)
 
     def __str__(self) -> str:
         return self._text
@@ -184,4 +192,4 @@ def _tidy(text: str) -> str:
 
 
 def _list(moves: list[Move]) -> str:
-    return ", ".join(map(str, moves[:_MOVES_LISTED])) + (" ..." if len(moves) > _MOVES_LISTED else "")
+    return ", ".join(map(str, moves[:_MOVES_LISTED])) + (" and more" if len(moves) > _MOVES_LISTED else "")

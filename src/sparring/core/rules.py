@@ -79,6 +79,10 @@ class Rules(Constant, ABC):
         """The lowest and highest score, which may be infinite. The default shares one point among the winners."""
         return 0.0, 1.0
 
+    def seat_range(self, seat: int) -> tuple[float, float]:
+        """The range of one seat's score, where that is narrower."""
+        return self.score_range
+
     @property
     def small(self) -> bool:
         """Whether the whole game can be solved in a few seconds."""

@@ -73,11 +73,13 @@ class Perfect:
             while (status := self._solve(self._table, stack, _SLICE)) != kernel.SOLVED:
                 stopping.check()
                 if status == kernel.TOO_DEEP:
-                    raise self._unsolved(f"{len(stack.frames) - 2:,} moves of depth", "")
+                    raise self._unsolved(
+                        f"lines of {len(stack.frames) - 2:,} moves", "It is too long; try a smaller board."
+                    )
                 if status == kernel.TABLE_FULL:
                     deadline += self._grow(deadline)
                 if time.perf_counter() > deadline:
-                    raise self._unsolved(write_seconds(self._settings.time), "Allow more time. ")
+                    raise self._unsolved(write_seconds(self._settings.time), "Allow more time, or try a smaller board.")
             return [float(value) for value in stack.values[0]]
 
     def _grow(self, deadline: float) -> float:
@@ -85,7 +87,9 @@ class Perfect:
         old = self._table.slots
         slots = min(_GROWTH * old.size, self._affordable - old.size)
         if slots <= old.size:
-            raise self._unsolved(f"{write_size(self._settings.memory)} of memory", "Allow more memory. ")
+            raise self._unsolved(
+                f"{write_size(self._settings.memory)} of memory", "Allow more memory, or try a smaller board."
+            )
         table, began = kernel.new_table(self._rules, slots), time.perf_counter()
         self._move_slots.prepare(old, table)
         compiling = time.perf_counter() - began
@@ -98,7 +102,4 @@ class Perfect:
         return compiling
 
     def _unsolved(self, budget: str, remedy: str) -> UnsolvedError:
-        return UnsolvedError(
-            f"{self._game} was not solved within {budget}, after {self.positions:,} positions. "
-            f"{remedy}A smaller board or a later position needs less."
-        )
+        return UnsolvedError(f"{self._game} was not solved within {budget}. {remedy}")

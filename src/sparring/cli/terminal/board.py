@@ -2,6 +2,7 @@
 
 import math
 
+from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
@@ -10,18 +11,17 @@ from sparring.core.geometry import Geometry
 from sparring.core.position import Position
 from sparring.core.rules import CHANCE
 
-_TALL_UP_TO = 4  # Rows. A larger board gets one line a row, so that it fits the screen.
 _EMPTY = "#e4ddd0"
 
 
-def draw(position: Position, *, coloured: bool, cursor: int | None = None) -> Text:
-    """The board with its coordinates. `cursor` marks a cell."""
+def draw(position: Position, console: Console, *, spare: int, cursor: int | None = None) -> Text:
+    """The board with its coordinates, with tall cells if that leaves `spare` lines. `cursor` marks a cell."""
     rules = position.game._rules
     board = rules.geometry
     if board is None:
         return Text(str(position))
     looks = [board.looks[kind] for kind in rules.cells(position._state)]
-    tall = coloured and board.rows <= _TALL_UP_TO
+    tall = bool(console.color_system) and not console.no_color and 3 * board.rows + spare < console.height
     width = max(7 if tall else 3, *(len(look.label) + 2 for look in looks))
     picture = Text()
     for row in range(board.rows):

@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import os
 import re
+import signal
 import sys
 import time
 from collections import deque
@@ -73,6 +74,9 @@ def open_keyboard() -> Iterator[Keyboard]:
             import tty
 
             stack.enter_context(contextlib.suppress(termios.error))
-            stack.callback(termios.tcsetattr, sys.stdin, termios.TCSADRAIN, termios.tcgetattr(sys.stdin))
+            stack.callback(termios.tcsetattr, sys.stdin, termios.TCSAFLUSH, termios.tcgetattr(sys.stdin))
             tty.setcbreak(sys.stdin, termios.TCSANOW)
+            # After Ctrl-Z, the shell hands the terminal back in its own mode.
+            previous = signal.signal(signal.SIGCONT, lambda *_: tty.setcbreak(sys.stdin, termios.TCSANOW))
+            stack.callback(signal.signal, signal.SIGCONT, previous)
         yield Keyboard()

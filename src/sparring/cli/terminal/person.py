@@ -61,7 +61,7 @@ class Person:
                 raise Leave
             if direct and key in rules.shortcuts:
                 return rules.shortcuts[key]
-            if not typed and (key.lower() in ("?", "q") or (direct and key.lower() == "h")):
+            if key == "?" or (key.lower() == "q" and (direct or not typed)) or (key == "h" and direct and not typed):
                 return key
             if key == keys.ENTER and (typed.strip() or board):
                 return typed.strip() or (board.name(self._cursor) if board else "")

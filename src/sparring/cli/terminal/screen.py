@@ -19,6 +19,7 @@ from sparring.table.sitting import Ended, Event, Moved
 
 _FRAME_SECONDS = 1 / 30
 _MOVES_SHOWN = 3
+_TEXT_LINES = 8
 
 
 class Screen:
@@ -40,9 +41,12 @@ class Screen:
             mover = "chance" if event.seat == CHANCE else event.position.game._rules.seat_name(event.seat)
             self._recent.append(f"{mover} {event.move}")
         if isinstance(event, Ended):
-            self.footer = [] if event.position.over else [f'To go on from here, add --position "{event.position}"']
-            self.cursor = None
+            self.footer, self.cursor = [], None
             self.show()
+            if self._live:
+                self._live.stop()
+            if not event.position.over:
+                output.say(f'To go on from here, add --position "{event.position}"')
         elif self.animated and time.monotonic() - self._drawn > _FRAME_SECONDS:
             self.show()
 
@@ -53,7 +57,7 @@ class Screen:
         seats = ", ".join(f"{position.game._rules.seat_name(seat)}: {name}" for seat, name in enumerate(self._names))
         view = Group(
             Text(f"{position.game}  ({seats})\n", "bold"),
-            draw(position, coloured=bool(console.color_system) and not console.no_color, cursor=self.cursor),
+            draw(position, console, spare=_TEXT_LINES, cursor=self.cursor),
             Text(", ".join(self._recent), "dim"),
             Text(describe(position), "bold"),
             *map(Text, self.footer),

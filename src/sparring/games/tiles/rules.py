@@ -212,6 +212,9 @@ class Tiles(Rules):
     def score_range(self) -> tuple[float, float]:
         return 0.0 if self.evil == "off" else -math.inf, math.inf
 
+    def seat_range(self, seat: int) -> tuple[float, float]:
+        return (0.0, math.inf) if seat == SLIDER else (-math.inf, 0.0)
+
     @property
     def small(self) -> bool:
         return self.area <= 6

@@ -157,9 +157,14 @@ def _sized(rules: Tiles, settings: Settings, given: Mapping[str, object], memory
         hashed = exact > (useful if settings.preset == "tuned" else affordable)
     weights = (settings.weights or useful) // PAGE * PAGE if hashed else exact
     if weights * settings.bytes_per_weight > memory or weights > MAX_WEIGHTS:
-        raise _too_large(weights * settings.bytes_per_weight, memory, "or let the weights be hashed into it")
+        raise _too_large(
+            weights * settings.bytes_per_weight, memory, "or fewer weights" if hashed else "or hashed=true"
+        )
     if weights < PAGE:
-        raise SettingError(f"That leaves fewer than {PAGE:,} weights. Give more memory, such as 256M, or more weights.")
+        cause = f"weights={settings.weights}" if settings.weights else f"A budget of {write_size(memory)}"
+        raise SettingError(
+            f"{cause} is too small. Give {PAGE:,} weights or more, and more memory than 16K, such as 256M."
+        )
     return dataclasses.replace(settings, hashed=hashed, weights=weights)
 
 

@@ -46,6 +46,8 @@ def named(rules: Tiles, names: str) -> str:
 def read(rules: Tiles, text: str) -> Tuples:
     """Tuples such as `0123/4567`: a hex digit for each cell, counted row by row from the top left."""
     words = re.findall(r"[^\s/+,;]+", text.lower())
+    if "," in text and any(len(word) == 1 for word in words):
+        raise SettingError(f"The tuples {text} are ambiguous. Write a hex digit for each cell, as in 0123/4567/89ab.")
     if not 1 <= len(words) <= MAX_TUPLES:
         raise SettingError(f"A network cannot have {len(words)} tuples. Give 1 to {MAX_TUPLES}, such as 0123/4567.")
     cells = "0123456789abcdef"[: rules.area]
