@@ -13,7 +13,9 @@ from sparring.core.constant import Constant
 from sparring.core.kernels import compiled
 
 PROGRAM = """
+import sys
 import helpers
+import sparring
 from sparring.core.constant import Constant
 from sparring.core.kernels import compiled
 
@@ -24,17 +26,21 @@ class Game(Constant):
 def kernel(game):
     return game.value()
 
+if sys.argv[1:]:
+    sparring.agent("mcts:sims=1", "tic-tac-toe").choose(sparring.game("tic-tac-toe").start())
 print(compiled(kernel, Game(), purpose="the test")())
 """
 
 
-def run_program(bonus="BASE + 1", base=10, cache="cache"):
+def run_program(bonus="BASE + 1", base=10, cache="cache", words=()):
     """Returns the result, and whether it had to compile."""
     Path("helpers.py").write_text(f"BASE = {base}\ndef bonus():\n    return {bonus}\n")
     if not Path("program.py").exists():
         Path("program.py").write_text(PROGRAM)
     environment = os.environ | {"NUMBA_CACHE_DIR": os.path.abspath(cache), "PYTHONDONTWRITEBYTECODE": "1"}
-    done = subprocess.run([sys.executable, "program.py"], env=environment, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "program.py", *words], env=environment, capture_output=True, text=True, check=True
+    )
     return int(done.stdout), "Compiling the test" in done.stderr
 
 
@@ -47,9 +53,7 @@ def test_the_cache_notices_edits_in_other_files():
 
 def test_the_cache_does_not_depend_on_what_was_compiled_before():
     run_program()
-    other = "import sparring\nsparring.match('tic-tac-toe', ['mcts:sims=1', 'first'], games=1)\n"
-    Path("program.py").write_text(other + PROGRAM)
-    assert run_program() == (11, False)
+    assert run_program(words=["after-another"]) == (11, False)
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])

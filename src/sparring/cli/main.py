@@ -66,7 +66,7 @@ def main() -> None:
     """The entry point."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="replace", newline=None)
     status = run(sys.argv[1:])
     if status == output.INTERRUPTED:
         # A thread may still be inside the compiler, where an orderly shutdown would wait for it or crash it.
