@@ -56,6 +56,12 @@ def test_resuming_may_change_the_method_and_the_placer_but_not_the_network():
         sparring.train(SMALL, games=1, out="a", resume=True, memory="1M")
 
 
+def test_the_first_runs_settings_can_be_given_again_to_resume():
+    given = {"tuples": "012 345 0134", "weights": 50_000, "rule": "td", "lambda": 0.2}
+    first = sparring.train(SMALL, games=10, out="a", settings=given | {"alpha": 0.05})
+    assert sparring.train(SMALL, games=10, out="a", settings=given, resume=True).settings == first.settings
+
+
 def test_a_compact_file_keeps_the_weights_to_16_bits():
     full, compact = (
         sparring.train(SMALL, games=500, seed=1, out=str(c), settings={"compact": c}) for c in (False, True)

@@ -36,7 +36,7 @@ class TileLearner:
         self._placer = _placer(course, rules)
         if course.earlier:
             stored = storage.stored_settings(rules, course.earlier)
-            self.method = settings.for_resuming(stored, course.settings, course.budget)
+            self.method = settings.for_resuming(rules, stored, course.settings, course.budget)
         else:
             self.method = settings.for_new_agent(rules, course.settings, course.budget, _SLOWDOWN[self._placer])
         self.network, size = self.method.shape(rules), self.method.weights

@@ -17,7 +17,7 @@ from sparring.search.tiles.network import MAX_WEIGHTS, PAGE, Network
 
 MAX_STEPS = 64
 # What a file fixes for good. The other settings may change when training resumes.
-SHAPE = ("network", "tuples", "symmetric", "hashed", "weights", "optimism")
+FIXED = ("preset", "network", "tuples", "symmetric", "hashed", "weights", "optimism")
 
 _OWNER = "ntuple"
 _SMALLEST_TERM = 0.1  # TD(lambda) looks ahead until lambda's power falls below this.
@@ -103,17 +103,22 @@ def for_new_agent(rules: Tiles, given: Mapping[str, object], budget: Budget, slo
     return _sized(rules, settings, given, memory, slides)
 
 
-def for_resuming(stored: Settings, given: Mapping[str, object], budget: Budget) -> Settings:
-    """A file's settings, with the user's changes."""
+def for_resuming(rules: Tiles, stored: Settings, given: Mapping[str, object], budget: Budget) -> Settings:
+    """A file's settings, with the user's changes. The first run's settings may all be given again."""
     before, asked = stored.as_dict(), read(given).as_dict()
-    for key in (*SHAPE, "preset"):
+    asked["weights"] = asked["weights"] // PAGE * PAGE
+    if "tuples" in given:
+        asked["tuples"] = tuples.write(tuples.read(rules, asked["tuples"]))
+    for key in FIXED:
         if key in given and asked[key] != before[key]:
             raise SettingError(f"{key} was fixed at {before[key]} when this agent began. Leave it out, or start anew.")
-    settings = _overlay(
-        before, {key: value for key, value in given.items() if key != "rule" or asked[key] != before[key]}
-    )
-    if budget.memory is not None:
-        _check_fits(settings, budget.memory)
+    changes = {key: value for key, value in given.items() if key not in FIXED}
+    if asked["rule"] == stored.rule:
+        changes.pop("rule", None)  # So that it does not reset alpha.
+    settings = _overlay(before, changes | {"preset": stored.preset})
+    needed = settings.weights * settings.bytes_per_weight
+    if budget.memory is not None and needed > budget.memory:
+        raise _too_large(needed, budget.memory, "or start a new agent")
     return settings
 
 
@@ -160,17 +165,11 @@ def _sized(rules: Tiles, settings: Settings, given: Mapping[str, object], memory
         raise _too_large(
             weights * settings.bytes_per_weight, memory, "or fewer weights" if hashed else "or hashed=true"
         )
+    if weights < PAGE and settings.weights:
+        raise SettingError(f"weights={settings.weights} is too few. Give {PAGE} or more.")
     if weights < PAGE:
-        cause = f"weights={settings.weights}" if settings.weights else f"A budget of {write_size(memory)}"
-        raise SettingError(
-            f"{cause} is too small. Give {PAGE:,} weights or more, and more memory than 16K, such as 256M."
-        )
+        raise SettingError(f"A budget of {write_size(memory)} is too small. Give more memory, such as 256M.")
     return dataclasses.replace(settings, hashed=hashed, weights=weights)
-
-
-def _check_fits(settings: Settings, memory: int) -> None:
-    if (needed := settings.weights * settings.bytes_per_weight) > memory:
-        raise _too_large(needed, memory, "or start a new agent")
 
 
 def _too_large(needed: int, memory: int, remedy: str) -> SettingError:
