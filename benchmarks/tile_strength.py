@@ -42,13 +42,13 @@ def evil(folder: Path) -> None:
 
 
 def ablations(folder: Path) -> None:
-    """The defaults with one technique switched off or added, for 20 s of 2584."""
+    """The defaults with one technique switched off or added, for 10,000 games of 2584 on one thread."""
     begin_table("Settings", "Slides", "Average at 1-ply")
     changes: list[dict[str, object]] = [{}, {"preset": "plain"}, {"rule": "td"}, {"lambda": 0}, {"restarts": 0}]
     changes += [{"schedule": "constant"}, {"network": "4x6"}, {"symmetric": "false"}, {"optimism": 40_000}]
     for change in changes:
         agent = folder / "ablation.safetensors"
-        run = sparring("train", "2584", "--time", "20s", *settings(**change), *TWO_CORES, "--out", agent, "--force")
+        run = sparring("train", "2584", "--games", 10_000, *settings(**change), "--seed", 1, "--out", agent, "--force")
         match = sparring("match", "2584", f"{agent}:depth=1", "--games", 2000, *TWO_CORES)
         row([f"`{settings(**change)[1]}`" if change else "the defaults", f"{run['moves']:,}", score(match)])
 
