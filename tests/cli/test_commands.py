@@ -68,6 +68,13 @@ def test_analyse_lists_the_best_move_for_the_mover_first(ask, cli):
     assert "67.696" in cli("analyse", TINY, "--position", "2,2/0,0")[1]
 
 
+def test_an_error_from_the_system_is_reported_like_any_other(cli, monkeypatch):
+    monkeypatch.setattr("sparring.catalog.games.find_game", lambda name: Path("gone").read_text())
+    status, out, err = cli("solve", TINY, "--json")
+    assert (status, err.count("\n")) == (2, 1)
+    assert "gone" in json.loads(out)["error"]
+
+
 def test_solve(ask, cli):
     assert ask("solve", "tic-tac-toe")["value"] == 0.5
     assert ask("solve", TINY, "--position", "4,2/0,2")["moves"][-1] == {

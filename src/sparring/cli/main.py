@@ -51,7 +51,8 @@ def run(arguments: list[str]) -> int:
         output.fail(f"{message.rstrip('.')}{'' if message.endswith('?') else '.'} See `{command} --help`.")
         return output.MISTAKE
     except OSError as error:
-        print(f"Error: {error}. Check the disk, and where the output goes.", file=sys.stderr)
+        with contextlib.suppress(OSError):  # It may be the output itself that failed.
+            output.fail(f"{error}. Check the disk, and where the output goes.")
         return output.MISTAKE
     except (KeyboardInterrupt, typer.Abort):
         status = output.INTERRUPTED
