@@ -18,6 +18,7 @@ from sparring.games.tiles.rules import Tiles
 from sparring.search.baselines import First, Greedy, Random
 from sparring.search.limits import Limits
 from sparring.search.mcts import Mcts, MctsSettings
+from sparring.search.minimax import Minimax, MinimaxSettings
 from sparring.search.solver import Perfect, SolverSettings
 from sparring.search.tiles.expectimax import Expectimax, ExpectimaxSettings
 from sparring.search.tiles.heuristic import heuristic
@@ -84,6 +85,10 @@ def _mcts(game: Game, given: Given) -> Agent:
     return Mcts(game, build(MctsSettings, "mcts", given))
 
 
+def _minimax(game: Game, given: Given) -> Agent:
+    return Minimax(game, build(MinimaxSettings, "minimax", given))
+
+
 def _expectimax(game: Game, given: Given) -> Agent:
     rules = game._rules
     if not isinstance(rules, Tiles):
@@ -110,6 +115,7 @@ _BUILT_IN: dict[str, Callable[[Game, Given], Agent]] = {
     "random": _baseline(Random, "random"),
     "first": _baseline(First, "first"),
     "greedy": _baseline(Greedy, "greedy"),
+    "minimax": _minimax,
     "mcts": _mcts,
     "expectimax": _expectimax,
     "perfect": _perfect,

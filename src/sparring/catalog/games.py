@@ -7,10 +7,26 @@ from sparring.core.errors import SettingError, unknown
 from sparring.core.position import Game
 from sparring.core.rules import Rules
 from sparring.core.settings import build, split_name
+from sparring.games.connect_four import ConnectFour
+from sparring.games.four_in_a_row import FourInARow
+from sparring.games.go import Go
+from sparring.games.hexapawn import Hexapawn
+from sparring.games.othello import Othello
+from sparring.games.sticks import Sticks
 from sparring.games.tic_tac_toe import TicTacToe
 from sparring.games.tiles.rules import Game2048, Game2584
 
-GAMES: dict[str, type[Rules]] = {"2584": Game2584, "2048": Game2048, "tic-tac-toe": TicTacToe}
+GAMES: dict[str, type[Rules]] = {
+    "sticks": Sticks,
+    "hexapawn": Hexapawn,
+    "tic-tac-toe": TicTacToe,
+    "connect-four": ConnectFour,
+    "four-in-a-row": FourInARow,
+    "othello": Othello,
+    "go": Go,
+    "2584": Game2584,
+    "2048": Game2048,
+}
 
 
 def find_game(game: str | Game) -> Game:

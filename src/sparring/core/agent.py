@@ -1,13 +1,19 @@
 """What an agent is, and what it may also do."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple, Protocol
 
-from sparring.core.errors import AgentError, PositionError, SparringError
+import numpy as np
+
+from sparring.core.errors import AgentError, GameError, PositionError, SparringError, UnsolvedError
 from sparring.core.position import Game, Move, Position
-from sparring.core.randomness import Stream, combine, stream, uniform
+from sparring.core.randomness import Stream, combine, stream
 from sparring.core.rules import CHANCE
+from sparring.core.steps import draw_by_odds
+from sparring.core.user_code import blame, cause
+
+
+LINE_PLIES = 12  # The longest line of play that an analysis gives.
 
 
 class Agent(Protocol):
@@ -17,7 +23,8 @@ class Agent(Protocol):
     - `observe(position, move)`, called with every move of the game and the position that it was made in;
     - `spawn()`, which returns a copy for another thread. Without it, a match runs on one thread;
     - `close()`, called by whoever made the agent, after its last game;
-    - `analyse(position)`, which returns a `MoveValue` for each legal move, the best first.
+    - `analyse(position)`, which returns a `MoveValue` for each legal move, the best first;
+    - `line(position, move)`, which returns the play that its last analysis expects, from that move on.
     """
 
     def choose(self, position: Position) -> Move | str:
@@ -47,8 +54,13 @@ def optionally(agent: object, method: str, *args: object) -> Any:
         return getattr(agent, method)(*args)
     except SparringError:
         raise
-    except Exception as error:
-        raise AgentError(f"{type(agent).__name__} raised {error!r}. Mend its {method}().") from error
+    except (Exception, SystemExit) as error:
+        name = getattr(agent, "__name__", type(agent).__name__)
+        raise AgentError(f"{name} raised {_failure(error)}. Mend its {method}().") from error
+
+
+def _failure(error: BaseException) -> str:
+    return cause(error) + (f" ({place})" if (place := blame(error)) else "")
 
 
 def choices(position: Position, game: Game | None = None) -> list[Move]:
@@ -69,14 +81,17 @@ def ask(entrant: Entrant, position: Position) -> Move:
     name, agent = entrant
     try:
         answer = agent.choose(position)
-    except SparringError:
+    except GameError:
         raise
-    except Exception as error:
-        raise AgentError(f"{name} raised {error!r} in the position {position}. Mend its choose().") from error
+    except UnsolvedError as error:
+        raise UnsolvedError(f"{name} could not move. {error}") from error
+    except (Exception, SystemExit) as error:
+        where = position._without_history()
+        raise AgentError(f"{name} raised {_failure(error)} in the position {where}. Mend its choose().") from error
     try:
         return position.move(answer)
     except SparringError as error:
-        raise AgentError(f"{name} chose no legal move in the position {position}. {error}") from error
+        raise AgentError(f"{name} chose no legal move in the position {position._without_history()}. {error}") from error
 
 
 def begin(agents: Sequence[object], seed: int) -> Stream:
@@ -94,7 +109,6 @@ def announce(agents: Sequence[object], position: Position, move: Move) -> None:
 
 def roll(position: Position, chance: Stream) -> Move:
     """Chance's move."""
-    spot, moves = uniform(chance), position.moves()
-    return next(
-        (move for move, end in zip(moves, accumulate(position.chances()), strict=True) if spot < end), moves[-1]
-    )
+    moves = position.moves()
+    codes = np.array([move._code for move in moves], np.int64)
+    return moves[draw_by_odds(position.game._rules, position._state, codes, len(moves), chance)]

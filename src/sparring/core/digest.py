@@ -35,7 +35,11 @@ def names_used(code: CodeType) -> list[str]:
 def from_library(thing: object) -> bool:
     """Whether a function, class or module belongs to Python or to the numerical stack."""
     module = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", None)
-    return str(module).partition(".")[0] in _LIBRARIES
+    return is_library(str(module))
+
+
+def is_library(module: str) -> bool:
+    return module.partition(".")[0] in _LIBRARIES
 
 
 def _pieces(thing: Any, seen: dict[int, object]) -> Iterator[str]:

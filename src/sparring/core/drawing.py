@@ -12,22 +12,43 @@ _MARGIN = 22
 def svg(board: Geometry | None, cells: list[int], text: str) -> str:
     """A picture of the position, or its text if the game has no geometry."""
     if board is None:
-        return _frame(10 * len(text) + _MARGIN, 2 * _MARGIN, text, [_label(5 * len(text) + 11, _MARGIN, text, 14)])
-    lean, rise = (_CELL / 2, _CELL * math.sqrt(3) / 2) if board.shape == "hex" else (0, _CELL)
+        return frame(10 * len(text) + _MARGIN, 2 * _MARGIN, text, [label(5 * len(text) + 11, _MARGIN, text, 14)])
+    width, height = extent(board)
+    parts = pieces(board, cells)
+    for row in range(board.rows):
+        x, y = _centre(board, row * board.cols)
+        parts.append(label(x - _CELL * 0.7, y, board.row_name(row), 12))
+    for col in range(board.cols):
+        x, y = _centre(board, (board.rows - 1) * board.cols + col)
+        parts.append(label(x, y + _CELL * 0.75, board.col_name(col), 12))
+    shifted = f'<g transform="translate({_MARGIN} 2)">{"".join(parts)}</g>'
+    return frame(width + _MARGIN + 2, height + _MARGIN + 2, text, [shifted])
+
+
+def pieces(board: Geometry, cells: list[int]) -> list[str]:
+    """The cells and what stands on them, without coordinates."""
     parts = []
     for cell, kind in enumerate(cells):
-        row, col = divmod(cell, board.cols)
-        x, y = _MARGIN + (col + 0.5) * _CELL + row * lean, _CELL * 0.6 + row * rise
-        look = board.looks[kind]
-        corners = " ".join(f"{x + dx:.1f},{y + dy:.1f}" for dx, dy in _corners(board))
+        if cell in board.holes:
+            continue
+        (x, y), look = _centre(board, cell), board.looks[kind]
+        corners = " ".join(f"{x + dx:.0f},{y + dy:.0f}" for dx, dy in _corners(board))
         parts.append(f'<polygon points="{corners}" fill="{escape(look.background or "#eee8dc")}" stroke="#8a8070"/>')
-        parts.append(_label(x, y, look.label, min(26, 84 // max(1, len(look.label))), look.colour))
-        if col == 0:
-            parts.append(_label(x - _CELL * 0.7, y, str(board.row_number(row)), 12))
-        if row == board.rows - 1:
-            parts.append(_label(x, y + _CELL * 0.75, board.letters[col], 12))
-    width = _MARGIN + board.cols * _CELL + (board.rows - 1) * lean + 2
-    return _frame(width, (board.rows - 1) * rise + _CELL * 1.6, text, parts)
+        parts.append(label(x, y, look.label, 40 if len(look.label) == 1 else min(26, 84 // max(1, len(look.label))), look.colour))
+    return parts
+
+
+def extent(board: Geometry) -> tuple[float, float]:
+    """The width and height of what `pieces` draws."""
+    (x, y), (_, top) = _centre(board, board.rows * board.cols - 1), _centre(board, 0)
+    return x + _CELL / 2, y + top
+
+
+def _centre(board: Geometry, cell: int) -> tuple[float, float]:
+    row, col = divmod(cell, board.cols)
+    if board.shape == "hex":
+        return (col + 0.5 + row / 2) * _CELL, (1 + 1.5 * row) * _CELL / math.sqrt(3)
+    return (col + 0.5) * _CELL, (row + 0.5) * _CELL
 
 
 def _corners(board: Geometry) -> list[tuple[float, float]]:
@@ -37,11 +58,11 @@ def _corners(board: Geometry) -> list[tuple[float, float]]:
     return [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
 
 
-def _label(x: float, y: float, text: str, size: int, colour: str = "") -> str:
+def label(x: float, y: float, text: str, size: int, colour: str = "") -> str:
     style = f'font-size="{size}" fill="{escape(colour or "#777")}" text-anchor="middle" dominant-baseline="central"'
-    return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escape(text)}</text>'
+    return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escape(text)}</text>' if text else ""
 
 
-def _frame(width: float, height: float, title: str, parts: list[str]) -> str:
+def frame(width: float, height: float, title: str, parts: list[str]) -> str:
     size = f'width="{width:.0f}" height="{height:.0f}" font-family="sans-serif" role="img"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}><title>{escape(title)}</title>{"".join(parts)}</svg>'

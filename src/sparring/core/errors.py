@@ -2,10 +2,13 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
 
 
 class SparringError(Exception):
-    """A mistake that the user can put right."""
+    """A mistake that the user can put right. If it broke off a match, `result` has the games that finished."""
+
+    result: Any = None
 
 
 class SettingError(SparringError, ValueError):
@@ -34,6 +37,10 @@ class FileError(SparringError):
 
 class AgentError(SparringError):
     """An agent raised an exception or chose an illegal move."""
+
+
+class GameError(SparringError):
+    """A user's game does not load, or breaks the contract."""
 
 
 class UnsolvedError(SparringError):

@@ -1,19 +1,23 @@
 """How a game describes its board to learners and front ends."""
 
 import re
+from collections.abc import Sequence
+from itertools import permutations, product
 from typing import Literal, NamedTuple
-
-from sparring.core.errors import SettingError
 
 Permutation = tuple[int, ...]
 
 
 class Look(NamedTuple):
-    """How one kind of piece is drawn. Colours are CSS hex codes; an empty one means the default."""
+    """How one kind of piece is drawn. Colours are CSS hex codes; an empty one means the default.
+
+    `plain` stands in for the label where there is no colour to tell pieces apart.
+    """
 
     label: str
     colour: str = ""
     background: str = ""
+    plain: str = ""
 
 
 class Symmetry(NamedTuple):
@@ -26,29 +30,49 @@ class Symmetry(NamedTuple):
     features: Permutation
     actions: Permutation
 
+    @classmethod
+    def of_cells(cls, cells: Sequence[int], features: int, actions: int) -> "Symmetry":
+        """The symmetry of a game whose first features and first actions are its cells. The rest stay in place."""
+        return cls((*cells, *range(len(cells), features)), (*cells, *range(len(cells), actions)))
+
 
 class Geometry(NamedTuple):
-    """A board of cells, numbered row by row from the top left. `looks[kind]` draws a cell of that kind."""
+    """A board of cells, numbered row by row from the top left. `looks[kind]` draws a cell of that kind.
+
+    Each row of a hex board lies half a cell to the right of the one above. `holes` are cells that are no part of
+    the board. With `a1=None` the rows have no numbers, and with `letters=""` the columns have no names.
+    """
 
     rows: int
     cols: int
     looks: tuple[Look, ...]
     shape: Literal["square", "hex"] = "square"
-    a1: Literal["bottom", "top"] = "bottom"
+    a1: Literal["bottom", "top"] | None = "bottom"
     letters: str = "abcdefghijklmnopqrstuvwxyz"
+    holes: tuple[int, ...] = ()
 
-    def row_number(self, row: int) -> int:
-        """The number that labels a row counted from the top."""
-        return self.rows - row if self.a1 == "bottom" else row + 1
+    def row_name(self, row: int) -> str:
+        """What labels a row, counted from the top."""
+        return "" if self.a1 is None else str(self.rows - row if self.a1 == "bottom" else row + 1)
+
+    def col_name(self, col: int) -> str:
+        """What labels a column, counted from the left."""
+        return self.letters[col : col + 1]
 
     def name(self, cell: int) -> str:
         """A cell's name, such as `b2`."""
         row, col = divmod(int(cell), self.cols)
-        return f"{self.letters[col]}{self.row_number(row)}"
+        return self.col_name(col) + self.row_name(row)
 
     def cell(self, name: str) -> int | None:
         """The cell with this name, or None if the board has no such cell."""
-        return next((cell for cell in range(self.rows * self.cols) if self.name(cell) == name), None)
+        return next((cell for cell in self._cells() if self.name(cell) == name), None)
+
+    def step(self, cell: int, down: int, right: int) -> int:
+        """The cell so many rows down and columns to the right, or -1 if that is off the board."""
+        row, col = cell // self.cols + down, cell % self.cols + right
+        inside = 0 <= row < self.rows and 0 <= col < self.cols and row * self.cols + col not in self.holes
+        return row * self.cols + col if inside else -1
 
     def why_not_empty(self, name: str) -> str | None:
         """Why nothing can go on a cell that is not free, or None if `name` does not look like a cell."""
@@ -58,11 +82,24 @@ class Geometry(NamedTuple):
 
     def symmetries(self) -> list[Permutation]:
         """The turns and reflections that map the board onto itself, the identity first."""
-        if self.shape != "square":
-            raise SettingError("Only a board of square cells knows its symmetries. List them in the game.")
-        rows, cols = range(self.rows), range(self.cols)
-        flips = [(down, across) for down in (rows, rows[::-1]) for across in (cols, cols[::-1])]
-        found = [tuple(row * self.cols + col for row in down for col in across) for down, across in flips]
-        if self.rows == self.cols:
-            found += [tuple(row * self.cols + col for col in across for row in down) for down, across in flips]
-        return found
+        cells, found = self._cells(), []
+        places = [divmod(cell, self.cols) for cell in cells]
+        top, left = map(min, zip(*places, strict=True))
+        for image in self._images(places):
+            least_row, least_col = map(min, zip(*image, strict=True))
+            moved = [(row - least_row + top, col - least_col + left) for row, col in image]
+            if set(moved) == set(places):
+                sources = {cell: row * self.cols + col for cell, (row, col) in zip(cells, moved, strict=True)}
+                found.append(tuple(sources.get(cell, cell) for cell in range(self.rows * self.cols)))
+        return list(dict.fromkeys(found))
+
+    def _cells(self) -> list[int]:
+        return [cell for cell in range(self.rows * self.cols) if cell not in self.holes]
+
+    def _images(self, places: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+        if self.shape == "hex":  # A hex grid has three axes, which may trade places.
+            axes = [(row, col, -row - col) for row, col in places]
+            turns = product(permutations(range(3), 2), (1, -1))
+            return [[(sign * at[one], sign * at[other]) for at in axes] for (one, other), sign in turns]
+        flips = product((0, 1), (1, -1), (1, -1))
+        return [[(down * at[swap], across * at[1 - swap]) for at in places] for swap, down, across in flips]

@@ -2,8 +2,8 @@
 
 import contextlib
 import logging
-import re
 import threading
+import warnings
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -12,56 +12,94 @@ from typing import Any, Generic, TypeVar, cast
 
 from numba import njit, typeof
 from numba.core.caching import FunctionCache
-from numba.core.errors import NumbaError
 
 from sparring.core import lowering, stopping
 from sparring.core.constant import Constant
 from sparring.core.digest import digest
-from sparring.core.errors import SparringError
+from sparring.core.errors import GameError
+from sparring.core.obstacles import explain
+from sparring.core.rules import Rules
+from sparring.core.user_code import cause
 
 R = TypeVar("R")
 _kernels: dict[object, "Kernel[Any]"] = {}
 _LOWERING = Path(lowering.__file__).read_bytes()
 _log = logging.getLogger("sparring")
+_noted: set[str] = set()
+_compiling = threading.Lock()
 
 
 class Kernel(Generic[R]):
     """A function compiled with its leading arguments fixed. It runs with the GIL released.
 
     Compiled code ignores Ctrl-C and the clock, so a kernel does a bounded amount of work and returns.
+    If a user's rules do not compile, the plain function runs instead, and `obstacle` says why.
     """
 
-    def __init__(self, function: FunctionType, constants: tuple[Constant, ...], purpose: str, allocates: bool) -> None:
-        copy = lowering.with_compiled_helpers(function)
-        # A name of its own gives each kernel and game a cache entry of its own.
-        copy.__qualname__ = f"{function.__name__}_{digest(function, constants, allocates, _LOWERING)}"
-        self._constants = constants
-        self._dispatcher = njit(copy, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=allocates)
+    def __init__(
+        self, function: FunctionType, constants: tuple[Constant, ...], purpose: str, allocates: bool, checked: bool
+    ) -> None:
+        self.obstacle: str | None = None
+        self._function, self._constants = function, constants
+        self._purpose, self._allocates, self._checked = purpose, allocates, checked
+        self._foreign = any(isinstance(one, Rules) and not one.__module__.startswith("sparring.") for one in constants)
         self._run: Callable[..., R] | None = None
-        self._dispatcher._cache = _ForgivingCache(copy, purpose)
+        self._dispatcher: Any = None
 
     def prepare(self, *args: object) -> None:
         """Compile for arguments like these, or load from the cache. Later calls must pass the same types."""
-        if self._run is None:
-            signature = tuple(typeof(arg) for arg in (*self._constants, *args))
+        if self._run is not None:
+            return
+        try:
+            self._run = _interruptibly(lambda: self._compile(args))
+        except Exception as error:  # Numba raises many kinds for code that it does not support.
+            self.obstacle = explain(error)
+            if not self._foreign:
+                raise GameError(self.obstacle) from error
+            self._run = self._function
+            if not self._checked and self.obstacle not in _noted:
+                _noted.add(self.obstacle)
+                _log.warning("The rules run as plain Python, hundreds of times slower. %s", self.obstacle)
+
+    def _compile(self, args: tuple[object, ...]) -> Callable[..., R]:
+        function, checked = self._function, self._checked
+        with _compiling, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            if self._dispatcher is None:
+                copy = lowering.with_compiled_helpers(function, checked)
+                # A name of its own gives each kernel and game a cache entry of its own.
+                mark = digest(function, self._constants, self._allocates, checked, _LOWERING)
+                copy.__qualname__ = f"{function.__name__}_{mark}"
+                options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "boundscheck": checked}
+                self._dispatcher = njit(copy, _nrt=self._allocates, **options)
+                self._dispatcher._cache = _ForgivingCache(copy, self._purpose)
+            signature = (*(lowering.type_of(one, checked) for one in self._constants), *map(typeof, args))
             # Calling the entry point skips Numba's dispatch, which costs more than a shallow search.
-            self._run = _interruptibly(lambda: self._dispatcher.compile(signature))
+            return cast(Callable[..., R], self._dispatcher.compile(signature))
 
     def __call__(self, *args: object) -> R:
-        self.prepare(*args)
+        if self._run is None:
+            self.prepare(*args)
         assert self._run is not None
-        return self._run(*self._constants, *args)
+        try:
+            return self._run(*self._constants, *args)
+        except Exception as error:
+            if self._checked or not self._foreign:
+                raise
+            raise GameError(f"The rules failed in {self._purpose}: {cause(error)}. Run `sparring check` on them.") from error
 
 
-def compiled(function: Callable[..., R], *constants: Constant, purpose: str, allocates: bool = True) -> Kernel[R]:
+def compiled(
+    function: Callable[..., R], *constants: Constant, purpose: str, allocates: bool = True, checked: bool = False
+) -> Kernel[R]:
     """`function` compiled for `constants`, which must settle the types of all its other arguments.
 
     `purpose` completes the message "Compiling ...". With `allocates=False` the kernel may create no arrays,
-    and runs without reference counting.
+    and runs without reference counting. With `checked`, an index out of bounds raises `IndexError`.
     """
-    key = (function, constants)
+    key = (function, constants, checked)
     if key not in _kernels:
-        _kernels[key] = Kernel(cast(FunctionType, function), constants, purpose, allocates)
+        _kernels[key] = Kernel(cast(FunctionType, function), constants, purpose, allocates, checked)
     return _kernels[key]
 
 
@@ -107,17 +145,4 @@ def _interruptibly(build: Callable[[], R]) -> R:
     while worker.is_alive():
         stopping.check()
         worker.join(stopping.POLL_SECONDS)
-    try:
-        return result.result()
-    except NumbaError as error:
-        raise SparringError(_explain(error)) from error
-
-
-def _explain(error: NumbaError) -> str:
-    """The innermost place and the cause, out of Numba's long report."""
-    report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    lines = [line.strip() for line in report.splitlines()]
-    cause = next((line for line in lines if line and not line.startswith(("Failed in", "- Res"))), "no cause given")
-    place = re.search(r'File "(.+?)", line (\d+)', report)
-    where = f"{place[1]}, line {place[2]}" if place else "The rules"
-    return f"{where} cannot be compiled: {cause.rstrip('.:')}. Use only numbers, tuples and NumPy arrays there."
+    return result.result()

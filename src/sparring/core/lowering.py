@@ -9,6 +9,7 @@ import inspect
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
 from numba import njit, typeof, types
 from numba.core import errors
 from numba.core.imputils import lower_constant
@@ -20,6 +21,7 @@ from numba.extending import unbox as register_unbox
 from sparring.core.constant import Constant
 from sparring.core.digest import digest, from_library, names_used
 
+_CHECKED = "_checked"
 _constants: dict[str, Constant] = {}
 
 
@@ -30,49 +32,75 @@ class ConstantType(types.Dummy):  # type: ignore[misc]
     def value(self) -> Constant:
         return _constants[self.name]
 
+    @property
+    def checked(self) -> bool:
+        """Whether its methods are compiled with bounds checks."""
+        return bool(self.name.endswith(_CHECKED))
+
 
 @functools.cache
-def type_of(constant: Constant) -> ConstantType:
+def type_of(constant: Constant, checked: bool = False) -> ConstantType:
     """The constant's type, named after its code and settings."""
-    name = f"{type(constant).__name__}_{digest(constant)}"
+    name = f"{type(constant).__name__}_{digest(constant)}{_CHECKED * checked}"
     _constants[name] = constant
     return ConstantType(name)
 
 
-def with_compiled_helpers(function: FunctionType) -> FunctionType:
+def with_compiled_helpers(function: FunctionType, checked: bool) -> FunctionType:
     """A copy of `function` in which the plain functions that it calls are compiled ones."""
     scope = dict(function.__globals__)
     names = names_used(function.__code__)
     for name in names:
         if name in scope and scope[name] is not function:
-            scope[name] = _compiled_view(scope[name], names)
-    closure = tuple(CellType(_compiled_view(cell.cell_contents, names)) for cell in function.__closure__ or ())
+            scope[name] = _compiled_view(scope[name], names, checked)
+    closure = tuple(CellType(_compiled_view(cell.cell_contents, names, checked)) for cell in function.__closure__ or ())
     copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, closure)
     copy.__qualname__ = function.__qualname__
     return copy
 
 
-def _compiled_view(thing: Any, names: list[str]) -> Any:
+def _compiled_view(thing: Any, names: list[str], checked: bool) -> Any:
     if isinstance(thing, FunctionType) and not from_library(thing):
-        return _helper(thing)
+        return _helper(thing, checked)
     if isinstance(thing, ModuleType) and not from_library(thing):
         view = ModuleType(thing.__name__)
-        vars(view).update({name: _compiled_view(part, []) for name, part in vars(thing).items() if name in names})
+        used = {name: part for name, part in vars(thing).items() if name in names}
+        vars(view).update({name: _compiled_view(part, [], checked) for name, part in used.items()})
         return view
-    return thing
+    return _as_table(thing)
+
+
+def _as_table(thing: Any) -> Any:
+    """A list, which Numba cannot bake in, as an array or a tuple of arrays. Anything else is left as it is."""
+    if not isinstance(thing, list):
+        return thing
+    try:
+        table = np.array(thing) if thing else np.zeros(0, np.int64)
+    except ValueError:
+        return tuple(_as_table(list(row) if isinstance(row, tuple) else row) for row in thing)
+    return table if table.dtype.kind in "biuf" else thing
 
 
 @functools.cache
-def _helper(function: FunctionType) -> Any:
+def _helper(function: FunctionType, checked: bool) -> Any:
     if "compiled_twin" in vars(function):
         return vars(function)["compiled_twin"]
     options = {"forceinline": True, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return njit(with_compiled_helpers(function), **options)
+    return njit(with_compiled_helpers(function, checked), boundscheck=checked, **options)
 
 
 def _method(owner: ConstantType, name: str) -> Any:
     member = inspect.getattr_static(owner.value, name)
-    return types.Dispatcher(_helper(member)) if isinstance(member, FunctionType) else None
+    return types.Dispatcher(_helper(member, owner.checked)) if isinstance(member, FunctionType) else None
+
+
+def _member(owner: ConstantType, name: str) -> tuple[Any, Any]:
+    """The type and the value of a setting, a property or a static method."""
+    value = _compiled_view(getattr(owner.value, name), [], owner.checked)
+    try:
+        return typeof(value), value
+    except (ValueError, TypeError):
+        raise errors.TypingError(f"self.{name} is a {type(value).__name__}") from None
 
 
 @functools.cache
@@ -91,7 +119,7 @@ class _Members(AttributeTemplate):  # type: ignore[misc]
             raise errors.TypingError(f"{type(owner.value).__name__} has no member {name!r}")
         method = _method(owner, name)
         if method is None:
-            return typeof(getattr(owner.value, name))
+            return _member(owner, name)[0]
         _lower_calls_to(name)
 
         class Call(AbstractTemplate):  # type: ignore[misc]
@@ -105,8 +133,7 @@ class _Members(AttributeTemplate):  # type: ignore[misc]
 
 
 def _lower_member(context: Any, builder: Any, owner: ConstantType, value: Any, name: str) -> Any:
-    member = getattr(owner.value, name)
-    return context.get_constant_generic(builder, typeof(member), member)
+    return context.get_constant_generic(builder, *_member(owner, name))
 
 
 register_model(ConstantType)(models.OpaqueModel)

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
-import unicodedata
+import re
 from dataclasses import dataclass
-
-import numpy as np
+from pathlib import Path
 
 from sparring.core import drawing
 from sparring.core.constant import settings_of
-from sparring.core.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, PositionError
+from sparring.core.errors import AmbiguousMoveError, GameError, IllegalMoveError, MalformedMoveError, PositionError
 from sparring.core.rules import CHANCE, OVER, Rules, State
 from sparring.core.settings import join_name
+from sparring.core.steps import new_moves, used_size
+from sparring.core.typed import latin, tidy
+from sparring.core.user_code import run_file
 
 _START = "start"
 _MOVES_LISTED = 12
+_MOVE_ERRORS = MalformedMoveError, IllegalMoveError, AmbiguousMoveError
+# What stands between the cells of a move: a1-a2, a2:b3, a2xb3.
+_JOINS = re.compile(r"(?<=\d)[-:,>x]+(?=[a-z]\d)|(?<=[a-z])[-:,](?=\d)|[.!]+$")
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
@@ -45,6 +50,8 @@ class Game:
     """A game with its settings. `str(game)` is a name that `sparring.game` reads back."""
 
     _rules: Rules
+    _named: str | None = dataclasses.field(default=None, compare=False)  # How the user reached it, such as a path.
+    _file: Path | None = dataclasses.field(default=None, compare=False)
 
     @property
     def name(self) -> str:
@@ -63,29 +70,53 @@ class Game:
 
     def start(self) -> Position:
         """The opening position."""
-        state = self._rules.start()
+        state = self._rules.start().copy()
         return Position(self, state, _START if self._rules.write_position(state) is None else None)
 
     def parse(self, text: str) -> Position:
-        """The position that `text` describes, as `str(position)` writes it."""
-        text = _tidy(text)
-        state = self._rules.read_position(text)
-        if state is not None:
-            return Position(self, state, None)
+        """The position that `text` describes: as `str(position)` writes it, or as the moves that lead to it."""
+        text, refusal = tidy(text), None
+        words = self._rules._split_moves(text)
+        if words[:1] != [_START]:
+            try:
+                if (state := self._rules.read_position(text)) is not None:
+                    return Position(self, state, None)
+            except PositionError as error:
+                refusal = error
         position = self.start()
-        try:
-            for move in text.removeprefix(_START).split():
-                position = position.play(move)
-        except (MalformedMoveError, IllegalMoveError, AmbiguousMoveError) as error:
-            raise PositionError(f"A position of {self.name} is the moves that lead to it. {error}") from None
+        for count, word in enumerate(words[1:] if words[:1] == [_START] else words):
+            try:
+                position = position.play(word)
+            except _MOVE_ERRORS as error:
+                if refusal and not count:
+                    raise refusal from None
+                raise PositionError(f"Read as the moves that lead to it, this fails at move {count + 1}. {error}") from None
+        if refusal and not words:
+            raise refusal
         return position
 
+    def __reduce__(self) -> tuple[object, ...]:
+        if self._file is None:
+            return Game, (self._rules, self._named)
+        return _from_file, (self._file, type(self._rules).__name__, self.settings, self._named)
+
     def __str__(self) -> str:
-        defaults = {field.name: field.default for field in dataclasses.fields(self._rules)}
-        return join_name(self.name, {key: value for key, value in self.settings.items() if value != defaults[key]})
+        rules = self._rules
+        # A default of None stands for one that follows from the other settings.
+        changed = {
+            field.name: value
+            for field in dataclasses.fields(rules)
+            if (value := getattr(rules, field.name)) != field.default
+            and (field.default is not None or dataclasses.replace(rules, **{field.name: None}) != rules)
+        }
+        return join_name(self._named or self.name, changed)
 
     def __repr__(self) -> str:
         return f"<Game {self}>"
+
+
+def _from_file(path: Path, kind: str, settings: dict[str, object], named: str) -> Game:
+    return Game(getattr(run_file(path, GameError), kind)(**settings), named, path)
 
 
 class Position:
@@ -124,7 +155,7 @@ class Position:
         """The legal moves, always in the same order."""
         if self._legal is None:
             rules = self._game._rules
-            codes = np.zeros(rules.max_moves + 1, np.int64)
+            codes = new_moves(rules)[0]
             count = 0 if self.over else rules.moves(self._state, codes)
             self._legal = tuple(Move(code, rules.write_move(self._state, code)) for code in codes[:count].tolist())
         return list(self._legal)
@@ -142,25 +173,43 @@ class Position:
         legal = self.moves()
         if isinstance(text, Move) and text in legal:
             return text
-        rules, typed = self._game._rules, _tidy(str(text)).lower().replace(" ", "")
-        fitting = [move for move in legal if move._text.lower().replace(" ", "") == typed]
-        fitting = fitting or [move for move in legal if typed in rules.spellings(self._state, move._code)]
+        rules, typed = self._game._rules, _squeezed(tidy(str(text)))
+        fitting = self._fitting(typed)
+        typed = latin(typed)
         if len(fitting) == 1:
             return fitting[0]
         if fitting:
             raise AmbiguousMoveError(f"{typed!r} fits more than one move. Choose from: {_list(fitting)}.")
         remedy = f"Choose from: {_list(legal)}." if legal else "Start a new game."
         reason = rules.why_illegal(self._state, typed)
+        if reason is None and self.over and self._game.start()._fitting(typed):
+            reason = ""
         if reason is None:
             raise MalformedMoveError(f"{str(text)!r} is not a move in {self._game.name}. {remedy}")
         raise IllegalMoveError(f"Cannot play {typed}: {'the game is over' if self.over else reason}. {remedy}")
+
+    def _fitting(self, typed: str) -> list[Move]:
+        """The moves that the text may mean, by the strictest reading that finds any."""
+        legal, rules = self.moves(), self._game._rules
+        for form in (_squeezed, _loosened):
+            if found := [move for move in legal if form(move._text) == form(typed)]:
+                return found
+        loose = _loosened(typed)
+        return [move for move in legal if loose in map(_loosened, rules.spellings(self._state, move._code))]
 
     def play(self, move: Move | str) -> Position:
         """The position after a move, which may be given as text."""
         move = self.move(move)
         state = self._state.copy()
         self._game._rules.play(state, move._code)
-        return Position(self._game, state, self._path and f"{self._path} {move}")
+        return Position(self._game, state, self._path and f"{self._path} {_squeezed(move._text)}")
+
+    def _move_of(self, code: int) -> Move:
+        """The move with this number, which a kernel has found to be legal."""
+        return Move(int(code), self._game._rules.write_move(self._state, int(code)))
+
+    def _without_history(self) -> str:
+        return self._path or re.sub(r"( \w+=\S*)+$", "", str(self))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._identity() == other._identity()
@@ -169,8 +218,7 @@ class Position:
         return hash(self._identity())
 
     def _identity(self) -> tuple[Game, bytes]:
-        rules = self._game._rules
-        return self._game, self._state[: rules.size - rules.history_size + rules.history_used(self._state)].tobytes()
+        return self._game, self._state[: used_size(self._game._rules, self._state)].tobytes()
 
     def __reduce__(self) -> tuple[object, ...]:
         return Position, (self._game, self._state, self._path)
@@ -186,9 +234,12 @@ class Position:
         return drawing.svg(rules.geometry, rules.cells(self._state), str(self))
 
 
-def _tidy(text: str) -> str:
-    """Text without byte-order marks, odd spaces or full-width characters."""
-    return " ".join(unicodedata.normalize("NFKC", str(text)).replace("\ufeff", "").split())
+def _squeezed(text: str) -> str:
+    return text.replace(" ", "")
+
+
+def _loosened(text: str) -> str:
+    return _JOINS.sub("", latin(_squeezed(text)))
 
 
 def _list(moves: list[Move]) -> str:

@@ -21,6 +21,12 @@ def unsigned(number: Any) -> int:
     return int(number) & _ALL_BITS
 
 
+@compiled_as(np.int64)
+def signed(number: Any) -> int:
+    """A number of any width as an ordinary whole number, which NumPy's narrow types would let overflow."""
+    return int(number)
+
+
 def mix(number: int) -> int:
     """Scramble 64 bits, one to one."""
     bits = unsigned(number)
@@ -51,7 +57,7 @@ def stream(seed: int) -> Stream:
 def uniform(source: Stream) -> float:
     """The next number, in [0, 1)."""
     source[0] = state = unsigned(source[0]) + _STEP & _ALL_BITS
-    return np.int64(mix(state) >> 11).item() * 2.0**-53
+    return signed(mix(state) >> 11) * 2.0**-53
 
 
 def below(source: Stream, count: int) -> int:

@@ -9,13 +9,10 @@ from numpy.typing import NDArray
 
 from sparring.core.constant import Constant
 from sparring.core.geometry import Geometry, Symmetry
-from sparring.core.randomness import combine, unsigned
+from sparring.core.randomness import Stream, below, mix, signed, unsigned
+from sparring.core.steps import CHANCE, OVER, Moves, State, list_moves, new_moves
 
-State = NDArray[Any]
-Moves = NDArray[np.int64]
-
-CHANCE = -1
-OVER = -2
+__all__ = ["CHANCE", "OVER", "Moves", "Rules", "State"]
 
 
 class Rules(Constant, ABC):
@@ -56,8 +53,8 @@ class Rules(Constant, ABC):
 
     @property
     def seats(self) -> int:
-        """How many play, not counting chance."""
-        return 2
+        """How many play, not counting chance. By default the setting `players`, or two."""
+        return int(getattr(self, "players", 2))
 
     @property
     def seats_alike(self) -> bool:
@@ -88,16 +85,6 @@ class Rules(Constant, ABC):
         """Whether the whole game can be solved in a few seconds."""
         return False
 
-    @property
-    def size(self) -> int:
-        """The length of a state."""
-        return len(self.start())
-
-    @property
-    def dtype(self) -> np.dtype[Any]:
-        """The type of a state's entries."""
-        return self.start().dtype
-
     def fits(self, other: "Rules") -> bool:
         """Whether what was learned in this game holds in `other`."""
         return self == other
@@ -105,6 +92,10 @@ class Rules(Constant, ABC):
     def deepens(self, state: State) -> bool:
         """Whether the move to be made here counts towards a search's `depth`."""
         return self.turn(state) != CHANCE
+
+    def estimate(self, state: State, seat: int) -> float:
+        """A guess at the seat's final score in an unfinished game, for a search that stops short of the end."""
+        return 1 / self.seats if self._shares_point else float(self.score(state, seat))
 
     # Chance
 
@@ -126,9 +117,11 @@ class Rules(Constant, ABC):
     def key(self, state: State) -> int:
         """64 bits that identify the position, without its history or the points already made."""
         key = unsigned(0)
-        for index in range(self.size - self.history_size):
-            key = combine(key, state[index])
-        return key
+        for index in range(self._size - self.history_size):
+            # A product alone would lose the top bits of a wide entry.
+            entry = mix(state[index]) if self._wide else unsigned(signed(state[index]))
+            key += entry * unsigned(self._salts[index])
+        return mix(key)
 
     # For learners
 
@@ -144,11 +137,11 @@ class Rules(Constant, ABC):
     @property
     def feature_ranges(self) -> tuple[int, ...]:
         """For each feature, how many values it can take."""
-        return (256,) * (self.size - self.history_size) + (self.seats,)
+        return (256,) * (self._size - self.history_size) + (self.seats,)
 
     def features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
         """Write the position, as `seat` sees it, to `out` as small whole numbers."""
-        board = self.size - self.history_size
+        board = self._size - self.history_size
         for index in range(board):
             out[index] = np.int64(state[index]) & 255
         out[board] = seat
@@ -173,6 +166,10 @@ class Rules(Constant, ABC):
     def seat_name(self, seat: int) -> str:
         """What people call a seat."""
         return f"seat {seat}"
+
+    def remark(self, state: State) -> str:
+        """What people should know beside the board, such as the count of pieces."""
+        return ""
 
     @property
     def milestones(self) -> tuple[int, ...]:
@@ -200,7 +197,10 @@ class Rules(Constant, ABC):
 
     def why_illegal(self, state: State, text: str) -> str | None:
         """Why a move that fits no legal one is refused, or None if `text` is not a move at all."""
-        return "the rules do not allow it here" if re.fullmatch(r"-?\d+", text) else None
+        moves = new_moves(self)[0]
+        count = 0 if self.turn(state) == OVER else self.moves(state, moves)
+        forms = {"0", "-0", *(_form(self.write_move(state, move)) for move in moves[:count].tolist())}
+        return "the rules do not allow it here" if "0" in _form(text) and _form(text) in forms else None
 
     def write_position(self, state: State) -> str | None:
         """The position as text. With None, a position is written as the moves that led to it."""
@@ -213,8 +213,65 @@ class Rules(Constant, ABC):
         """
         return None
 
+    # Private: what the built-in games tune, and what kernels read
 
-def copy_state(rules: Rules, source: State, target: State) -> None:
-    """Copy a state, leaving out the unused part of its history."""
-    for index in range(rules.size - rules.history_size + rules.history_used(source)):
-        target[index] = source[index]
+    @property
+    def _size(self) -> int:
+        return len(self.start())
+
+    @property
+    def _dtype(self) -> np.dtype[Any]:
+        return self.start().dtype
+
+    @property
+    def _shares_point(self) -> bool:
+        return tuple(self.score_range) == (0, 1)
+
+    @property
+    def _ranges(self) -> NDArray[np.float64]:
+        return np.array([self.seat_range(seat) for seat in range(self.seats)], np.float64)
+
+    @property
+    def _wide(self) -> bool:
+        return self._dtype.itemsize == 8
+
+    @property
+    def _salts(self) -> NDArray[np.uint64]:
+        return np.array([mix(1 + index) | 1 for index in range(self._size - self.history_size)], np.uint64)
+
+    @property
+    def _sudden(self) -> bool:
+        """Whether one move can win out of the blue, so that looking for it pays."""
+        return bool(np.isfinite(self._ranges).all())
+
+    @property
+    def _ends_are_leaves(self) -> bool:
+        """Whether the game's published perft counts take a game that ends early as one."""
+        return False
+
+    @property
+    def _has_guide(self) -> bool:
+        return type(self)._guided_move is not Rules._guided_move
+
+    def _random_move(self, state: State, out: Moves, source: Stream) -> int:
+        """Any legal move, with equal odds. A game may know a quicker way than listing them all."""
+        return signed(out[below(source, list_moves(self, state, out))])
+
+    def _guided_move(self, state: State, out: Moves, source: Stream) -> int:
+        """A random move that avoids the plainest blunders."""
+        return self._random_move(state, out, source)
+
+    def _split_moves(self, text: str) -> list[str]:
+        """A typed list of moves, one by one."""
+        return [word for word in re.split(r",? ", text) if word]
+
+    def _image(self, state: State, symmetry: Symmetry) -> State | None:
+        """The state whose features are this one's under the symmetry, where that can be built."""
+        if type(self).features is not Rules.features or self.history_size:
+            return None
+        return state[np.minimum(symmetry.features[: self._size], self._size - 1)]
+
+
+def _form(text: str) -> str:
+    """The shape of a move's text, which `b2-c13` shares with `a1-a2`."""
+    return re.sub(r"\d+", "0", re.sub(r"[a-z]", "a", text.lower().replace(" ", "")))

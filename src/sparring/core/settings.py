@@ -50,7 +50,7 @@ def join_name(name: str, settings: Mapping[str, object]) -> str:
 def build(kind: type[T], owner: str, given: Mapping[str, object]) -> T:
     """A dataclass from settings, each read by its field's type. The field `lambda_` is the setting `lambda`."""
     hints = typing.get_type_hints(kind)
-    fields = {field.name.rstrip("_"): field.name for field in dataclasses.fields(typing.cast(Any, kind))}
+    fields = {field.name.rstrip("_").lower(): field.name for field in dataclasses.fields(typing.cast(Any, kind))}
     for key in given:
         if key not in fields:
             raise unknown(f"{owner} setting", key, fields)
@@ -63,9 +63,12 @@ def read_value(key: str, value: object, hint: Any) -> Any:
     if type(None) in typing.get_args(hint):
         hint = typing.get_args(hint)[0]
     if typing.get_origin(hint) is Literal:
-        if text.lower() not in typing.get_args(hint):
-            raise unknown(f"value of {key}", text, typing.get_args(hint))
-        return text.lower()
+        allowed = {write_value(choice).lower(): choice for choice in typing.get_args(hint)}
+        if text.lower() not in allowed:
+            raise unknown(f"value of {key}", text, allowed)
+        return allowed[text.lower()]
+    if hint not in _READERS:
+        raise SettingError(f"{key} cannot be set by name, since it is no number, text or truth value. Leave it out.")
     read, expected = _READERS[hint]
     try:
         return read(text)

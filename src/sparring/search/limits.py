@@ -6,12 +6,17 @@ import time
 from dataclasses import dataclass
 from typing import Self
 
+from sparring.core import stopping
 from sparring.core.errors import SettingError
 from sparring.core.settings import require
 from sparring.core.units import Seconds
 from sparring.workers.executor import check_threads
 
 MAX_DEPTH = 200
+UNLIMITED = 1 << 62
+_SLICE_SECONDS = 0.02
+_FIRST_SLICE = 16
+_GROWTH = 16
 
 
 @dataclass(frozen=True)
@@ -39,3 +44,27 @@ class Limits:
     def deadline(self) -> float:
         """When a search that starts now must end, by `time.perf_counter`."""
         return time.perf_counter() + (self.time or math.inf)
+
+
+class Budget:
+    """Hands out compiled work in slices that end before a deadline, and lets Ctrl-C through between them."""
+
+    def __init__(self, deadline: float = math.inf, work: int | None = None) -> None:
+        self.deadline = deadline
+        self._left = UNLIMITED if work is None else work
+        self._done, self._seconds, self._began = 0, 0.0, 0.0
+
+    def take(self) -> int:
+        """How much to do next, or 0 if the budget is spent."""
+        stopping.check()
+        self._began = time.perf_counter()
+        if self._began >= self.deadline:
+            return 0
+        seconds = min(_SLICE_SECONDS, (self.deadline - self._began) / 2)
+        affordable = math.ceil(seconds * self._done / self._seconds) if self._done else _FIRST_SLICE
+        return max(0, min(self._left, affordable, _FIRST_SLICE + _GROWTH * self._done))
+
+    def spend(self, work: int) -> None:
+        """Note how much of the slice was done."""
+        self._left, self._done = self._left - work, self._done + work
+        self._seconds += max(time.perf_counter() - self._began, 1e-9)

@@ -1,27 +1,27 @@
 """The `mcts` agent."""
 
-import math
-import time
-from collections import Counter
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, Literal, NamedTuple
 
-from sparring.core import stopping
-from sparring.core.agent import MoveValue, choices
+from numpy.typing import NDArray
+
+from sparring.core.agent import LINE_PLIES, MoveValue, choices
 from sparring.core.kernels import compiled
 from sparring.core.memory import check_budget
 from sparring.core.position import Game, Move, Position
-from sparring.core.randomness import combine
+from sparring.core.randomness import combine, stream
+from sparring.core.rules import CHANCE, State
 from sparring.core.settings import require
 from sparring.core.units import Bytes
-from sparring.search.limits import Limits
-from sparring.search.mcts_kernel import NODE, Tree, clear, new_tree, simulate
+from sparring.search.limits import UNLIMITED, Budget, Limits
+from sparring.search.mcts_kernel import simulate
+from sparring.search.tree import NODE, Tree, clear, new_tree, replant
 from sparring.workers.executor import run_together
 
-_SLICE_SECONDS = 0.02
-_FIRST_SLICE = 8
-_UNLIMITED = 1 << 62
 _MAX_NODES = 2**31 - 1
+_KEPT_SEARCHES = 8  # With a limit in simulations, a tree has room for this many searches' nodes.
+_LINE_VISITS = 8  # Fewer simulations than this say nothing about the next move of a line.
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class MctsSettings(Limits):
 
     exploration: float = 1.2
     memory: Bytes = Bytes(256 << 20)
+    reuse: bool = True
+    playouts: Literal["random", "guided"] = "random"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -37,22 +39,41 @@ class MctsSettings(Limits):
         check_budget(self.memory)
 
 
+class _Branch(NamedTuple):
+    """A node of the tree, as Python sees it."""
+
+    move: int
+    visits: int
+    mean: float
+    doubt: float
+    proof: int
+    first: int
+    children: int
+
+
 class Mcts:
-    """Plays the move that most simulations went through. Each thread grows a tree of its own."""
+    """Plays a proven win, or else the move that most simulations went through. Each thread grows its own tree."""
 
     def __init__(self, game: Game, settings: MctsSettings) -> None:
-        self._game, self._settings = game, settings
+        self._game, self._rules, self._settings = game, game._rules, settings
         # A depth cuts simulations short, but does not limit their number.
         self._limits = Limits(settings.time, settings.sims, None, settings.threads).or_else(time=1.0)
         nodes = min(settings.memory // NODE.itemsize // settings.threads, _MAX_NODES)
         if settings.sims:
-            nodes = min(nodes, 1 + settings.sims * game._rules.max_moves)
-        self._trees = [new_tree(game._rules, nodes) for _ in range(settings.threads)]
-        self._simulate = compiled(simulate, game._rules, purpose=f"tree search for {game}")
+            nodes = min(nodes, 1 + _KEPT_SEARCHES * settings.sims * self._rules.max_moves)
+        self._trees = [new_tree(self._rules, nodes) for _ in range(settings.threads)]
+        self._simulate = compiled(simulate, self._rules, purpose=f"tree search for {game}")
+        self._replant = compiled(replant, self._rules, purpose=f"tree reuse for {game}")
+        self._reuses = settings.reuse and not settings.depth  # Values from different horizons would not compare.
+        self._style = settings.depth or UNLIMITED, settings.exploration, settings.playouts == "guided"
+        self.simulations = 0
         self.reset(0)
 
     def reset(self, seed: int) -> None:
-        self._seed = seed
+        self._root: Position | None = None
+        self._played: Move | None = None
+        for index, tree in enumerate(self._trees):
+            tree.chance[:] = stream(combine(seed, index))
 
     def spawn(self) -> "Mcts":
         return Mcts(self._game, self._settings)
@@ -61,41 +82,77 @@ class Mcts:
         moves = choices(position, self._game)
         if len(moves) == 1:
             return moves[0]
-        visits, totals = self._search(position, 1)
-        return max(moves, key=lambda move: (visits[move._code], totals[move._code]))
+        self._played = position._move_of(self._pick(self._search(position, False), position.turn).move)
+        return self._played
 
     def analyse(self, position: Position) -> list[MoveValue]:
-        """Each move's average score over its simulations."""
-        moves = choices(position, self._game)
-        visits, totals = self._search(position, len(moves))
-        values = [MoveValue(move, totals[move._code] / visits[move._code]) for move in moves]
-        return sorted(values, key=lambda entry: -entry.value)
+        """Each move's average score over its simulations, or its exact one where that is proven."""
+        choices(position, self._game)
+        ranked = sorted(self._search(position, True), key=lambda branch: self._rank(branch, position.turn), reverse=True)
+        return [MoveValue(position._move_of(branch.move), branch.mean) for branch in ranked]
 
-    def _search(self, position: Position, least: int) -> tuple[Counter[int], Counter[int]]:
-        self._simulate.prepare(self._trees[0], position._state, 0, 0, 0.0)
-        deadline = self._limits.deadline()
-        sims, threads = self._limits.sims or _UNLIMITED, len(self._trees)
-        jobs = []
-        for index, tree in enumerate(self._trees):
-            self._seed = combine(self._seed, index)
-            clear(self._game._rules, tree, self._seed)
-            jobs.append(partial(self._grow, tree, position, (least, (sims + index) // threads), deadline))
-        run_together(jobs)
-        visits, totals = Counter[int](), Counter[int]()
+    def line(self, position: Position, move: Move) -> list[Move]:
+        """The play that the last analysis expects after a move, as far as it has looked."""
+        nodes, line = self._trees[0].nodes, [position.move(move)]
+        known = _children(nodes, nodes[0]["first"], nodes[0]["children"]) if position == self._root else []
+        branches = [branch for branch in known if branch.move == line[0]._code]
+        while branches and len(line) < LINE_PLIES:
+            position = position.play(line[-1])
+            below = _children(nodes, branches[0].first, branches[0].children)
+            if position.turn == CHANCE or not below or not (branches[0].proof or branches[0].visits >= _LINE_VISITS):
+                break
+            branches = [self._pick(below, position.turn)]
+            line.append(position._move_of(branches[0].move))
+        return line
+
+    def _rank(self, branch: _Branch, seat: int) -> tuple[float, float, int]:
+        """By value. A win comes as soon, and a loss as late, as can be."""
+        plies = branch.proof or UNLIMITED
+        return branch.mean, -plies if branch.mean >= self._rules._ranges[seat, 1] else plies, branch.visits
+
+    def _pick(self, branches: list[_Branch], seat: int) -> _Branch:
+        candidates = [branch for branch in branches if branch.proof]
+        if unproven := [branch for branch in branches if not branch.proof]:
+            candidates.append(max(unproven, key=lambda branch: (branch.visits, branch.mean)))
+        return max(candidates, key=lambda branch: self._rank(branch, seat))
+
+    def _search(self, position: Position, thorough: bool) -> list[_Branch]:
+        """The root's moves, with all threads' simulations added up."""
+        first, state = self._trees[0], position._state
+        self._simulate.prepare(first, state, 0, *self._style, thorough)
+        if self._reuses and not thorough:
+            self._replant.prepare(first, state, 0, state)
+        deadline, sims, threads = self._limits.deadline(), self._limits.sims or UNLIMITED, len(self._trees)
+        earlier = (self._root._state, self._played._code) if self._root and self._played and self._reuses else None
+        self._root = self._played = None
+        budgets = [Budget(deadline, (sims + index) // threads) for index in range(threads)]
+        grow = partial(self._grow, position, None if thorough else earlier, thorough)
+        self.simulations = sum(run_together([partial(grow, *pair) for pair in zip(self._trees, budgets, strict=True)]))
+        self._root = position
+        found: dict[int, _Branch] = {}
         for tree in self._trees:
-            root = tree.nodes[0]
-            for move, count, total, *_ in tree.nodes[root["first"] :][: root["children"]].tolist():
-                visits[move] += count
-                totals[move] += total
-        return visits, totals
+            for branch in _children(tree.nodes, tree.nodes[0]["first"], tree.nodes[0]["children"]):
+                found[branch.move] = _merged(found[branch.move], branch) if branch.move in found else branch
+        return list(found.values())
 
-    def _grow(self, tree: Tree, position: Position, bounds: tuple[int, int], deadline: float) -> None:
-        """Run between `bounds` simulations, in slices that are sized to end before the deadline."""
-        least, most = bounds
-        done, size, began = 0, max(least, min(_FIRST_SLICE, most)), time.perf_counter()
-        while size > 0:
-            stopping.check()
-            self._simulate(tree, position._state, size, self._settings.depth or _UNLIMITED, self._settings.exploration)
-            done, now = done + size, time.perf_counter()
-            affordable = min(_SLICE_SECONDS, deadline - now) * done / max(now - began, 1e-9)
-            size = min(most - done, 8 * done, math.ceil(affordable))
+    def _grow(self, position: Position, earlier: tuple[State, int] | None, thorough: bool, tree: Tree, budget: Budget) -> int:
+        if not (earlier and self._replant(tree, *earlier, position._state)):
+            clear(self._rules, tree)
+        least = len(position.moves()) if thorough else 1
+        total, size = 0, max(least, budget.take())
+        while size:
+            done = self._simulate(tree, position._state, size, *self._style, thorough)
+            budget.spend(done)
+            total, size = total + done, budget.take() if done == size else 0
+        return total
+
+
+def _children(nodes: NDArray[Any], first: int, count: int) -> list[_Branch]:
+    return list(map(_Branch._make, nodes[first : first + count].tolist())) if count else []
+
+
+def _merged(one: _Branch, other: _Branch) -> _Branch:
+    visits = one.visits + other.visits
+    if one.proof or other.proof or not visits:
+        return one if one.proof else other
+    return one._replace(visits=visits, mean=(one.mean * one.visits + other.mean * other.visits) / visits)

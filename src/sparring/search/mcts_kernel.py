@@ -2,157 +2,161 @@
 
 Each node keeps the score of the seat that moved into it, so every seat plays for itself (max^n) and nothing
 assumes two players or alternating turns. Chance's moves are sampled by their odds.
+
+A node is proven once its mover has a proven win, or all its children are proven (Nijssen and Winands, 2010). It then
+keeps only its best child, so a simulation that reaches it follows the proof to the end and reads the exact scores.
 """
 
 import math
-from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sparring.core.randomness import Stream, below, stream, uniform
-from sparring.core.rules import CHANCE, OVER, Moves, Rules, State, copy_state
+from sparring.core.randomness import below, signed
+from sparring.core.rules import CHANCE, OVER, Rules, State
+from sparring.core.steps import NOT_FOUND, copy_state, draw_by_odds, find_win, guess, list_moves, mover
 from sparring.core.vectors import borrowed
-
-NODE = np.dtype(
-    [
-        ("move", np.int64),
-        ("visits", np.int64),
-        ("total", np.float64),  # Of the final scores of the seat that made the move.
-        ("first", np.int32),  # The children lie together, from here.
-        ("children", np.int32),
-    ],
-    align=True,
-)
-MAX_PATH = 1024
+from sparring.search.tree import MAX_PATH, Tree
 
 
-class Tree(NamedTuple):
-    """One thread's tree and scratch space. The root is node 0."""
+def simulate(
+    rules: Rules, tree: Tree, root: State, sims: int, depth: int, exploration: float, guided: bool, thorough: bool
+) -> int:
+    """Run up to `sims` simulations, each cut off after `depth` decisions, and return how many were needed.
 
-    nodes: NDArray[np.void]
-    used: NDArray[np.int64]
-    seen: NDArray[np.float64]  # Each seat's lowest and highest score, by which values are rescaled.
-    path: NDArray[np.int64]  # The nodes that this simulation passed, each with the seat that chose it.
-    state: State
-    moves: Moves
-    chance: Stream
-
-
-def new_tree(rules: Rules, nodes: int) -> Tree:
-    return Tree(
-        nodes=np.empty(max(nodes, rules.max_moves + 1), NODE),
-        used=np.zeros(1, np.int64),
-        seen=np.zeros((rules.seats, 2)),
-        path=np.zeros((MAX_PATH, 2), np.int64),
-        state=rules.start(),
-        moves=np.zeros(rules.max_moves + 1, np.int64),
-        chance=stream(0),
-    )
-
-
-def clear(rules: Rules, tree: Tree, seed: int) -> None:
-    """Leave only an unvisited root."""
-    tree.nodes[0] = (0, 0, 0, 0, 0)
-    tree.used[0] = 1
-    tree.seen[:] = rules.score_range if all(map(math.isfinite, rules.score_range)) else (math.inf, -math.inf)
-    tree.chance[:] = stream(seed)
-
-
-def simulate(rules: Rules, tree: Tree, root: State, sims: int, depth: int, exploration: float) -> None:
-    """Run `sims` simulations, each cut off after `depth` decisions."""
+    It stops once the best move is proven or, if `thorough`, once every move is.
+    """
     tree, root = borrowed(tree), borrowed(root)
-    state, nodes = tree.state, tree.nodes
-    for _ in range(sims):
+    state, nodes = tree.states[0], tree.nodes
+    for done in range(sims):
         copy_state(rules, root, state)
         node = length = 0
         remaining = depth
-        while length < MAX_PATH and remaining:
-            seat = rules.turn(state)
-            if seat == OVER or not (nodes[node]["children"] or expand(rules, tree, node)):
+        seat = mover(rules, state)
+        while seat != OVER and length < MAX_PATH and remaining:
+            if not (nodes[node]["children"] or expand(rules, tree, node, seat)):
                 break
             node = sample_child(rules, tree, node) if seat == CHANCE else best_child(tree, node, seat, exploration)
-            tree.path[length, 0], tree.path[length, 1] = node, seat
+            if node == NOT_FOUND:
+                return done
             length += 1
+            tree.path[length, 0], tree.path[length, 1] = node, seat
             remaining -= rules.deepens(state)
-            rules.play(state, nodes[node]["move"])
+            rules.play(state, signed(nodes[node]["move"]))
+            seat = mover(rules, state)
             if nodes[node]["visits"] == 0:
                 break
-        play_out(rules, tree, remaining)
+        tree.path[0, 0] = 0
+        play_out(rules, tree, remaining, guided)
         back_up(rules, tree, length)
+        if seat == OVER and prove(rules, tree, length) and not thorough:
+            return done + 1
+    return sims
 
 
-def expand(rules: Rules, tree: Tree, node: int) -> bool:
+def expand(rules: Rules, tree: Tree, node: int, seat: int) -> bool:
     """Give a node its children, in random order. A full tree stops growing, and goes on refining what it has."""
-    count, first = rules.moves(tree.state, tree.moves), tree.used[0]
-    if count == 0 or first + count > tree.nodes.size:
+    state, moves, first = tree.states[0], tree.moves, tree.used[0]
+    if first + rules.max_moves > tree.nodes.size:
         return False
+    count = list_moves(rules, state, moves)
+    win = find_win(rules, state, seat, moves, count, tree.states[1]) if rules._sudden and seat != CHANCE else NOT_FOUND
+    if win != NOT_FOUND and node:
+        moves[0], count, win = moves[win], 1, 0
     for index in range(count):
-        pick = index + below(tree.chance, count - index)
+        pick = win if index == 0 and win != NOT_FOUND else index + below(tree.chance, count - index)
         child = tree.nodes[first + index]
-        child["move"], tree.moves[pick] = tree.moves[pick], tree.moves[index]
-        child["visits"] = child["total"] = child["children"] = 0
+        child["move"], moves[pick] = moves[pick], moves[index]
+        child["visits"] = child["mean"] = child["proof"] = child["children"] = 0
     tree.nodes[node]["first"], tree.nodes[node]["children"] = first, count
     tree.used[0] += count
     return True
 
 
 def best_child(tree: Tree, node: int, seat: int, exploration: float) -> int:
-    """An unvisited child, or else the one with the highest upper confidence bound."""
+    """An unvisited child, or else the one with the highest upper confidence bound.
+
+    At the root, a proven move needs no more simulations, so the answer may be `NOT_FOUND`.
+    """
     parent = tree.nodes[node]
-    first = int(parent["first"])
+    first, count = signed(parent["first"]), signed(parent["children"])
     spread = max(tree.seen[seat, 1] - tree.seen[seat, 0], 1e-9)
-    bonus = exploration * spread * math.sqrt(math.log(parent["visits"] + 1))
-    best, highest = first, -math.inf
-    for index in range(first, first + parent["children"]):
+    bonus = max(exploration, 1e-9) * spread * math.sqrt(math.log(parent["visits"] + 1))
+    best, highest = NOT_FOUND, -math.inf
+    for index in range(first, first + count):
         child = tree.nodes[index]
         if child["visits"] == 0:
             return index
-        bound = child["total"] / child["visits"] + bonus / math.sqrt(child["visits"])
+        bound = -math.inf if node == 0 and child["proof"] else child["mean"] + bonus * child["doubt"]
         if bound > highest:
             best, highest = index, bound
+    settled = best_proven(tree, node) if node and tree.nodes[best]["proof"] else NOT_FOUND
+    return best if settled == NOT_FOUND else settled
+
+
+def best_proven(tree: Tree, node: int) -> int:
+    """The best child if all are proven, or else `NOT_FOUND`.
+
+    Of equals it takes the longest game: a seat that has lost puts the end off, and so blocks along with the others.
+    """
+    best = first = signed(tree.nodes[node]["first"])
+    for index in range(first, first + tree.nodes[node]["children"]):
+        child, rival = tree.nodes[index], tree.nodes[best]
+        if not child["proof"]:
+            return NOT_FOUND
+        if child["mean"] > rival["mean"] or (child["mean"] == rival["mean"] and child["proof"] > rival["proof"]):
+            best = index
     return best
 
 
 def sample_child(rules: Rules, tree: Tree, node: int) -> int:
-    first, count = tree.nodes[node]["first"], tree.nodes[node]["children"]
+    first, count = signed(tree.nodes[node]["first"]), signed(tree.nodes[node]["children"])
     for index in range(count):
         tree.moves[index] = tree.nodes[first + index]["move"]
-    return int(first) + sample(rules, tree, count)
+    return first + draw_by_odds(rules, tree.states[0], tree.moves, count, tree.chance)
 
 
-def sample(rules: Rules, tree: Tree, count: int) -> int:
-    """The index of one of chance's moves in `tree.moves`, drawn by its odds."""
-    spot = 0.0
-    for index in range(count):
-        spot += rules.odds(tree.state, tree.moves[index])
-    spot *= uniform(tree.chance)
-    for index in range(count - 1):
-        spot -= rules.odds(tree.state, tree.moves[index])
-        if spot < 0:
-            return index
-    return count - 1
-
-
-def play_out(rules: Rules, tree: Tree, remaining: int) -> None:
+def play_out(rules: Rules, tree: Tree, remaining: int, guided: bool) -> None:
     """Play at random to the end of the game, or for `remaining` decisions."""
-    state = tree.state
+    state, moves, chance = tree.states[0], tree.moves, tree.chance
     for _ in range(rules.max_plies):
         seat = rules.turn(state)
-        count = rules.moves(state, tree.moves) if remaining and seat != OVER else 0
-        if count == 0:
+        if seat == OVER or not remaining:
             return
         remaining -= rules.deepens(state)
-        rules.play(state, tree.moves[sample(rules, tree, count) if seat == CHANCE else below(tree.chance, count)])
+        if seat == CHANCE:
+            move = signed(moves[draw_by_odds(rules, state, moves, list_moves(rules, state, moves), chance)])
+        elif rules._has_guide and guided:
+            move = rules._guided_move(state, moves, chance)
+        else:
+            move = rules._random_move(state, moves, chance)
+        rules.play(state, move)
 
 
 def back_up(rules: Rules, tree: Tree, length: int) -> None:
-    tree.nodes[0]["visits"] += 1
-    for step in range(length):
+    state = tree.states[0]
+    ended = rules.turn(state) == OVER
+    for step in range(length + 1):
         tree.nodes[tree.path[step, 0]]["visits"] += 1
     for seat in range(rules.seats):
-        score = rules.score(tree.state, seat)
+        score = float(rules.score(state, seat)) if ended else guess(rules, state, seat)
         tree.seen[seat, 0], tree.seen[seat, 1] = min(tree.seen[seat, 0], score), max(tree.seen[seat, 1], score)
-        for step in range(length):
-            if tree.path[step, 1] == seat:
-                tree.nodes[tree.path[step, 0]]["total"] += score
+        for step in range(1, length + 1):
+            node = tree.nodes[tree.path[step, 0]]
+            if tree.path[step, 1] == seat and not node["proof"]:
+                node["mean"] += (score - node["mean"]) / node["visits"]
+                node["doubt"] = 1 / math.sqrt(node["visits"])
+
+
+def prove(rules: Rules, tree: Tree, length: int) -> bool:
+    """Mark what a path that reached the end of the game has proven. Returns whether that is a win at the root."""
+    for step in range(length, 0, -1):
+        index, seat = tree.path[step, 0], signed(tree.path[step, 1])
+        node, parent = tree.nodes[index], tree.nodes[tree.path[step - 1, 0]]
+        if seat == CHANCE:
+            return False
+        node["mean"], node["doubt"], node["proof"] = rules.score(tree.states[0], seat), 0, 1 + length - step
+        wins = bool(node["mean"] >= rules._ranges[seat, 1])
+        if step == 1:
+            return wins
+        if not wins and best_proven(tree, tree.path[step - 1, 0]) != index:
+            return False
+        parent["first"], parent["children"] = index, 1
+    return False

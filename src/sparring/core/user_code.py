@@ -1,0 +1,98 @@
+"""Runs a user's `.py` file, and finds the line of it that an error came from."""
+
+import hashlib
+import linecache
+import os
+import re
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sparring.core.digest import is_library
+from sparring.core.errors import SparringError
+from sparring.core.typed import decode, read_bytes
+
+SUFFIX = ".py"
+
+_lock = threading.RLock()
+
+
+def is_python_file(name: str) -> bool:
+    return name.lower().endswith(SUFFIX)
+
+
+def run_file(path: Path, failure: type[SparringError]) -> ModuleType:
+    """The file as a module, run again only if it has changed. It may import the modules that lie beside it."""
+    data, path = read_bytes(path), path.resolve()
+    name = f"_sparring_user_{hashlib.sha256(os.fsencode(path) + data).hexdigest()[:16]}"
+    with _lock:
+        if name not in sys.modules:
+            sys.modules[name] = module = ModuleType(name)
+            module.__file__ = str(path)
+            if str(path.parent) not in sys.path:
+                sys.path.append(str(path.parent))
+            try:
+                exec(compile(_source(path, data), path, "exec", dont_inherit=True), vars(module))
+            except BaseException as error:
+                del sys.modules[name]
+                if not isinstance(error, Exception | SystemExit):
+                    raise
+                raise failure(f"{blame(error) or shown(path)}: {cause(error)}. Mend that, and try again.") from error
+        return sys.modules[name]
+
+
+def _source(path: Path, data: bytes) -> str:
+    declared = re.match(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", data)
+    try:
+        text = data.decode(declared[1].decode()) if declared else decode(data)
+    except (LookupError, UnicodeDecodeError):
+        text = decode(data)
+    # Numba quotes lines in its errors, and would otherwise read the file as UTF-8.
+    linecache.cache[str(path)] = len(text), None, text.splitlines(keepends=True), str(path)
+    return text
+
+
+def defined_in(module: ModuleType, suits: Callable[[type], bool]) -> list[type]:
+    """The module's own public classes that suit, leaving out any that another of them extends."""
+    own = {thing: None for thing in vars(module).values() if isinstance(thing, type)}
+    found = [kind for kind in own if kind.__module__ == module.__name__ and suits(kind)]
+    found = [kind for kind in found if not kind.__name__.startswith("_")] or found
+    return [kind for kind in found if not any(other is not kind and issubclass(other, kind) for other in found)]
+
+
+def shown(path: str | os.PathLike[str]) -> str:
+    """A path as short as the working folder allows."""
+    full = Path(path)
+    return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
+
+
+def place(path: str, line: int | None) -> str:
+    return f"{shown(path)}, line {line}"
+
+
+def place_of(function: Any) -> str | None:
+    """Where a function or a property begins."""
+    code = getattr(getattr(function, "func", function), "__code__", None)
+    return place(code.co_filename, code.co_firstlineno) if code else None
+
+
+def blame(error: BaseException) -> str | None:
+    """The last line that the error passed through which is neither Sparring's nor a library's."""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return place(error.filename, error.lineno)
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        module = str(frame.f_globals.get("__name__"))
+        foreign = module.partition(".")[0] not in ("sparring", "typer", "rich", "matplotlib")
+        if foreign and not is_library(module) and not frame.f_code.co_filename.startswith("<"):
+            return place(frame.f_code.co_filename, line)
+    return None
+
+
+def cause(error: BaseException) -> str:
+    """An exception in one line."""
+    text = " ".join(str(error.msg if isinstance(error, SyntaxError) else error).split()).rstrip(".")
+    return text if isinstance(error, SparringError) else f"{type(error).__name__}: {text}".removesuffix(": ")

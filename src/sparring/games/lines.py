@@ -1,0 +1,68 @@
+"""The lines of a k-in-a-row board, and whether a position on it could have come about."""
+
+import functools
+
+from sparring.core.errors import PositionError
+from sparring.core.geometry import Geometry
+from sparring.games.board import EMPTY, BoardGame
+
+DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
+NOBODY = 0
+_MOST_TAKE_BACKS = 50_000
+
+
+@functools.cache
+def all_lines(board: Geometry, k: int) -> tuple[tuple[int, ...], ...]:
+    """Every run of `k` cells."""
+    runs = (
+        tuple(board.step(cell, down * far, right * far) for far in range(k))
+        for cell in range(board.rows * board.cols)
+        for down, right in DIRECTIONS
+    )
+    return tuple(run for run in runs if -1 not in run)
+
+
+def judge(game: BoardGame, stones: list[int], seat: int | None, k: int, gravity: bool) -> int:
+    """The winner's stone, or `NOBODY`. Refuses a position that no game reaches."""
+    played, names = sum(map(bool, stones)), game.colours
+    counts = [stones.count(1 + one) for one in range(game.seats)]
+    if counts != [len(range(one, played, game.seats)) for one in range(game.seats)]:
+        held = ", ".join(f"{name} has {count}" for name, count in zip(names, counts, strict=True))
+        raise PositionError(f"{names[0]} moves first and turns go round, but {held}. Add or remove a mark.")
+    if seat not in (None, played % game.seats):
+        raise PositionError(f"By the count of marks it is {names[played % game.seats]}'s turn. Leave the turn out.")
+    lines = [set(line) for line in all_lines(game.geometry, k) if stones[line[0]] and len({stones[cell] for cell in line}) == 1]
+    last_stone = 1 + (played - 1) % game.seats
+    last_cells = {cell for cell, stone in enumerate(stones) if stone == last_stone}.intersection(*lines)
+    if gravity:
+        last_cells = _check_stacks(game, stones, last_cells, bool(lines))
+    if lines and not last_cells:
+        winner = max((stones[min(line)] for line in lines), key=lambda stone: stone != last_stone)
+        raise PositionError(f"The game went on after {names[winner - 1]} had won. Remove the later moves.")
+    return last_stone if lines else NOBODY
+
+
+def _check_stacks(game: BoardGame, stones: list[int], last_cells: set[int], won: bool) -> set[int]:
+    """Those of `last_cells` that are on top, once it is clear that the stones can have been dropped in turn."""
+    board, cols = game.geometry, game.geometry.cols
+    for cell, stone in enumerate(stones[:-cols]):
+        if stone and stones[cell + cols] == EMPTY:
+            raise PositionError(f"The stone in column {board.col_name(cell % cols)} floats. Let it drop.")
+    stacks = [[stone for stone in stones[col::cols][::-1] if stone] for col in range(cols)]
+    on_top = {cell for cell in last_cells if cell < cols or stones[cell - cols] == EMPTY}
+    heights = tuple(map(len, stacks))
+    waiting = [_without_top(heights, cell % cols) for cell in on_top] if won else [heights]
+    seen = set(waiting)
+    # Take stones back in turn until none is left. On a huge board, a search that runs too long passes.
+    while waiting and len(seen) < _MOST_TAKE_BACKS and sum(heights := waiting.pop()):
+        due = 1 + (sum(heights) - 1) % game.seats
+        earlier = {_without_top(heights, col) for col, top in enumerate(heights) if top and stacks[col][top - 1] == due}
+        waiting += sorted(earlier - seen, key=max, reverse=True)
+        seen |= earlier
+        if not waiting:
+            raise PositionError("No order of turns drops the stones like this. Check the colours in each column.")
+    return on_top
+
+
+def _without_top(heights: tuple[int, ...], col: int) -> tuple[int, ...]:
+    return (*heights[:col], heights[col] - 1, *heights[col + 1 :])

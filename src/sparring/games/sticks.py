@@ -1,0 +1,111 @@
+"""Sticks: take a few from the pile in turn. Whoever takes the last one wins, or in misere play loses."""
+
+import math
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.errors import PositionError
+from sparring.core.geometry import Geometry, Look
+from sparring.core.randomness import signed
+from sparring.core.rules import OVER, Moves, Rules, State
+from sparring.core.settings import require
+from sparring.games.board import check_players
+
+LEFT, TURN = 0, 1
+MAX_PILE = 1000
+STICKS_A_ROW = 25
+
+
+class Sticks(Rules):
+    """Take a stick or two, and try to take the last."""
+
+    pile: int = 11
+    take: int = 2
+    players: int = 2
+    misere: bool = False
+
+    small = True
+
+    def __post_init__(self) -> None:
+        require("pile", self.pile, 1, MAX_PILE)
+        require("take", self.take, 1, MAX_PILE)
+        check_players(self.name, self.players)
+
+    def start(self) -> State:
+        return np.array([self.pile, 0], np.int16)
+
+    def turn(self, state: State) -> int:
+        return signed(state[TURN]) if state[LEFT] else OVER
+
+    def moves(self, state: State, out: Moves) -> int:
+        count = min(self.take, signed(state[LEFT]))
+        for index in range(count):
+            out[index] = 1 + index
+        return count
+
+    def play(self, state: State, move: int) -> None:
+        state[LEFT] -= move
+        state[TURN] = (state[TURN] + 1) % self.players
+
+    def score(self, state: State, seat: int) -> float:
+        if state[LEFT]:
+            return 0.0
+        took_last = (seat + 1) % self.players == state[TURN]
+        if self.misere:
+            return 0.0 if took_last else 1 / (self.players - 1)
+        return 1.0 if took_last else 0.0
+
+    @property
+    def max_moves(self) -> int:
+        return min(self.take, self.pile)
+
+    @property
+    def max_plies(self) -> int:
+        return self.pile
+
+    def action(self, state: State, move: int) -> int:
+        return move - 1
+
+    @property
+    def feature_ranges(self) -> tuple[int, ...]:
+        return self.pile + 1, self.players
+
+    def features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+        """The sticks left, and how many seats after this one is the one to move."""
+        out[0], out[1] = state[LEFT], (state[TURN] - seat) % self.players
+
+    @property
+    def geometry(self) -> Geometry:
+        rows, cols = math.ceil(self.pile / STICKS_A_ROW), min(self.pile, STICKS_A_ROW)
+        looks = Look(""), Look("\u2503", "#9a5b22", plain="|")
+        return Geometry(rows, cols, looks, a1=None, letters="", holes=tuple(range(self.pile, rows * cols)))
+
+    def cells(self, state: State) -> list[int]:
+        return [int(cell < state[LEFT]) for cell in range(self.geometry.rows * self.geometry.cols)]
+
+    def seat_name(self, seat: int) -> str:
+        return ("First", "Second", "Third", "Fourth")[seat]
+
+    def remark(self, state: State) -> str:
+        return f"{state[LEFT]} left." if state[LEFT] else ""
+
+    def why_illegal(self, state: State, text: str) -> str | None:
+        if not re.fullmatch(r"-?[0-9]{1,9}", text):
+            return None
+        return f"only {state[LEFT]} left" if 1 <= int(text) <= self.take else f"a move takes from 1 to {self.take}"
+
+    def write_position(self, state: State) -> str:
+        return f"{state[LEFT]}:{state[TURN]}"
+
+    def read_position(self, text: str) -> State:
+        found = re.fullmatch(r"([0-9]{1,9})(?: ?: ?([0-9]))?", text)
+        if not found:
+            raise PositionError("A position of sticks is the sticks left, then the seat to move. Write it like 7:1.")
+        left, seat = int(found[1]), int(found[2] or 0)
+        if left > self.pile:
+            raise PositionError(f"The pile starts with only {self.pile} sticks. For more, play sticks:pile={left}.")
+        if seat >= self.players:
+            raise PositionError(f"There is no seat {seat}. Give one from 0 to {self.players - 1}.")
+        return np.array([left, seat], np.int16)
