@@ -8,13 +8,14 @@ import importlib as _importlib
 import typing as _typing
 
 if _typing.TYPE_CHECKING:
-    from sparring.arena.results import AgentResult, MatchResult
-    from sparring.catalog.api import agent, game, match, train
+    from sparring.arena.results import AgentResult, Length, MatchResult, Rating, SeatResult, TournamentResult
+    from sparring.catalog.api import agent, game, match, tournament, train
     from sparring.core.agent import Agent, MoveValue
     from sparring.core.errors import (
         AgentError,
         AmbiguousMoveError,
         FileError,
+        GameError,
         IllegalMoveError,
         MalformedMoveError,
         PositionError,
@@ -22,8 +23,9 @@ if _typing.TYPE_CHECKING:
         SparringError,
         UnsolvedError,
     )
+    from sparring.core.geometry import Geometry, Look, Symmetry
     from sparring.core.position import Game, Move, Position
-    from sparring.core.rules import CHANCE, OVER
+    from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
     from sparring.learn.trained import TrainedAgent
 
 __version__ = "0.1.0"
@@ -37,25 +39,37 @@ __all__ = [
     "AmbiguousMoveError",
     "FileError",
     "Game",
+    "GameError",
+    "Geometry",
     "IllegalMoveError",
+    "Length",
+    "Look",
     "MalformedMoveError",
     "MatchResult",
     "Move",
     "MoveValue",
+    "Moves",
     "Position",
     "PositionError",
+    "Rating",
+    "Rules",
+    "SeatResult",
     "SettingError",
     "SparringError",
+    "State",
+    "Symmetry",
+    "TournamentResult",
     "TrainedAgent",
     "UnsolvedError",
     "agent",
     "game",
     "match",
+    "tournament",
     "train",
 ]
 
 # Searched in order, lightest first. Importing on first use keeps `sparring --help` clear of NumPy and Numba.
-_HOMES = ("core.errors", "core.rules", "core.position", "core.agent", "arena.results", "catalog.api")
+_HOMES = ("core.errors", "core.geometry", "core.rules", "core.position", "core.agent", "arena.results", "catalog.api")
 
 if not _typing.TYPE_CHECKING:
 

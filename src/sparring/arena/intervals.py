@@ -4,7 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 
-_Z = statistics.NormalDist().inv_cdf(0.975)
+Z = statistics.NormalDist().inv_cdf(0.975)
 _STUDENT = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
 
 
@@ -14,11 +14,11 @@ def interval(scores: Sequence[float], score_range: tuple[float, float]) -> tuple
     mean, count = statistics.fmean(scores), len(scores)
     if math.isfinite(high - low):
         # Agresti and Coull's imagined games, about two at each end, keep a clean sweep from looking certain.
-        extra = _Z**2 / 2
+        extra = Z**2 / 2
         total = count + 2 * extra
         centre = (count * mean + extra * (low + high)) / total
         squares = sum((score - centre) ** 2 for score in scores) + extra * ((low - centre) ** 2 + (high - centre) ** 2)
-        margin = _Z * math.sqrt(squares) / total
+        margin = Z * math.sqrt(squares) / total
         return max(low, min(mean, centre - margin)), min(high, max(mean, centre + margin))
     margin = _student(count - 1) * statistics.stdev(scores) / math.sqrt(count) if count > 1 else 0.0
     return max(low, mean - margin), min(high, mean + margin)
@@ -26,5 +26,5 @@ def interval(scores: Sequence[float], score_range: tuple[float, float]) -> tuple
 
 def _student(freedom: int) -> float:
     """Student's t at 97.5%. The series is within 0.2% from five degrees of freedom on."""
-    series = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
-    return _STUDENT.get(freedom, series + (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / (384 * freedom**3))
+    series = Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+    return _STUDENT.get(freedom, series + (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / (384 * freedom**3))

@@ -1,48 +1,92 @@
-"""What a match found."""
+"""What a match or a tournament found, as users get it."""
 
-import math
-import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from sparring.arena.intervals import interval
 from sparring.core.rules import Rules
 
-
-class Outcome(NamedTuple):
-    """One finished game. The scores are in the order of the agents, not of the seats."""
-
-    scores: tuple[float, ...]
-    plies: int
-    milestone: int
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class AgentResult:
-    """One agent's results. A game for points has no wins, draws or losses."""
+class SeatResult:
+    """The results from one seat. Where scores within a game do not compare, there are no wins, draws or losses."""
 
     name: str
+    games: int
     wins: int | None
     draws: int | None
     losses: int | None
     score: float
-    interval: tuple[float, float]
+    interval: Interval
+
+
+@dataclass(frozen=True)
+class AgentResult(SeatResult):
+    """One agent's results in a match. `seats` has those from each seat, or None for one that it never had."""
+
+    seats: list[SeatResult | None]
+    elo: float | None
+    elo_interval: Interval | None
     reached: dict[int, float] | None
 
 
 @dataclass(frozen=True)
-class MatchResult:
-    """`reached` maps each tile to the share of games that got that far. `plies` counts chance's moves too."""
+class Rating:
+    """One agent's results in a tournament. `interval` is that of its Elo."""
+
+    name: str
+    elo: float
+    interval: Interval
+    games: int
+    wins: int | None
+    draws: int | None
+    losses: int | None
+    score: float | None
+    score_interval: Interval | None
+    seats: list[SeatResult | None]
+
+
+@dataclass(frozen=True)
+class Length:
+    """Of the games, in plies."""
+
+    mean: float
+    shortest: int
+    longest: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What both kinds of result have. `plies` counts chance's moves too, and `distinct` the games that differ."""
 
     game: str
     games: int
-    agents: list[AgentResult]
-    reached: dict[int, float] | None
+    seats: list[SeatResult]
+    draws: int | None
+    length: Length
+    cross: list[list[float | None]] | None
+    distinct: int
+    warnings: list[str]
     plies: int
     seconds: float
     seed: int
+
+
+@dataclass(frozen=True)
+class MatchResult(Summary):
+    """`reached` maps each tile to the share of games that got that far."""
+
+    agents: list[AgentResult]
+    reached: dict[int, float] | None
+
+
+@dataclass(frozen=True)
+class TournamentResult(Summary):
+    """The agents are in the order given, as are the rows and columns of `cross`."""
+
+    agents: list[Rating]
 
 
 def shares_reaching(rules: Rules, milestones: Sequence[int]) -> dict[int, float]:
@@ -50,19 +94,3 @@ def shares_reaching(rules: Rules, milestones: Sequence[int]) -> dict[int, float]
     ended = Counter(milestones)
     marks = [mark for mark in rules.milestones if mark <= max(ended, default=0)]
     return {mark: sum(count for got, count in ended.items() if got >= mark) / len(milestones) for mark in marks}
-
-
-def agent_results(rules: Rules, names: Sequence[str], outcomes: Sequence[Outcome]) -> list[AgentResult]:
-    """Each agent's results over at least one game."""
-    reached = shares_reaching(rules, [outcome.milestone for outcome in outcomes]) if rules.milestones else None
-    results = []
-    for index, name in enumerate(names):
-        scores = [outcome.scores[index] for outcome in outcomes]
-        tops = [game.scores.count(game.scores[index]) for game in outcomes if game.scores[index] == max(game.scores)]
-        counts: tuple[int | None, int | None, int | None] = None, None, None
-        if all(map(math.isfinite, rules.score_range)):
-            counts = tops.count(1), len(tops) - tops.count(1), len(outcomes) - len(tops)
-        results.append(
-            AgentResult(name, *counts, statistics.fmean(scores), interval(scores, rules.seat_range(index)), reached)
-        )
-    return results

@@ -9,11 +9,14 @@ from pathlib import Path
 from sparring.catalog.folders import find_file, saved_names
 from sparring.catalog.games import check_settings_form, find_game
 from sparring.catalog.learners import open_for
+from sparring.catalog.own_agents import agent_from_file
 from sparring.core.agent import Agent, optionally
 from sparring.core.errors import FileError, SettingError, unknown
 from sparring.core.position import Game
 from sparring.core.settings import build, split_name
+from sparring.core.user_code import is_python_file
 from sparring.formats.agent_file import SUFFIX
+from sparring.formats.atomic import user_path
 from sparring.games.tiles.rules import Tiles
 from sparring.search.baselines import First, Greedy, Random
 from sparring.search.limits import Limits
@@ -36,6 +39,8 @@ def find_agent(text: str | os.PathLike[str], game: Game, seed: int) -> Agent:
     name, given = split_name(os.fspath(text))
     if name.lower() in _BUILT_IN:
         agent = _BUILT_IN[name.lower()](game, given)
+    elif is_python_file(name) and user_path(name).is_file():
+        agent = agent_from_file(name, user_path(name), game, given)
     else:
         agent = _from_file(_existing_file(name), game, given)
     optionally(agent, "reset", seed)
@@ -52,6 +57,7 @@ def _existing_file(name: str) -> Path:
     similar = difflib.get_close_matches(path.stem, saved_names(), n=1, cutoff=0.7)
     if path.suffix or len(path.parts) > 1:
         remedy = f"Did you mean {similar[0]}?" if similar else "Check the path, or make one with `sparring train`."
+        remedy = "Check the path." if is_python_file(name) else remedy
         cause = "is a folder" if os.path.isdir(path) else "does not exist"
         raise FileError(f"The agent file {name} {cause}. {remedy}")
     raise unknown("agent", name, [*NAMES, *similar])
@@ -92,7 +98,7 @@ def _minimax(game: Game, given: Given) -> Agent:
 def _expectimax(game: Game, given: Given) -> Agent:
     rules = game._rules
     if not isinstance(rules, Tiles):
-        raise SettingError(f"expectimax plays only tile games. For {game.name}, use mcts or perfect.")
+        raise SettingError(f"expectimax plays only tile games. For {game.name}, use mcts or minimax.")
     settings = build(ExpectimaxSettings, "expectimax", given)
     return Expectimax(rules, *heuristic(rules.without_evil), settings)
 
@@ -107,7 +113,9 @@ def _best(game: Game, given: Given) -> Agent:
     if game._rules.small:
         build(Limits, "best", given)  # Valid, but an exact answer needs none of them.
         return _perfect(game, {})
-    return _expectimax(game, given) if isinstance(game._rules, Tiles) else _mcts(game, given)
+    if isinstance(game._rules, Tiles):
+        return _expectimax(game, given)
+    return Mcts(game, build(MctsSettings, "best", {"playouts": "guided", **given}))
 
 
 _BUILT_IN: dict[str, Callable[[Game, Given], Agent]] = {

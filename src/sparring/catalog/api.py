@@ -1,15 +1,20 @@
 """The functions that `sparring` exports."""
 
+import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
-from sparring.arena.match import Match
-from sparring.arena.results import MatchResult
+from sparring.arena.contest import Contest
+from sparring.arena.results import MatchResult, Summary, TournamentResult
+from sparring.arena.scoring import match_result, tournament_result
+from sparring.catalog import contests
 from sparring.catalog.agents import find_agent
-from sparring.catalog.games import find_game
-from sparring.catalog.lineup import AgentLike, check_seats, lineup, listed
+from sparring.catalog.games import GameLike, find_game
+from sparring.catalog.lineup import AgentLike, listed
 from sparring.catalog.training import Request, set_up
 from sparring.core.agent import Agent
+from sparring.core.errors import SparringError
 from sparring.core.position import Game
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import read_value
@@ -17,19 +22,21 @@ from sparring.core.units import Bytes, Seconds
 from sparring.formats.atomic import user_path
 from sparring.learn.trained import TrainedAgent
 
+R = TypeVar("R", bound=Summary)
 
-def game(name: str | Game) -> Game:
-    """The game with this name, such as `"2584:spawn=classic"`."""
+
+def game(name: GameLike) -> Game:
+    """The game with this name, such as `"go:size=7"`, in this `.py` file, or with these `Rules`."""
     return find_game(name)
 
 
-def agent(name: str | os.PathLike[str], game: str | Game, *, seed: int | None = None) -> Agent:
+def agent(name: str | os.PathLike[str], game: GameLike, *, seed: int | None = None) -> Agent:
     """The agent with this name or in this file, such as `"mcts:sims=1000"` or `"mine.safetensors:depth=2"`."""
     return find_agent(name, find_game(game), seed_or_new(seed))
 
 
 def train(
-    game: str | Game,
+    game: GameLike,
     learner: str | None = None,
     *,
     seconds: float | str | None = None,
@@ -70,14 +77,68 @@ def train(
 
 
 def match(
-    game: str | Game, agents: Sequence[AgentLike], *, games: int = 100, threads: int = 1, seed: int | None = None
+    game: GameLike,
+    agents: Sequence[AgentLike],
+    *,
+    games: int = 100,
+    threads: int = 1,
+    seed: int | None = None,
+    openings: contests.Openings = None,
+    random_moves: int = 0,
+    record: str | os.PathLike[str] | None = None,
 ) -> MatchResult:
-    """Play `games` games in all, with an agent for each seat. They rotate where the seats are alike."""
-    game, agents, seed = find_game(game), listed(agents), seed_or_new(seed)
-    check_seats(game, len(agents))
-    with lineup(game, agents, seed) as seated:
-        contest = Match(game, seated, read_value("games", games, int), seed)
-        contest.play(read_value("threads", threads, int))
-    result = contest.result()
+    """Play `games` games in all, with an agent for each seat. They rotate where the seats are alike.
+
+    The arguments are those of `sparring match`. `openings` is a file, or a list of positions or their texts.
+    """
+    return _contest(match_result, game, agents, games, threads, seed, openings, random_moves, record)
+
+
+def tournament(
+    game: GameLike,
+    agents: Sequence[AgentLike],
+    *,
+    games: int = 100,
+    threads: int = 1,
+    seed: int | None = None,
+    openings: contests.Openings = None,
+    random_moves: int = 0,
+    record: str | os.PathLike[str] | None = None,
+) -> TournamentResult:
+    """Rate two or more agents. Every choice of them that fills a table plays `games` games, in every seat alike."""
+    return _contest(tournament_result, game, agents, games, threads, seed, openings, random_moves, record)
+
+
+def _contest(
+    score: Callable[[Contest], R | None],
+    game: GameLike,
+    agents: Sequence[AgentLike],
+    games: int,
+    threads: int,
+    seed: int | None,
+    openings: contests.Openings,
+    random_moves: int,
+    record: str | os.PathLike[str] | None,
+) -> R:
+    request = contests.Request(
+        game=find_game(game),
+        agents=listed(agents),
+        tournament=score is tournament_result,
+        games=read_value("games", games, int),
+        threads=read_value("threads", threads, int),
+        seed=seed,
+        openings=openings,
+        random_moves=read_value("random_moves", random_moves, int),
+        record=None if record is None else user_path(record),
+    )
+    with contests.set_up(request) as contest:
+        try:
+            contest.play(request.threads)
+        except SparringError as error:
+            error.result = score(contest)
+            raise
+    result = score(contest)
     assert result is not None
+    for warning in result.warnings:
+        logging.getLogger("sparring").warning("%s", warning)
     return result

@@ -12,9 +12,13 @@ from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import user_path
 
 
-def agents_folder() -> Path:
+def data_folder() -> Path:
     home = os.environ.get("SPARRING_HOME")
-    return (user_path(home) if home else platformdirs.user_data_path("sparring", appauthor=False)) / "agents"
+    return user_path(home) if home else platformdirs.user_data_path("sparring", appauthor=False)
+
+
+def agents_folder() -> Path:
+    return data_folder() / "agents"
 
 
 def find_file(name: str) -> Path | None:

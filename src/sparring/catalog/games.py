@@ -1,12 +1,17 @@
-"""Names to games."""
+"""Names and files to games."""
 
+import os
 import re
 from collections.abc import Container
+from pathlib import Path, PureWindowsPath
 
-from sparring.core.errors import SettingError, unknown
+from sparring.catalog import own_games
+from sparring.core.errors import FileError, SettingError, unknown
 from sparring.core.position import Game
 from sparring.core.rules import Rules
-from sparring.core.settings import build, split_name
+from sparring.core.settings import build, join_name, split_name
+from sparring.core.user_code import SUFFIX, is_python_file
+from sparring.formats.atomic import user_path
 from sparring.games.connect_four import ConnectFour
 from sparring.games.four_in_a_row import FourInARow
 from sparring.games.go import Go
@@ -29,21 +34,58 @@ GAMES: dict[str, type[Rules]] = {
 }
 
 
-def find_game(game: str | Game) -> Game:
-    """The game with this name and these settings."""
+GameLike = str | os.PathLike[str] | Game | Rules | type[Rules]
+
+
+def find_game(game: GameLike) -> Game:
+    """The game with this name, in this file or with these rules. One that is not built in is checked first."""
     if isinstance(game, Game):
         return game
-    name, settings = split_name(str(game))
-    if name.lower() not in GAMES:
-        check_settings_form(name, GAMES)
-        raise unknown("game", name, GAMES)
-    return Game(build(GAMES[name.lower()], name, settings))
+    found = load_game(game)
+    return found if type(found._rules) in GAMES.values() else own_games.vetted(found)
+
+
+def load_game(game: GameLike) -> Game:
+    """The same without the check, so it is not yet safe to compile."""
+    if isinstance(game, Game | Rules):
+        return game if isinstance(game, Game) else Game(game)
+    if isinstance(game, type) and issubclass(game, Rules):
+        return Game(own_games.configured(game, game.__name__, {}))
+    name, settings = split_name(os.fspath(game) if isinstance(game, os.PathLike) else str(game))
+    if name.lower() in GAMES:
+        return Game(build(GAMES[name.lower()], name, settings))
+    if is_python_file(name):
+        return own_games.from_file(name, user_path(name), settings)
+    if point := (installed := own_games.installed()).get(name.lower()):
+        return Game(own_games.configured(own_games.from_package(point), name, settings), name.lower())
+    check_settings_form(name, {*GAMES, *installed})
+    if os.path.isfile(f"{name}{SUFFIX}"):
+        raise SettingError(f"Unknown game {name!r}. For the file, write {name}{SUFFIX}.")
+    raise unknown("game", name, [*GAMES, *installed])
+
+
+def find_recorded_game(text: str, folder: Path) -> Game:
+    """The game that a file in `folder` names. Opening a file never runs code that the user has not run before."""
+    name, settings = split_name(text)
+    if is_python_file(name):
+        short = PureWindowsPath(name).name
+        known = next(filter(own_games.was_run, (Path(name), folder / short, Path(short))), None)
+        if known is None:
+            raise FileError(f"This game is from {short}, which is not here or was never run here. Name it with --game.")
+        text = join_name(str(known), settings)
+    return find_game(text)
+
+
+def in_full(game: Game) -> str:
+    """The game's name with every setting, so that a later change of a default cannot change its meaning."""
+    settings = {key: value for key, value in game.settings.items() if isinstance(value, int | float | str)}
+    return join_name(str(game._file or game._named or game.name), settings)
 
 
 def check_settings_form(text: str, names: Container[str]) -> None:
     """Explain settings that stand alone, or that follow a known name in the wrong form."""
     name, colon, _ = text.partition(":")
-    if colon and name.lower() in names:
+    if colon and (name.lower() in names or is_python_file(name)):
         raise SettingError(f"The settings of {name} cannot be read. Write one colon, then key=value,key=value.")
     if re.fullmatch(r"\w+=[\w,=]*", text):
         raise SettingError(f"{text} is a setting, not a name. Join it to its game or agent with a colon: NAME:{text}")

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from sparring.catalog.games import find_game
+from sparring.catalog.games import find_recorded_game, in_full
 from sparring.core.agent import Agent
 from sparring.core.errors import FileError, SettingError, unknown
 from sparring.core.position import Game
 from sparring.core.rules import Rules
-from sparring.core.settings import join_name
 from sparring.formats import agent_file
 from sparring.formats.agent_file import AgentFile
 from sparring.games.tiles.rules import Tiles
@@ -47,7 +46,7 @@ def open_for(game: Game, path: Path) -> tuple[AgentFile, Kind]:
     """A verified agent file that suits the game, with its learner."""
     file = agent_file.load(path)
     try:
-        theirs = find_game(file.header.game)
+        theirs = find_recorded_game(file.header.game, path.parent)
         kind = find_learner(theirs, file.header.learner)
     except SettingError as error:
         origin = f"{file.header.learner} on {file.header.game}"
@@ -56,8 +55,3 @@ def open_for(game: Game, path: Path) -> tuple[AgentFile, Kind]:
         ours = in_full(game)
         raise FileError(f"{path} was trained for {in_full(theirs)}, not {ours}. Use it there, or train another.")
     return file, kind
-
-
-def in_full(game: Game) -> str:
-    """The game's name with every setting, so that a later change of a default cannot change its meaning."""
-    return join_name(game.name, game.settings)

@@ -23,7 +23,7 @@ def check_seats(game: Game, count: int) -> None:
     """Refuse the wrong number of agents."""
     if count == game.seats:
         return
-    seats = " and ".join(game._rules.seat_name(seat) for seat in range(game.seats))
+    seats = ", ".join(game._rules.seat_name(seat) for seat in range(game.seats))
     needs = f"{game.seats} agent{'s' * (game.seats > 1)} ({seats})"
     placing = isinstance(game._rules, Tiles) and (game.seats, count) == (1, 2)
     remedy = "For the second to place the tiles, add evil=blind to the game." if placing else "Give one for each seat."

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sparring.catalog.folders import find_file
-from sparring.catalog.learners import find_learner, in_full, open_for
+from sparring.catalog.games import in_full
+from sparring.catalog.learners import find_learner, open_for
 from sparring.catalog.lineup import AgentLike, lineup
 from sparring.core.errors import FileError, SettingError
 from sparring.core.position import Game

@@ -12,17 +12,18 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import analyse, games, info, match, output, play, train
-from sparring.core.errors import SparringError, UnsolvedError
+from sparring.cli import analyse, check, games, info, match, output, play, replay, train
+from sparring.core.errors import GameError, SparringError, UnsolvedError
 
 app = typer.Typer(
     name="sparring",
-    help="Game opponents that teach themselves on a laptop, then play you. Try: sparring play 2584",
+    help="Game opponents that teach themselves on a laptop, then play you. Try: sparring play connect-four",
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
-for command in (games.games, play.play, train.train, info.info, match.match, analyse.analyse, analyse.solve):
+_COMMANDS = games.games, play.play, train.train, info.info, match.match, match.tournament, replay.replay
+for command in (*_COMMANDS, analyse.analyse, analyse.solve, check.check, check.perft):
     app.command()(command)
 
 
@@ -37,14 +38,18 @@ def _top(
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
+    with output.command(as_json="--json" in arguments):
+        return _run(arguments)
+
+
+def _run(arguments: list[str]) -> int:
     notices, log = output.Notices(), logging.getLogger("sparring")
-    output.begin(as_json="--json" in arguments)
     log.addHandler(notices)
     try:
         status = app(arguments, prog_name="sparring", standalone_mode=False) or 0
     except SparringError as error:
         output.fail(str(error))
-        return output.UNFINISHED if isinstance(error, UnsolvedError) else output.MISTAKE
+        return output.FAILED if isinstance(error, UnsolvedError | GameError) else output.MISTAKE
     except typer.TyperException as error:
         message = error.format_message() if hasattr(error, "format_message") else str(error)
         command = getattr(getattr(error, "ctx", None), "command_path", "sparring")
@@ -56,6 +61,13 @@ def run(arguments: list[str]) -> int:
         return output.MISTAKE
     except (KeyboardInterrupt, typer.Abort):
         status = output.INTERRUPTED
+    except Exception as error:
+        from sparring.core.user_code import blame, cause, ran_user_code
+
+        if not ran_user_code(error):
+            raise
+        output.fail(f"{blame(error)}: {cause(error)}. Mend that line; `sparring check` may say more.")
+        return output.FAILED
     finally:
         log.removeHandler(notices)
     if status == output.INTERRUPTED:

@@ -1,67 +1,83 @@
-"""`sparring match`."""
+"""`sparring match` and `sparring tournament`."""
 
 from __future__ import annotations
 
-import dataclasses
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sparring.cli import options, output
+from sparring.cli import options, standings
 from sparring.cli.progress import progress_bar
 from sparring.core.errors import SparringError
-from sparring.core.units import write_seconds
+from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
-    from sparring.arena.results import AgentResult, MatchResult
+    from sparring.catalog.contests import Request
+
+_Threads = Annotated[int, typer.Option(metavar="N", help="Games played at once. The results stay the same.")]
+_Openings = Annotated[
+    Path | None, typer.Option(metavar="FILE", parser=user_path, help="Positions to start from, one a line.")
+]
+_RandomMoves = Annotated[int, typer.Option(metavar="N", help="Open each round of games with this many random moves.")]
+_Csv = Annotated[Path | None, typer.Option(metavar="FILE", parser=user_path, help="Write the results, an agent a row.")]
 
 
 def match(
     game: options.GameName,
     agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help="One for each seat, such as mcts:sims=1000.")],
     games: Annotated[int, typer.Option(metavar="N", help="Games in all.")] = 100,
-    threads: Annotated[int, typer.Option(metavar="N", help="Games played at once. The results stay the same.")] = 1,
+    threads: _Threads = 1,
+    openings: _Openings = None,
+    random_moves: _RandomMoves = 0,
+    record: options.RecordFile = None,
+    csv: _Csv = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
-    """Measure agents over many games."""
-    from sparring.arena.match import Match
+    """Measure agents, and a game's balance, over many games."""
+    from sparring.catalog.contests import Request
     from sparring.catalog.games import find_game
-    from sparring.catalog.lineup import check_seats, lineup
-    from sparring.core.randomness import seed_or_new
 
-    chosen, seed = find_game(game), seed_or_new(seed)
-    check_seats(chosen, len(agents))
-    with lineup(chosen, agents, seed) as entrants:
-        contest = Match(chosen, entrants, games, seed)
+    _run(Request(find_game(game), agents, False, games, threads, seed, openings, random_moves, record), csv)
+
+
+def tournament(
+    game: options.GameName,
+    agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help="Two or more, whatever the seats.")],
+    games: Annotated[int, typer.Option(metavar="N", help="Games for each pairing, or each table of more.")] = 100,
+    threads: _Threads = 1,
+    openings: _Openings = None,
+    random_moves: _RandomMoves = 0,
+    record: options.RecordFile = None,
+    csv: _Csv = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play all against all, and rate them."""
+    from sparring.catalog.contests import Request
+    from sparring.catalog.games import find_game
+
+    _run(Request(find_game(game), agents, True, games, threads, seed, openings, random_moves, record), csv)
+
+
+def _run(request: Request, csv: Path | None) -> None:
+    """The games that finished are reported even if the rest did not."""
+    from sparring.arena.scoring import match_result, tournament_result
+    from sparring.arena.sheet import save_csv
+    from sparring.catalog.contests import set_up
+
+    options.check_output("--csv", csv, request.record, request.openings)
+    with set_up(request) as contest:
+        total, problem = contest.schedule.total, None
         try:
             with progress_bar() as show:
-                contest.play(threads, lambda played: show(played / games, f"{played:,} of {games:,} games", ""))
+                contest.play(request.threads, lambda played: show(played / total, f"{played:,} of {total:,} games", ""))
         except (KeyboardInterrupt, SparringError) as error:
-            _report(contest.result(), str(error) or "Stopped by Ctrl-C.")
+            problem = str(error) or "Stopped by Ctrl-C."
             raise
-    _report(contest.result(), None)
-
-
-def _report(result: MatchResult | None, error: str | None) -> None:
-    """The games that finished, even if the match did not."""
-    if result is None or output.answer(dataclasses.asdict(result) | ({"error": error} if error else {})):
-        return
-    games = output.counted(result.games, "game")
-    output.say(f"{result.game}: {games} in {write_seconds(result.seconds)}, with seed {result.seed}\n")
-    counted = result.agents[0].wins is not None
-    headings = ["Agent", *(["Wins", "Draws", "Losses"] if counted else []), "Score", "95% interval"]
-    output.table(headings, (_row(agent, result.games) for agent in result.agents))
-    if result.reached:
-        certain = sum(share == 1 for share in result.reached.values())
-        output.say("")
-        shares = list(result.reached.items())[max(0, certain - 1) :]
-        output.table(["Tile", "Reached"], ([str(tile), f"{share:.1%}"] for tile, share in shares), numbers_from=0)
-
-
-def _row(agent: AgentResult, games: int) -> list[str]:
-    counts = [f"{count:,}" for count in (agent.wins, agent.draws, agent.losses) if count is not None]
-    score, low, high = (
-        f"{value:.3f}" if counts else output.number(value, 1) for value in (agent.score, *agent.interval)
-    )
-    return [agent.name, *counts, score, f"{low} to {high}" if counts or games > 1 else "-"]
+        finally:
+            if result := (tournament_result if request.tournament else match_result)(contest):
+                standings.report(result, problem)
+                if csv:
+                    save_csv(result, csv)

@@ -1,18 +1,50 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated, Any
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sparring.core.errors import FileError
 from sparring.core.settings import read_value
 from sparring.core.units import Bytes, Seconds
+from sparring.formats.atomic import check_writable, user_path
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game with any settings, such as 2584:spawn=classic.")]
+if TYPE_CHECKING:
+    from sparring.core.position import Position
+
+_PRECIOUS = (".py", ".safetensors", ".jsonl")
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name or a .py file, with any settings: go:size=7.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Makes chance repeatable. By default a new one is drawn.")]
 PositionText = Annotated[
-    str | None, typer.Option("--position", metavar="TEXT", help="A position, such as 1,0/2,2. By default the opening.")
+    str | None,
+    typer.Option("--position", metavar="TEXT", help="A position, or the moves to it. By default the opening."),
 ]
+RecordFile = Annotated[
+    Path | None, typer.Option("--record", metavar="FILE", parser=user_path, help="Add the games to this record.")
+]
+
+
+def position(game: str, text: str | None) -> Position:
+    from sparring.catalog.games import find_game
+
+    chosen = find_game(game)
+    return chosen.start() if text is None else chosen.parse(text)
+
+
+def check_output(option: str, path: Path | None, *in_use: object) -> None:
+    """Refuse, before any work, a file that cannot be written or must not be replaced."""
+    if path is None:
+        return
+    check_writable(path)
+    taken = {os.path.realpath(other) for other in in_use if isinstance(other, Path)}
+    if os.path.realpath(path) in taken or (path.exists() and path.suffix.lower() in _PRECIOUS):
+        raise FileError(f"{option} would replace {path}, which holds something else. Choose another name.")
 
 
 def seconds(text: str | None) -> Any:

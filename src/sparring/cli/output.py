@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import logging
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-UNFINISHED, MISTAKE, INTERRUPTED = 1, 2, 130
+FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
 
 _TILES_SHOWN = 4
 
@@ -23,25 +24,30 @@ _TILES_SHOWN = 4
 class _Run:
     as_json: bool = False
     answered: bool = False
+    stdout: TextIO | None = None
 
 
 _run = _Run()
 
 
-def begin(*, as_json: bool) -> None:
-    _run.as_json, _run.answered = as_json, False
+@contextlib.contextmanager
+def command(*, as_json: bool) -> Iterator[None]:
+    """One command's output. With JSON, whatever a user's game or agent prints goes to standard error."""
+    _run.as_json, _run.answered, _run.stdout = as_json, False, sys.stdout
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+        yield
 
 
 def console(*, stderr: bool = False) -> Console:
     """Where text for people goes. It takes no markup, since names and paths come from the user."""
     from rich.console import Console
 
-    return Console(stderr=stderr or _run.as_json, markup=False, highlight=False, emoji=False)
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
 def say(text: str) -> None:
     """Print for people, without wrapping."""
-    print(text, file=sys.stderr if _run.as_json else sys.stdout, flush=True)
+    print(text, flush=True)
 
 
 def say_wrapped(label: str, words: str) -> None:
@@ -54,7 +60,7 @@ def answer(result: Mapping[str, object]) -> bool:
     """Give the command's result. Returns True if that was done, as JSON, and False if it is for people."""
     _run.answered = True
     if _run.as_json:
-        print(json.dumps(result), flush=True)
+        print(json.dumps(result, default=str), file=_run.stdout, flush=True)
     return _run.as_json
 
 
@@ -77,13 +83,15 @@ class Notices(logging.Handler):
         print(record.getMessage(), file=sys.stderr, flush=True)
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers_from: int = 1) -> None:
-    """Columns of plain text, never cut short. Those from `numbers_from` on are aligned to the right."""
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers_from: int = 1, numbers_to: int = sys.maxsize
+) -> None:
+    """Columns of plain text, never cut short. Those from `numbers_from` up to `numbers_to` are aligned to the right."""
     lines = [headings, *rows]
     widths = [max(len(line[column]) for line in lines) for column in range(len(headings))]
     for line in lines:
         cells = (
-            cell.ljust(width) if column < numbers_from else cell.rjust(width)
+            cell.rjust(width) if numbers_from <= column < numbers_to else cell.ljust(width)
             for column, (cell, width) in enumerate(zip(line, widths, strict=True))
         )
         say("  ".join(cells).rstrip())

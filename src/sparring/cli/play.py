@@ -25,13 +25,14 @@ def play(
         ),
     ] = None,
     hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives hints.")] = "best",
+    record: options.RecordFile = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Play in the terminal, or watch an agent play."""
     from sparring.catalog.agents import HUMAN, find_agent
-    from sparring.catalog.games import find_game
     from sparring.catalog.lineup import check_seats, lineup
+    from sparring.catalog.replays import recording
     from sparring.cli.terminal.person import Person
     from sparring.cli.terminal.screen import open_screen
     from sparring.cli.terminal.watcher import Watcher
@@ -40,8 +41,8 @@ def play(
     from sparring.table.sitting import Listener, Sitting
 
     require("--pace", pace, 0.01, 1_000_000)
-    chosen, seed = find_game(game), seed_or_new(seed)
-    position = chosen.start() if text is None else chosen.parse(text)
+    position, seed = options.position(game, text), seed_or_new(seed)
+    chosen = position.game
     names = [HUMAN if name.strip().lower() == HUMAN else name for name in agents or ()]
     if len(names) < chosen.seats and HUMAN not in names:
         names.insert(0, HUMAN)
@@ -49,11 +50,19 @@ def play(
     check_seats(chosen, len(names))
     adviser = find_agent(hint, chosen, seed) if HUMAN in names else None
 
-    with lineup(chosen, [name for name in names if name != HUMAN], seed) as machines, open_screen(names) as screen:
+    with (
+        lineup(chosen, [name for name in names if name != HUMAN], seed) as machines,
+        recording(record) as keep,
+        open_screen(names) as screen,
+    ):
         person = adviser and Person(screen, Entrant(hint, adviser))
         seats = [Entrant(name, person) if person and name == HUMAN else machines.pop(0) for name in names]
         listeners: list[Listener] = [screen.hear, *([] if person else [Watcher(screen, pace).hear])]
         sitting = Sitting(position, seats, listeners, seed)
-        sitting.run()
+        try:
+            sitting.run()
+        finally:
+            if keep and sitting.moves:
+                keep(names, position, sitting.moves, sitting.position)
     final = sitting.position
-    output.answer({"plies": sitting.plies, "final": str(final), "over": final.over, "scores": final.scores})
+    output.answer({"plies": len(sitting.moves), "final": str(final), "over": final.over, "scores": final.scores})

@@ -12,7 +12,6 @@ from sparring.core.rules import CHANCE
 from sparring.core.steps import draw_by_odds
 from sparring.core.user_code import blame, cause
 
-
 LINE_PLIES = 12  # The longest line of play that an analysis gives.
 
 
@@ -91,7 +90,9 @@ def ask(entrant: Entrant, position: Position) -> Move:
     try:
         return position.move(answer)
     except SparringError as error:
-        raise AgentError(f"{name} chose no legal move in the position {position._without_history()}. {error}") from error
+        raise AgentError(
+            f"{name} chose no legal move in the position {position._without_history()}. {error}"
+        ) from error
 
 
 def begin(agents: Sequence[object], seed: int) -> Stream:

@@ -34,7 +34,9 @@ def pieces(board: Geometry, cells: list[int]) -> list[str]:
         (x, y), look = _centre(board, cell), board.looks[kind]
         corners = " ".join(f"{x + dx:.0f},{y + dy:.0f}" for dx, dy in _corners(board))
         parts.append(f'<polygon points="{corners}" fill="{escape(look.background or "#eee8dc")}" stroke="#8a8070"/>')
-        parts.append(label(x, y, look.label, 40 if len(look.label) == 1 else min(26, 84 // max(1, len(look.label))), look.colour))
+        parts.append(
+            label(x, y, look.label, 40 if len(look.label) == 1 else min(26, 84 // max(1, len(look.label))), look.colour)
+        )
     return parts
 
 

@@ -17,7 +17,7 @@ from sparring.core import lowering, stopping
 from sparring.core.constant import Constant
 from sparring.core.digest import digest
 from sparring.core.errors import GameError
-from sparring.core.obstacles import explain
+from sparring.core.obstacles import Obstacle, explain
 from sparring.core.rules import Rules
 from sparring.core.user_code import cause
 
@@ -25,7 +25,7 @@ R = TypeVar("R")
 _kernels: dict[object, "Kernel[Any]"] = {}
 _LOWERING = Path(lowering.__file__).read_bytes()
 _log = logging.getLogger("sparring")
-_noted: set[str] = set()
+_noted: set[Obstacle] = set()
 _compiling = threading.Lock()
 
 
@@ -39,7 +39,7 @@ class Kernel(Generic[R]):
     def __init__(
         self, function: FunctionType, constants: tuple[Constant, ...], purpose: str, allocates: bool, checked: bool
     ) -> None:
-        self.obstacle: str | None = None
+        self.obstacle: Obstacle | None = None
         self._function, self._constants = function, constants
         self._purpose, self._allocates, self._checked = purpose, allocates, checked
         self._foreign = any(isinstance(one, Rules) and not one.__module__.startswith("sparring.") for one in constants)
@@ -55,7 +55,7 @@ class Kernel(Generic[R]):
         except Exception as error:  # Numba raises many kinds for code that it does not support.
             self.obstacle = explain(error)
             if not self._foreign:
-                raise GameError(self.obstacle) from error
+                raise GameError(str(self.obstacle)) from error
             self._run = self._function
             if not self._checked and self.obstacle not in _noted:
                 _noted.add(self.obstacle)
@@ -86,7 +86,9 @@ class Kernel(Generic[R]):
         except Exception as error:
             if self._checked or not self._foreign:
                 raise
-            raise GameError(f"The rules failed in {self._purpose}: {cause(error)}. Run `sparring check` on them.") from error
+            raise GameError(
+                f"The rules failed in {self._purpose}: {cause(error)}. Run `sparring check` on them."
+            ) from error
 
 
 def compiled(

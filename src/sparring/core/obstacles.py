@@ -2,10 +2,11 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
-from sparring.core.user_code import place
+from sparring.core.user_code import Place
 
-_OURS = str(Path(__file__).parents[1])
+_OURS = Path(__file__).resolve().parents[1]
 _PREAMBLE = ("Failed in", "- Res", "Internal error at", "Pass ", "During:")
 _USUAL = "Use only numbers, tuples and NumPy arrays there"
 _REMEDIES = (
@@ -19,8 +20,17 @@ _REMEDIES = (
 )
 
 
-def explain(error: BaseException) -> str:
-    """Why some code cannot be compiled, in one line that names the innermost place in the user's own files."""
+class Obstacle(NamedTuple):
+    place: Place | None
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.place or 'The code'} cannot be compiled: {self.cause}. {self.remedy}."
+
+
+def explain(error: BaseException) -> Obstacle:
+    """Why some code cannot be compiled, at the innermost place in the user's own files."""
     report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     lines = [line.strip() for line in report.splitlines()]
     causes = [index for index, line in enumerate(lines) if line and not line.startswith(_PREAMBLE)]
@@ -30,9 +40,11 @@ def explain(error: BaseException) -> str:
         cause = f"Numba has no {called}"
     cause = re.sub(r"_[0-9a-f]{20}(_checked)?|\. Raised from .*|, defined at .*", "", cause)
     found = re.findall(r'File "(.+?)", line (\d+)|(?:at|from) (\S[^\n()]*?\.py) \((\d+)\)', report)
-    places = [(quoted or bare, int(one or other)) for quoted, one, bare, other in found]
-    places = [at for at in places if at[1]]
-    theirs = [at for at in places if not str(Path(at[0]).resolve()).startswith(_OURS) and "numba" not in Path(at[0]).parts]
-    where = place(*(theirs or places)[0]) if places else "The code"
+    places = [Place(quoted or bare, int(one or other)) for quoted, one, bare, other in found]
     remedy = next((remedy for pattern, remedy in _REMEDIES if re.search(pattern, cause)), _USUAL)
-    return f"{where} cannot be compiled: {cause.rstrip('.:')}. {remedy}."
+    return Obstacle(next(filter(_is_users, places), None), cause.rstrip(".:"), remedy)
+
+
+def _is_users(place: Place) -> bool:
+    path = Path(place.file).resolve()
+    return place.line > 0 and not path.is_relative_to(_OURS) and "numba" not in path.parts

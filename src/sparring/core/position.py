@@ -90,7 +90,9 @@ class Game:
             except _MOVE_ERRORS as error:
                 if refusal and not count:
                     raise refusal from None
-                raise PositionError(f"Read as the moves that lead to it, this fails at move {count + 1}. {error}") from None
+                raise PositionError(
+                    f"Read as the moves that lead to it, this fails at move {count + 1}. {error}"
+                ) from None
         if refusal and not words:
             raise refusal
         return position

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sparring.core.constant import Constant
 from sparring.core.geometry import Geometry, Symmetry
-from sparring.core.randomness import Stream, below, mix, signed, unsigned
+from sparring.core.randomness import Stream, below, combine, mix, signed, unsigned
 from sparring.core.steps import CHANCE, OVER, Moves, State, list_moves, new_moves
 
 __all__ = ["CHANCE", "OVER", "Moves", "Rules", "State"]
@@ -237,7 +237,7 @@ class Rules(Constant, ABC):
 
     @property
     def _salts(self) -> NDArray[np.uint64]:
-        return np.array([mix(1 + index) | 1 for index in range(self._size - self.history_size)], np.uint64)
+        return np.array([combine(index, index) | 1 for index in range(self._size - self.history_size)], np.uint64)
 
     @property
     def _sudden(self) -> bool:

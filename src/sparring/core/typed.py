@@ -2,6 +2,7 @@
 
 import codecs
 import unicodedata
+from itertools import pairwise
 from pathlib import Path
 
 from sparring.core.errors import FileError
@@ -49,5 +50,5 @@ def decode(data: bytes) -> str:
 def _code_page(data: bytes) -> str:
     """Russian words are whole runs of high bytes, while Western accents stand alone."""
     letters = [byte >= 0xC0 for byte in data]
-    paired = sum(one and other for one, other in zip(letters, letters[1:], strict=False))
+    paired = sum(one and other for one, other in pairwise(letters))
     return "cp1251" if 2 * paired >= sum(letters) else "cp1252"

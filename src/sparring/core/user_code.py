@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import NamedTuple
 
 from sparring.core.digest import is_library
 from sparring.core.errors import SparringError
@@ -18,6 +18,8 @@ from sparring.core.typed import decode, read_bytes
 
 SUFFIX = ".py"
 
+_PREFIX = "_sparring_user_"
+_OUR_SIDE = ("sparring", "typer", "rich", "matplotlib")
 _lock = threading.RLock()
 
 
@@ -28,7 +30,7 @@ def is_python_file(name: str) -> bool:
 def run_file(path: Path, failure: type[SparringError]) -> ModuleType:
     """The file as a module, run again only if it has changed. It may import the modules that lie beside it."""
     data, path = read_bytes(path), path.resolve()
-    name = f"_sparring_user_{hashlib.sha256(os.fsencode(path) + data).hexdigest()[:16]}"
+    name = f"{_PREFIX}{hashlib.sha256(os.fsencode(path) + data).hexdigest()[:16]}"
     with _lock:
         if name not in sys.modules:
             sys.modules[name] = module = ModuleType(name)
@@ -70,26 +72,30 @@ def shown(path: str | os.PathLike[str]) -> str:
     return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
 
 
-def place(path: str, line: int | None) -> str:
-    return f"{shown(path)}, line {line}"
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{shown(self.file)}, line {self.line}"
 
 
-def place_of(function: Any) -> str | None:
-    """Where a function or a property begins."""
-    code = getattr(getattr(function, "func", function), "__code__", None)
-    return place(code.co_filename, code.co_firstlineno) if code else None
-
-
-def blame(error: BaseException) -> str | None:
+def blame(error: BaseException) -> Place | None:
     """The last line that the error passed through which is neither Sparring's nor a library's."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        return place(error.filename, error.lineno)
+        return Place(error.filename, error.lineno)
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         module = str(frame.f_globals.get("__name__"))
-        foreign = module.partition(".")[0] not in ("sparring", "typer", "rich", "matplotlib")
-        if foreign and not is_library(module) and not frame.f_code.co_filename.startswith("<"):
-            return place(frame.f_code.co_filename, line)
+        foreign = module.partition(".")[0] not in _OUR_SIDE and not is_library(module)
+        if foreign and not frame.f_code.co_filename.startswith("<"):
+            return Place(frame.f_code.co_filename, line)
     return None
+
+
+def ran_user_code(error: BaseException) -> bool:
+    """Whether the error passed through a file that `run_file` ran."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(str(frame.f_globals.get("__name__")).startswith(_PREFIX) for frame, _ in frames)
 
 
 def cause(error: BaseException) -> str:

@@ -34,7 +34,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         temporary.replace(target)
     except OSError as error:
-        raise _cannot_write(path, error.strerror or str(error)) from error
+        raise cannot_write(path, error.strerror or str(error)) from error
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
@@ -50,18 +50,18 @@ def check_writable(path: Path, size: int = 0) -> None:
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
-            raise _cannot_write(path, "it is a folder" if target.is_dir() else "it is not an ordinary file")
+            raise cannot_write(path, "it is a folder" if target.is_dir() else "it is not an ordinary file")
         if not target.parent.is_dir():
             raise FileError(f"Cannot write {path}: there is no folder {path.parent}. Create it, or choose another.")
         if target.exists() and not os.access(target, os.W_OK):
-            raise _cannot_write(path, "it is read-only")
+            raise cannot_write(path, "it is read-only")
         probe = _temporary(target)
         probe.touch(exist_ok=False)
         probe.unlink()
         _remove_abandoned(target.parent)
         free = shutil.disk_usage(target.parent).free
     except OSError as error:
-        raise _cannot_write(path, error.strerror or str(error)) from error
+        raise cannot_write(path, error.strerror or str(error)) from error
     if size > free:
         raise FileError(
             f"Cannot write {path}: it needs {write_size(size)} and the disk has {write_size(free)} free. "
@@ -91,5 +91,5 @@ def _remove_abandoned(folder: Path) -> None:
                 part.unlink()
 
 
-def _cannot_write(path: Path, cause: str) -> FileError:
+def cannot_write(path: Path, cause: str) -> FileError:
     return FileError(f"Cannot write {path}: {cause[:1].lower()}{cause[1:]}. Choose another place, or put that right.")

@@ -34,7 +34,9 @@ class FourInARow(BoardGame):
         require("k", self.k, 2, 1_000_000)
         check_players(self.name, self.players)
         if self.k > max(self.rows, self.cols):
-            raise SettingError(f"k={self.k} is longer than a {self.rows}x{self.cols} board. Lower k, or enlarge the board.")
+            raise SettingError(
+                f"k={self.k} is longer than a {self.rows}x{self.cols} board. Lower k, or enlarge the board."
+            )
 
     def start(self) -> State:
         return np.zeros(self.area + 3, np.int16)

@@ -96,7 +96,11 @@ class Hexapawn(BoardGame):
             return f"{self.colours[state[TURN]]} has no pawn on {found[1]}"
         if int(found[2][1]) - int(found[1][1]) != (-1 if state[TURN] else 1):
             return "a pawn moves one row ahead"
-        return "a pawn cannot capture straight ahead" if found[1][0] == found[2][0] else "a pawn turns only to capture, one column aside"
+        return (
+            "a pawn cannot capture straight ahead"
+            if found[1][0] == found[2][0]
+            else "a pawn turns only to capture, one column aside"
+        )
 
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:
         if max(stones.count(WHITE), stones.count(BLACK)) > SIDE:

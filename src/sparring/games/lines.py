@@ -31,7 +31,11 @@ def judge(game: BoardGame, stones: list[int], seat: int | None, k: int, gravity:
         raise PositionError(f"{names[0]} moves first and turns go round, but {held}. Add or remove a mark.")
     if seat not in (None, played % game.seats):
         raise PositionError(f"By the count of marks it is {names[played % game.seats]}'s turn. Leave the turn out.")
-    lines = [set(line) for line in all_lines(game.geometry, k) if stones[line[0]] and len({stones[cell] for cell in line}) == 1]
+    lines = [
+        set(line)
+        for line in all_lines(game.geometry, k)
+        if stones[line[0]] and len({stones[cell] for cell in line}) == 1
+    ]
     last_stone = 1 + (played - 1) % game.seats
     last_cells = {cell for cell, stone in enumerate(stones) if stone == last_stone}.intersection(*lines)
     if gravity:

@@ -163,6 +163,8 @@ class Othello(BoardGame):
         for _ in range(self.area):
             joined = around(joined) & all_discs(state)
         if apart := signed(all_discs(state) & ~joined):
-            raise PositionError(f"The disc on {self.geometry.name(lowest_bit(apart))} is cut off from the rest. Move it.")
+            raise PositionError(
+                f"The disc on {self.geometry.name(lowest_bit(apart))} is cut off from the rest. Move it."
+            )
         self.hand_to(state, (count(joined) - 4) % self.players if seat is None else seat)
         return state

@@ -19,7 +19,16 @@ from sparring.core.steps import full_key, guess, list_moves, mover, new_moves, n
 from sparring.core.vectors import borrowed
 from sparring.search.limits import Budget
 from sparring.search.probing import (
-    DONE, EVERYTHING, NEW, PAUSED, TO_THE_END, TOO_DEEP, OutOfRoom, Verdict, Window, levels_for,
+    DONE,
+    EVERYTHING,
+    NEW,
+    PAUSED,
+    TO_THE_END,
+    TOO_DEEP,
+    OutOfRoom,
+    Verdict,
+    Window,
+    levels_for,
 )
 
 AT_LEAST, AT_MOST = 1, 2  # What a slot's value says of the true one. Both together mean that it is that.
@@ -187,7 +196,12 @@ def rate_moves(rules: Rules, search: Search, level: int, met: bool, favourite: i
 
 
 def descend(rules: Rules, search: Search, level: int) -> None:
-    frame, child, moves, promise = search.frames[level], search.frames[level + 1], search.moves[level], search.promise[level]
+    frame, child, moves, promise = (
+        search.frames[level],
+        search.frames[level + 1],
+        search.moves[level],
+        search.promise[level],
+    )
     pick = turn = frame["next"]
     for index in range(turn + 1, 0 if frame["seat"] == CHANCE else frame["count"]):
         pick = index if promise[index] > promise[pick] else pick

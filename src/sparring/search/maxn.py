@@ -16,12 +16,30 @@ from sparring.core.position import Game
 from sparring.core.randomness import combine, signed, unsigned
 from sparring.core.rules import CHANCE, OVER, Rules, State
 from sparring.core.steps import (
-    NOT_FOUND, find_win, full_key, guess, list_moves, mover, new_moves, new_states, play_into,
+    NOT_FOUND,
+    find_win,
+    full_key,
+    guess,
+    list_moves,
+    mover,
+    new_moves,
+    new_states,
+    play_into,
 )
 from sparring.core.vectors import borrowed
 from sparring.search.limits import Budget
 from sparring.search.probing import (
-    DONE, EVERYTHING, NEW, PAUSED, TABLE_FULL, TO_THE_END, TOO_DEEP, OutOfRoom, Verdict, Window, levels_for,
+    DONE,
+    EVERYTHING,
+    NEW,
+    PAUSED,
+    TABLE_FULL,
+    TO_THE_END,
+    TOO_DEEP,
+    OutOfRoom,
+    Verdict,
+    Window,
+    levels_for,
 )
 
 MAX_LOAD = 0.75
@@ -61,7 +79,12 @@ class MaxN:
 
     def __init__(self, game: Game, memory: int) -> None:
         rules, levels = game._rules, levels_for(game._rules)
-        fields = [("key", np.uint64), ("plies", np.int32), ("guessed", np.int32), ("future", np.float64, (rules.seats,))]
+        fields = [
+            ("key", np.uint64),
+            ("plies", np.int32),
+            ("guessed", np.int32),
+            ("future", np.float64, (rules.seats,)),
+        ]
         self._slot = np.dtype(fields, align=True)
         self._affordable = memory // self._slot.itemsize
         self._stack = Stack(
@@ -181,7 +204,12 @@ def enter(rules: Rules, table: Table, stack: Stack, level: int) -> bool:
 
 def report(rules: Rules, stack: Stack, level: int) -> None:
     """Fold a child's value into its parent's."""
-    frame, below, value, child = stack.frames[level], stack.frames[level + 1], stack.values[level], stack.values[level + 1]
+    frame, below, value, child = (
+        stack.frames[level],
+        stack.frames[level + 1],
+        stack.values[level],
+        stack.values[level + 1],
+    )
     move, turn, plies = stack.moves[level, frame["next"]], frame["seat"], 1 + below["plies"]
     frame["next"] += 1
     frame["guessed"] |= below["guessed"]

@@ -88,7 +88,9 @@ class Mcts:
     def analyse(self, position: Position) -> list[MoveValue]:
         """Each move's average score over its simulations, or its exact one where that is proven."""
         choices(position, self._game)
-        ranked = sorted(self._search(position, True), key=lambda branch: self._rank(branch, position.turn), reverse=True)
+        ranked = sorted(
+            self._search(position, True), key=lambda branch: self._rank(branch, position.turn), reverse=True
+        )
         return [MoveValue(position._move_of(branch.move), branch.mean) for branch in ranked]
 
     def line(self, position: Position, move: Move) -> list[Move]:
@@ -135,7 +137,9 @@ class Mcts:
                 found[branch.move] = _merged(found[branch.move], branch) if branch.move in found else branch
         return list(found.values())
 
-    def _grow(self, position: Position, earlier: tuple[State, int] | None, thorough: bool, tree: Tree, budget: Budget) -> int:
+    def _grow(
+        self, position: Position, earlier: tuple[State, int] | None, thorough: bool, tree: Tree, budget: Budget
+    ) -> int:
         if not (earlier and self._replant(tree, *earlier, position._state)):
             clear(self._rules, tree)
         least = len(position.moves()) if thorough else 1

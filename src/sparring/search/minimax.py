@@ -46,7 +46,10 @@ class Minimax:
     def __init__(self, game: Game, settings: MinimaxSettings) -> None:
         self._game, self._rules, self._settings = game, game._rules, settings
         self._limits = settings.or_else(time=1.0)
-        memory, maxn = settings.memory // settings.threads, settings.mode == "maxn" or (not settings.mode and game.seats > 2)
+        memory, maxn = (
+            settings.memory // settings.threads,
+            settings.mode == "maxn" or (not settings.mode and game.seats > 2),
+        )
         self._probers: list[Prober] = [
             MaxN(game, memory) if maxn else AlphaBeta(game, memory, grows=False) for _ in range(settings.threads)
         ]
@@ -71,7 +74,11 @@ class Minimax:
         budget = Budget(self._limits.deadline())
         while len(line) < LINE_PLIES:
             position, depth = position.play(line[-1]), depth - bool(self._rules.deepens(position._state))
-            verdict = self._probers[0].probe(position._state, hero, depth, budget) if depth > 0 and position.turn >= 0 else None
+            verdict = (
+                self._probers[0].probe(position._state, hero, depth, budget)
+                if depth > 0 and position.turn >= 0
+                else None
+            )
             if verdict is None:
                 break
             line.append(position._move_of(verdict.move))
@@ -97,11 +104,15 @@ class Minimax:
             if len(found) < len(options):
                 break
             self.depth = depth
-            if all(option.exact for option in options) or (not thorough and options[0].exact and options[0].value >= top):
+            if all(option.exact for option in options) or (
+                not thorough and options[0].exact and options[0].value >= top
+            ):
                 break
         return options
 
-    def _round(self, options: list[_Option], hero: int, depth: int, budgets: list[Budget], thorough: bool) -> dict[int, _Option]:
+    def _round(
+        self, options: list[_Option], hero: int, depth: int, budgets: list[Budget], thorough: bool
+    ) -> dict[int, _Option]:
         """The options that were searched within the budget, by index. The first goes alone, to set the bar."""
         found: dict[int, _Option] = {}
         top = self._rules._ranges[hero, 1]
@@ -118,5 +129,7 @@ class Minimax:
 
         work(self._probers[0], budgets[0], iter([0]))
         rest = iter(range(1, len(options)))
-        run_together([partial(work, prober, budget, rest) for prober, budget in zip(self._probers, budgets, strict=False)])
+        run_together(
+            [partial(work, prober, budget, rest) for prober, budget in zip(self._probers, budgets, strict=False)]
+        )
         return found

@@ -120,7 +120,9 @@ class Perfect:
         value = self._values(position)[0]
         *likelier, last = self._in_order(position)
         window = value - _HAIR, value + _HAIR
-        return next((move for move in likelier if abs(self._probe(position.play(move), window).value - value) < _HAIR / 2), last)
+        return next(
+            (move for move in likelier if abs(self._probe(position.play(move), window).value - value) < _HAIR / 2), last
+        )
 
     def _values(self, position: Position) -> list[float]:
         if isinstance(self._prober, MaxN):
@@ -133,7 +135,10 @@ class Perfect:
         return [value, 1 - value]
 
     def _probe(self, position: Position, window: Window) -> Verdict:
-        budget, remedy = write_seconds(self._settings.time), "Allow more time, or give a later position or a smaller board."
+        budget, remedy = (
+            write_seconds(self._settings.time),
+            "Allow more time, or give a later position or a smaller board.",
+        )
         try:
             if verdict := self._prober.probe(position._state, 0, TO_THE_END, self._budget, window):
                 return verdict

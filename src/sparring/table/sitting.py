@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sparring.core.agent import Entrant, announce, ask, begin, roll
 from sparring.core.position import Move, Position
+from sparring.core.randomness import Stream
 from sparring.core.rules import CHANCE
 
 
@@ -20,13 +21,20 @@ class Moved(NamedTuple):
     position: Position
 
 
+class Undone(NamedTuple):
+    """`plies` moves were taken back, which leaves `position`."""
+
+    plies: int
+    position: Position
+
+
 class Ended(NamedTuple):
     """The game is over or, if `position.over` is false, was left unfinished."""
 
     position: Position
 
 
-Event = Began | Moved | Ended
+Event = Began | Moved | Undone | Ended
 Listener = Callable[[Event], None]
 
 
@@ -34,33 +42,65 @@ class Leave(BaseException):
     """Raised by a seat or a listener to end the sitting early."""
 
 
+class Undo(BaseException):
+    """Raised by a seat to go back to the last position in which its agent moved."""
+
+
+class _Step(NamedTuple):
+    position: Position
+    move: Move
+    chance: Stream  # As it was before the move, so that undoing does not roll the dice again.
+
+
 class Sitting:
     """One game between people and agents, from a given position."""
 
     def __init__(self, position: Position, seats: Sequence[Entrant], listeners: Sequence[Listener], seed: int) -> None:
         self.position = position
-        self.plies = 0
+        self._seed = seed
+        self._steps: list[_Step] = []
         self._seats, self._listeners = seats, listeners
         self._agents = [agent for _, agent in seats]
         self._chance = begin(self._agents, seed)
+
+    @property
+    def moves(self) -> list[Move]:
+        return [step.move for step in self._steps]
 
     def run(self) -> None:
         """Play until the game ends or someone leaves. The listeners hear `Ended` whatever happens."""
         try:
             self._tell(Began(self.position))
             while not self.position.over:
-                self._step()
+                try:
+                    self._step()
+                except Undo:
+                    self._undo()
         except Leave:
             pass
         finally:
             self._tell(Ended(self.position))
 
     def _step(self) -> None:
-        before = self.position
+        before, chance = self.position, self._chance.copy()
         move = roll(before, self._chance) if before.turn == CHANCE else ask(self._seats[before.turn], before)
         announce(self._agents, before, move)
-        self.position, self.plies = before.play(move), self.plies + 1
+        self.position = before.play(move)
+        self._steps.append(_Step(before, move, chance))
         self._tell(Moved(before.turn, move, self.position))
+
+    def _undo(self) -> None:
+        """Agents cannot take moves back, so they start again and observe the moves that remain."""
+        asker, steps = self._agents[self.position.turn], self._steps
+        own = [
+            at for at, (position, *_) in enumerate(steps) if position.turn >= 0 and self._agents[position.turn] is asker
+        ]
+        if own:
+            (self.position, _, self._chance), self._steps = steps[own[-1]], steps[: own[-1]]
+            begin(self._agents, self._seed)
+            for position, move, _ in self._steps:
+                announce(self._agents, position, move)
+        self._tell(Undone(len(steps) - len(self._steps), self.position))
 
     def _tell(self, event: Event) -> None:
         for listener in self._listeners:

@@ -1,41 +1,82 @@
 """Draws a position in the terminal, from the game's own description of it."""
 
-import math
-
+from rich.cells import cell_len
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
+from sparring.arena.schedule import has_winners
 from sparring.cli.output import number
-from sparring.core.geometry import Geometry
+from sparring.core.geometry import Geometry, Look
 from sparring.core.position import Position
 from sparring.core.rules import CHANCE
 
-_EMPTY = "#e4ddd0"
+_EMPTY, _INK = "#e4ddd0", "#776e65"
+_TALL_WIDTH = 7
 
 
-def draw(position: Position, console: Console, *, spare: int, cursor: int | None = None) -> Text:
-    """The board with its coordinates, with tall cells if that leaves `spare` lines. `cursor` marks a cell."""
+def draw(
+    position: Position, console: Console, *, spare: int, cursor: int | None = None, before: Position | None = None
+) -> Text:
+    """The board with its coordinates, with tall cells if that leaves `spare` lines.
+
+    `cursor` is a cell to put in square brackets. A piece that has arrived since `before` gets round ones.
+    """
     rules = position.game._rules
     board = rules.geometry
     if board is None:
-        return Text(str(position))
+        return Text(position._without_history())
     looks = [board.looks[kind] for kind in rules.cells(position._state)]
-    tall = bool(console.color_system) and not console.no_color and 3 * board.rows + spare < console.height
-    width = max(7 if tall else 3, *(len(look.label) + 2 for look in looks))
+    coloured = bool(console.color_system) and not console.no_color
+    labels = [_label(look, coloured, console.encoding) for look in looks]
+    for cell in _few_moves(position, board, labels):
+        labels[cell] = "*"
+    newest = _newest(before, position)
+    fits = 3 * board.rows + spare < console.height and _TALL_WIDTH * board.cols + 3 <= console.width
+    tall = coloured and fits and board.shape == "square"
+    width = max(_TALL_WIDTH if tall else 3 + (board.shape == "hex"), *(cell_len(label) + 2 for label in labels))
     picture = Text()
     for row in range(board.rows):
         for middle in (False, True, False) if tall else (True,):
-            picture.append(f"{board.row_number(row) if middle else '':>2} {_lean(board, row, width)}", "dim")
+            picture.append(f"{board.row_name(row) if middle else '':>2} {_lean(board, row, width)}", "dim")
             for cell in range(row * board.cols, (row + 1) * board.cols):
-                look = looks[cell]
-                label = look.label or ("" if cell == cursor else ".")
-                label = f"[{label or ' '}]" if cell == cursor else label
-                style = Style(color=look.colour or "#776e65", bgcolor=look.background or _EMPTY, bold=True)
-                picture.append((label if middle else "").center(width), style + Style(reverse=cell == cursor))
+                look, label = looks[cell], labels[cell]
+                label = f"[{label or ' '}]" if cell == cursor else f"({label})" if cell == newest else label or "."
+                style = Style(
+                    color=look.colour or _INK, bgcolor=look.background or _EMPTY, bold=True, reverse=cell == cursor
+                )
+                hidden = cell in board.holes
+                picture.append(_centred(label if middle and not hidden else "", width), "" if hidden else style)
             picture.append("\n")
-    letters = "".join(letter.center(width) for letter in board.letters[: board.cols])
-    return picture.append(f"   {_lean(board, board.rows - 1, width)}{letters}", "dim")
+    letters = "".join(_centred(board.col_name(col), width) for col in range(board.cols))
+    return picture.append(f"   {_lean(board, board.rows - 1, width)}{letters}".rstrip(), "dim")
+
+
+def _label(look: Look, coloured: bool, encoding: str) -> str:
+    printable = look.label.encode(encoding, "ignore").decode(encoding) == look.label
+    return look.label if coloured and printable else look.plain or look.label
+
+
+def _few_moves(position: Position, board: Geometry, labels: list[str]) -> list[int]:
+    """The empty cells that are moves, where most are not."""
+    moves, empty = set(map(str, position.moves())), [cell for cell, label in enumerate(labels) if not label]
+    playable = [cell for cell in empty if board.a1 and board.name(cell) in moves]
+    return playable if position.turn >= 0 and len(playable) < len(empty) / 2 else []
+
+
+def _newest(before: Position | None, position: Position) -> int | None:
+    rules = position.game._rules
+    if before is None or rules.shortcuts:
+        return None
+    pairs = list(enumerate(zip(rules.cells(before._state), rules.cells(position._state), strict=True)))
+    changed = [cell for cell, (old, new) in pairs if new and old != new]
+    filled = changed if len(changed) == 1 else [cell for cell, (old, new) in pairs if new and not old]
+    return filled[0] if len(filled) == 1 else None
+
+
+def _centred(text: str, width: int) -> str:
+    room = width - cell_len(text)
+    return " " * (room // 2) + text + " " * (room - room // 2)
 
 
 def _lean(board: Geometry, row: int, width: int) -> str:
@@ -45,13 +86,21 @@ def _lean(board: Geometry, row: int, width: int) -> str:
 def describe(position: Position) -> str:
     """Whose turn it is or how the game ended, with the points in a game for points."""
     rules, scores = position.game._rules, position.scores
-    points = "" if all(map(math.isfinite, rules.score_range)) else f"Score {number(scores[0])}."
+    names = [rules.seat_name(seat) for seat in range(rules.seats)]
+    remark = rules.remark(position._state)
+    if not has_winners(rules):
+        remark = f"Score {number(scores[0])}. {remark}".strip()
+    elif not (remark or rules._shares_point):
+        remark = (
+            "Scores: " + ", ".join(f"{name} {number(score)}" for name, score in zip(names, scores, strict=True)) + "."
+        )
     if not position.over:
-        mover = "chance" if position.turn == CHANCE else rules.seat_name(position.turn)
-        return f"{points} {mover[:1].upper()}{mover[1:]} to move.".strip()
-    if points:
-        return f"Game over. {points}" + (
+        mover = "chance" if position.turn == CHANCE else names[position.turn]
+        return f"{remark} {mover[:1].upper()}{mover[1:]} to move.".strip()
+    if not has_winners(rules):
+        return f"Game over. {remark}" + (
             f" Largest tile {rules.milestone(position._state)}." if rules.milestones else ""
         )
-    winners = [rules.seat_name(seat) for seat, score in enumerate(scores) if score == max(scores)]
-    return f"Game over: {winners[0]} wins." if len(winners) == 1 else "Game over: a draw."
+    winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
+    result = f"{winners[0]} wins" if len(winners) == 1 else f"{' and '.join(winners)} share the win"
+    return f"Game over: {'a draw' if len(winners) == len(names) else result}. {remark}".strip()

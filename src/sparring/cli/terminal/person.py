@@ -1,15 +1,17 @@
 """The seat of whoever is at the keyboard."""
 
+import re
 import sys
 
 from sparring.cli.terminal import keys
 from sparring.cli.terminal.screen import Screen
 from sparring.core.agent import Entrant, ask
 from sparring.core.errors import SparringError
+from sparring.core.geometry import Geometry
 from sparring.core.position import Move, Position
-from sparring.table.sitting import Leave
+from sparring.table.sitting import Leave, Undo
 
-_HINT, _QUIT = ("?", "h", "hint"), ("q", "quit", "exit")
+_HINT, _UNDO, _QUIT = ("?", "h", "hint", "help"), ("<", "u", "undo", "back"), ("q", "quit", "exit")
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
@@ -18,25 +20,34 @@ class Person:
 
     def __init__(self, screen: Screen, adviser: Entrant) -> None:
         self._screen, self._adviser = screen, adviser
-        self._cursor = 0
+        self._cursor: int | None = None
 
     def choose(self, position: Position) -> Move:
-        note = ""
+        """Text that is a legal move is played, even if it is also a command."""
+        note = self._screen.take_news()
         while True:
             keyboard = self._screen.keyboard
             typed = self._from_keys(keyboard, position, note) if keyboard else self._from_line(position, note)
             self._screen.footer, self._screen.cursor = [], None
-            if typed.lower() in _QUIT:
-                raise Leave
             try:
-                if typed.lower() not in _HINT:
-                    return position.move(typed)
-                note = f"Hint: {ask(self._adviser, position)}"
+                return position.move(typed)
             except SparringError as error:
                 note = str(error)
+            if typed.lower() in _QUIT:
+                raise Leave
+            if typed.lower() in _UNDO:
+                raise Undo
+            if typed.lower() in _HINT:
+                note = self._hint(position)
+
+    def _hint(self, position: Position) -> str:
+        try:
+            return f"Hint: {ask(self._adviser, position)}"
+        except SparringError as error:
+            return str(error)
 
     def _from_line(self, position: Position, note: str) -> str:
-        self._screen.footer = [note or f"Type a move such as {position.moves()[0]}, or hint, or quit."]
+        self._screen.footer = [note or f"Type a move such as {position.moves()[0]}, or hint, undo or quit."]
         self._screen.show()
         while line := sys.stdin.readline() if sys.stdin else "":
             if typed := line.replace("\ufeff", "").strip():
@@ -45,30 +56,66 @@ class Person:
 
     def _from_keys(self, keyboard: keys.Keyboard, position: Position, note: str) -> str:
         """Arrows make the game's own moves where it has such, and otherwise steer a cursor over the board."""
-        rules, screen = position.game._rules, self._screen
-        direct = any(str(move) in rules.shortcuts.values() for move in position.moves())
-        board = None if direct else rules.geometry
+        rules, screen, moves = position.game._rules, self._screen, [str(move).lower() for move in position.moves()]
+        direct = any(move in rules.shortcuts.values() for move in moves)
+        board = None if direct else _pointable(rules.geometry, moves)
         how = (
-            "Arrow keys slide" if direct else "Arrows and Enter pick a cell, or type a move" if board else "Type a move"
+            "Arrow keys slide"
+            if direct
+            else f"Type a move such as {moves[0]}" + ", or pick with arrows and Enter" * bool(board)
         )
-        typed = ""
+        note = note or ("You can only pass. Press Enter." if moves == ["pass"] else "")
+        at_once = {"?", "<"} | ({"q"} - {move[0] for move in moves}) | ({"h"} if direct else set())
+        if board and self._cursor is None:
+            self._cursor = (board.rows - 1) // 2 * board.cols + (board.cols - 1) // 2
+        typed, pointed = "", False
         while True:
             screen.cursor = self._cursor if board else None
-            screen.footer = [note, f"{how}. ? gives a hint, q quits.", f"> {typed}"]
+            screen.footer = [note, f"{how}. ? hint, < undo, q quit.", f"> {typed}"]
             screen.show()
             key = keyboard.next(None) or ""
             if key == keys.END:
                 raise Leave
             if direct and key in rules.shortcuts:
                 return rules.shortcuts[key]
-            if key == "?" or (key.lower() == "q" and (direct or not typed)) or (key == "h" and direct and not typed):
+            if key.lower() in at_once and (key == "?" or not typed):
                 return key
-            if key == keys.ENTER and (typed.strip() or board):
-                return typed.strip() or (board.name(self._cursor) if board else "")
-            if board and key in _STEPS:
-                row, col = divmod(self._cursor, board.cols)
-                self._cursor = (row + _STEPS[key][0]) % board.rows * board.cols + (col + _STEPS[key][1]) % board.cols
+            if key == keys.ENTER and board and (pointed or not typed.strip()):
+                typed, pointed = f"{typed} {board.name(self._cursor or 0)}".strip(), True
+                if not _goes_on(typed, moves):
+                    return typed
+            elif key == keys.ENTER and (typed.strip() or len(moves) == 1):
+                return typed.strip() or moves[0]
+            elif board and key in _STEPS:
+                self._cursor = _moved(board, self._cursor or 0, *_STEPS[key])
             elif key in (keys.BACKSPACE, keys.ESCAPE):
-                typed = typed[:-1] if key == keys.BACKSPACE else ""
+                typed, pointed = typed[:-1] if key == keys.BACKSPACE and not pointed else "", False
             elif len(key) == 1 and key.isprintable():
-                typed += key
+                typed, pointed = typed + key, False
+
+
+def _cells_in(text: str) -> list[str]:
+    return re.findall(r"[a-z]\d+|^\d+$", text)
+
+
+def _pointable(board: Geometry | None, moves: list[str]) -> Geometry | None:
+    """The board, if the moves are written with its cells."""
+    names = {name for move in moves for name in _cells_in(move)}
+    return board if board and any(board.cell(name) is not None for name in names) else None
+
+
+def _goes_on(typed: str, moves: list[str]) -> bool:
+    """Whether the cells picked so far are only the start of a move."""
+    picked = _cells_in(typed)
+    routes = [_cells_in(move) for move in moves]
+    return picked not in routes and any(route[: len(picked)] == picked for route in routes)
+
+
+def _moved(board: Geometry, cell: int, down: int, right: int) -> int:
+    """The next cell that way, round the edge and past any holes."""
+    row, col = divmod(cell, board.cols)
+    ahead = (
+        (row + far * down) % board.rows * board.cols + (col + far * right) % board.cols
+        for far in range(1, 1 + max(board[:2]))
+    )
+    return next((one for one in ahead if one not in board.holes), cell)

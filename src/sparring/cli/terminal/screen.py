@@ -3,22 +3,22 @@
 import contextlib
 import sys
 import time
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
+from sparring.catalog.agents import HUMAN
 from sparring.cli import output
 from sparring.cli.terminal.board import describe, draw
 from sparring.cli.terminal.keys import Keyboard, open_keyboard
 from sparring.core.position import Position
 from sparring.core.rules import CHANCE
-from sparring.table.sitting import Ended, Event, Moved
+from sparring.table.sitting import Ended, Event, Moved, Undone
 
 _FRAME_SECONDS = 1 / 30
-_MOVES_SHOWN = 3
+_MOVES_SHOWN = 4
 _TEXT_LINES = 8
 
 
@@ -32,14 +32,21 @@ class Screen:
         self.cursor: int | None = None
         self._console, self._live, self._names = console, live, names
         self._position: Position | None = None
-        self._recent: deque[str] = deque(maxlen=_MOVES_SHOWN)
+        self._played: list[tuple[Position, str]] = []  # Each move's text, with the position that it was made in.
+        self._news = ""
+        self._attended = HUMAN in names
         self._drawn = 0.0
 
     def hear(self, event: Event) -> None:
-        self._position = event.position
-        if isinstance(event, Moved):
+        before, self._position = self._position, event.position
+        if isinstance(event, Undone):
+            del self._played[len(self._played) - event.plies :]
+            self._news = (
+                f"Took back {output.counted(event.plies, 'move')}." if event.plies else "There is nothing to undo."
+            )
+        if isinstance(event, Moved) and before:
             mover = "chance" if event.seat == CHANCE else event.position.game._rules.seat_name(event.seat)
-            self._recent.append(f"{mover} {event.move}")
+            self._played.append((before, f"{mover} {event.move}"))
         if isinstance(event, Ended):
             self.footer, self.cursor = [], None
             self.show()
@@ -47,8 +54,13 @@ class Screen:
                 self._live.stop()
             if not event.position.over:
                 output.say(f'To go on from here, add --position "{event.position}"')
-        elif self.animated and time.monotonic() - self._drawn > _FRAME_SECONDS:
+        elif self.animated and (self._attended or time.monotonic() - self._drawn > _FRAME_SECONDS):
             self.show()
+
+    def take_news(self) -> str:
+        """What the person to move has not been told yet."""
+        news, self._news = self._news, ""
+        return news
 
     def show(self) -> None:
         """Draw the latest position."""
@@ -57,8 +69,14 @@ class Screen:
         seats = ", ".join(f"{position.game._rules.seat_name(seat)}: {name}" for seat, name in enumerate(self._names))
         view = Group(
             Text(f"{position.game}  ({seats})\n", "bold"),
-            draw(position, console, spare=_TEXT_LINES, cursor=self.cursor),
-            Text(", ".join(self._recent), "dim"),
+            draw(
+                position,
+                console,
+                spare=_TEXT_LINES,
+                cursor=self.cursor,
+                before=self._played[-1][0] if self._played else None,
+            ),
+            Text(", ".join(text for _, text in self._played[-_MOVES_SHOWN:]), "dim"),
             Text(describe(position), "bold"),
             *map(Text, self.footer),
         )

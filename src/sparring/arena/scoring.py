@@ -1,0 +1,142 @@
+"""Turns finished games into results."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from sparring.arena.contest import Contest, Outcome
+from sparring.arena.elo import Bout, cross_table, ratings
+from sparring.arena.intervals import interval
+from sparring.arena.results import (
+    AgentResult,
+    Length,
+    MatchResult,
+    Rating,
+    SeatResult,
+    TournamentResult,
+    shares_reaching,
+)
+from sparring.arena.schedule import has_winners
+from sparring.core.rules import Rules
+
+# A game, and a seat in it.
+Turn = tuple[Outcome, int]
+
+_FEW_VARIANTS = 3
+_MANY_REPEATS = 10
+
+
+def match_result(contest: Contest) -> MatchResult | None:
+    """None if no game has finished."""
+    outcomes, rules, count = contest.outcomes, contest.schedule.game._rules, len(contest.names)
+    if not outcomes:
+        return None
+    reached = shares_reaching(rules, [game.milestone for game in outcomes]) if rules.milestones else None
+    bouts = _bouts(contest, outcomes) if has_winners(rules) and contest.schedule.rotates else None
+    elos = ratings(count, bouts) if bouts else [(None, None)] * count
+    agents = []
+    for index, (name, (elo, margin)) in enumerate(zip(contest.names, elos, strict=True)):
+        overall, seats = _of_agent(rules, name, index, outcomes)
+        agents.append(AgentResult(**vars(overall), seats=seats, elo=elo, elo_interval=margin, reached=reached))
+    return MatchResult(**_summary(contest, outcomes, bouts), agents=agents, reached=reached)
+
+
+def tournament_result(contest: Contest) -> TournamentResult | None:
+    """None if no game has finished."""
+    outcomes, rules = contest.outcomes, contest.schedule.game._rules
+    if not outcomes:
+        return None
+    bouts, agents = _bouts(contest, outcomes), []
+    for index, (name, elo) in enumerate(zip(contest.names, ratings(len(contest.names), bouts), strict=True)):
+        own, seats = _of_agent(rules, name, index, outcomes)
+        if own is None:  # The tournament broke off before its turn.
+            agents.append(Rating(name, *elo, 0, None, None, None, None, None, seats))
+        else:
+            agents.append(
+                Rating(name, *elo, own.games, own.wins, own.draws, own.losses, own.score, own.interval, seats)
+            )
+    return TournamentResult(**_summary(contest, outcomes, bouts), agents=agents)
+
+
+def _summary(contest: Contest, outcomes: Sequence[Outcome], bouts: list[Bout] | None) -> dict[str, Any]:
+    game, rules, plies = contest.schedule.game, contest.schedule.game._rules, [game.plies for game in outcomes]
+    return {
+        "game": str(game),
+        "games": len(outcomes),
+        "seats": [
+            _tally(rules, rules.seat_name(seat), [(one, seat) for one in outcomes]) for seat in range(game.seats)
+        ],
+        "draws": sum(one.scores.count(max(one.scores)) > 1 for one in outcomes) if has_winners(rules) else None,
+        "length": Length(statistics.fmean(plies), min(plies), max(plies)),
+        "cross": None if bouts is None else cross_table(len(contest.names), bouts),
+        "distinct": len({one.course for one in outcomes}),
+        "warnings": _repeats(contest.names, outcomes),
+        "plies": sum(plies),
+        "seconds": contest.seconds,
+        "seed": contest.schedule.seed,
+    }
+
+
+def _of_agent(
+    rules: Rules, name: str, agent: int, outcomes: Sequence[Outcome]
+) -> tuple[SeatResult | None, list[SeatResult | None]]:
+    """Its results overall, and from each seat."""
+    turns = [[(game, seat) for game in outcomes if game.seating[seat] == agent] for seat in range(rules.seats)]
+    by_seat = [_tally(rules, rules.seat_name(seat), own) for seat, own in enumerate(turns)]
+    return _tally(rules, name, [turn for own in turns for turn in own]), by_seat
+
+
+def _tally(rules: Rules, name: str, turns: Sequence[Turn]) -> SeatResult | None:
+    if not turns:
+        return None
+    scores, ranges = [game.scores[seat] for game, seat in turns], rules._ranges[list({seat for _, seat in turns})]
+    tops = [game.scores.count(game.scores[seat]) for game, seat in turns if game.scores[seat] == max(game.scores)]
+    counts: tuple[int | None, int | None, int | None] = None, None, None
+    if has_winners(rules):
+        counts = tops.count(1), len(tops) - tops.count(1), len(turns) - len(tops)
+    margin = interval(scores, (float(ranges.min()), float(ranges.max())))
+    return SeatResult(name, len(turns), *counts, statistics.fmean(scores), margin)
+
+
+def _bouts(contest: Contest, outcomes: Sequence[Outcome]) -> list[Bout]:
+    """Each game or, where a game has no winner, the points over each whole round."""
+    rules = contest.schedule.game._rules
+    if has_winners(rules):
+        return [Bout(game.seating, game.scores) for game in outcomes]
+    rounds: dict[object, list[Outcome]] = defaultdict(list)
+    for game in outcomes:
+        rounds[game.round, rules.seats > 1 and tuple(sorted(game.seating))].append(game)
+    bouts = []
+    for games in rounds.values():
+        points, turns = defaultdict[int, float](float), Counter[int]()
+        for game in games:
+            for agent, score in zip(game.seating, game.scores, strict=True):
+                points[agent] += score
+                turns[agent] += 1
+        means = {agent: points[agent] / turns[agent] for agent in points}
+        if rules.seats == 1:
+            bouts += [Bout((one, other), (means[one], means[other])) for one in means for other in means if one < other]
+        elif len(games) == rules.seats:
+            bouts.append(Bout(tuple(means), list(means.values())))
+    return bouts
+
+
+def _repeats(names: Sequence[str], outcomes: Sequence[Outcome]) -> list[str]:
+    """A warning for each table whose games are nearly all repeats."""
+    tables: dict[tuple[int, ...], list[Outcome]] = defaultdict(list)
+    for game in outcomes:
+        tables[tuple(sorted(game.seating))].append(game)
+    warnings = []
+    for table, games in tables.items():
+        settings, distinct = len({game.setting for game in games}), len({game.course for game in games})
+        if distinct < len(games) and distinct <= max(
+            settings, min(_FEW_VARIANTS * settings, len(games) // _MANY_REPEATS)
+        ):
+            warnings.append(
+                f"{' against '.join(names[agent] for agent in table)}: only {distinct:,} of the {len(games):,} games "
+                "differ. Deterministic agents repeat the same game, so the intervals are too narrow. "
+                "Vary the games with "
+                "--random-moves or --openings."
+            )
+    return warnings

@@ -1,0 +1,57 @@
+"""Sets up a match or a tournament from names, checking everything before the first game."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sparring.arena.contest import Contest
+from sparring.arena.schedule import MAX_GAMES, Schedule, round_robin
+from sparring.catalog.lineup import AgentLike, check_seats, lineup
+from sparring.catalog.replays import recording
+from sparring.core.position import Game, Position
+from sparring.core.randomness import seed_or_new
+from sparring.core.settings import require
+from sparring.formats.atomic import user_path
+from sparring.formats.openings import as_openings, read_openings
+from sparring.workers.executor import check_threads
+
+Openings = str | os.PathLike[str] | Sequence[str | Position] | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for. In a tournament, `games` is for each table."""
+
+    game: Game
+    agents: Sequence[AgentLike]
+    tournament: bool
+    games: int
+    threads: int
+    seed: int | None
+    openings: Openings
+    random_moves: int
+    record: Path | None
+
+
+@contextlib.contextmanager
+def set_up(request: Request) -> Iterator[Contest]:
+    game, games, seed = request.game, request.games, seed_or_new(request.seed)
+    require("games", games, 1, MAX_GAMES)
+    check_threads(request.threads)
+    if request.tournament:
+        tables, games = round_robin(len(request.agents), game.seats), games + -games % game.seats
+    else:
+        check_seats(game, len(request.agents))
+        tables = [tuple(range(game.seats))]
+    rotates = request.tournament or game._rules.seats_alike
+    schedule = Schedule(game, tables, games, rotates, seed, _openings(request.openings, game), request.random_moves)
+    with lineup(game, request.agents, seed) as entrants, recording(request.record) as keeper:
+        yield Contest(schedule, entrants, keeper)
+
+
+def _openings(given: Openings, game: Game) -> list[Position]:
+    if isinstance(given, str | os.PathLike):
+        return read_openings(user_path(given), game)
+    return as_openings([(f"Opening {number}", one) for number, one in enumerate(given or (), 1)], game)

@@ -1,0 +1,56 @@
+"""`sparring check` and `sparring perft`: the commands for whoever writes rules."""
+
+import time
+from typing import Annotated
+
+import typer
+
+from sparring.cli import options, output
+
+_SECONDS_A_PART = 2.0
+
+
+def check(
+    game: Annotated[str, typer.Argument(metavar="FILE.py", help="A game's file with any settings, or a game's name.")],
+    as_json: options.Json = False,
+) -> None:
+    """Test a game's rules, and explain each fault by file and line."""
+    from sparring.catalog.games import load_game
+    from sparring.catalog.own_games import remember
+    from sparring.contract import check as contract
+
+    chosen, outcomes = load_game(game), []
+    for outcome in contract.check(chosen, _SECONDS_A_PART):
+        outcomes.append(outcome)
+        verdict = f"FAILED\n  {outcome.breach}" if outcome.breach else f"ok: {outcome.detail}"
+        output.say(f"{outcome.part:<19}{verdict}")
+    breaches = [outcome.breach for outcome in outcomes if outcome.breach]
+    remember(chosen, safe=not any(outcome.vital and outcome.breach for outcome in outcomes))
+    result = {
+        "game": str(chosen),
+        "ok": not breaches,
+        "parts": [{"name": one.part, "ok": not one.breach, "detail": one.detail} for one in outcomes],
+        "failures": [{"file": one.file, "line": one.line, "message": one.problem} for one in breaches],
+    }
+    if not output.answer(result | ({"error": str(breaches[0])} if breaches else {})):
+        output.say(f"\n{chosen} " + (f"has {output.counted(len(breaches), 'fault')}." if breaches else "passes."))
+    if breaches:
+        raise typer.Exit(output.FAILED)
+
+
+def perft(
+    game: options.GameName,
+    depth: Annotated[int, typer.Argument(metavar="DEPTH", help="Moves in each line, chance's included.")],
+    text: options.PositionText = None,
+    as_json: options.Json = False,
+) -> None:
+    """Count the lines of play of one length."""
+    from sparring.search.perft import perft as count
+
+    position = options.position(game, text)
+    count(position, min(depth, 1))  # It compiles, which should not be timed.
+    began = time.perf_counter()
+    nodes = count(position, depth)
+    seconds = time.perf_counter() - began
+    if not output.answer({"nodes": nodes, "depth": depth, "seconds": seconds}):
+        output.say(f"{output.counted(nodes, 'line')} of {output.counted(depth, 'move')}, counted in {seconds:.2f} s")

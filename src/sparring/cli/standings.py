@@ -1,0 +1,108 @@
+"""Prints what a match or a tournament found."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from sparring.cli import output
+from sparring.core.units import write_seconds
+
+if TYPE_CHECKING:
+    from sparring.arena.results import Interval, MatchResult, Rating, SeatResult, TournamentResult
+
+_COUNTS = ["Wins", "Draws", "Losses"]
+
+
+def report(result: MatchResult | TournamentResult, error: str | None) -> None:
+    from sparring.arena.results import MatchResult
+
+    if not output.answer(dataclasses.asdict(result) | ({"error": error} if error else {})):
+        games = output.counted(result.games, "game")
+        output.say(f"{result.game}: {games} in {write_seconds(result.seconds)}, with seed {result.seed}\n")
+        if isinstance(result, MatchResult):
+            _match(result)
+        else:
+            _tournament(result)
+        if result.draws is not None:
+            _balance(result)
+    for warning in result.warnings:
+        print(f"Warning: {warning}", file=sys.stderr, flush=True)
+
+
+def _match(result: MatchResult) -> None:
+    rated, counted = result.agents[0].elo is not None, result.draws is not None
+    rows = [
+        [agent.name, *_counts(agent), *_score(agent), *(_elo(agent.elo, agent.elo_interval) if rated else ())]
+        for agent in result.agents
+    ]
+    output.table(["Agent", *_COUNTS * counted, "Score", "95% interval", *["Elo", "95% interval"] * rated], rows)
+    if rated:
+        _by_seat(result, range(len(result.agents)))
+    if rated and len(result.agents) > 2:
+        _cross(result, range(len(result.agents)))
+    if result.reached:
+        certain = sum(share == 1 for share in result.reached.values())
+        output.say("")
+        shares = list(result.reached.items())[max(0, certain - 1) :]
+        output.table(["Tile", "Reached"], ([str(tile), f"{share:.1%}"] for tile, share in shares), numbers_from=0)
+
+
+def _tournament(result: TournamentResult) -> None:
+    order = sorted(range(len(result.agents)), key=lambda index: -result.agents[index].elo)
+    counted, rows = result.draws is not None, []
+    for place, agent in enumerate((result.agents[index] for index in order), 1):
+        counts = [*_counts(agent), f"{agent.score:.3f}"] if agent.wins is not None else ["-"] * 4 * counted
+        rows.append([str(place), agent.name, *_elo(agent.elo, agent.interval), f"{agent.games:,}", *counts])
+    output.table(["", "Agent", "Elo", "95% interval", "Games", *[*_COUNTS, "Score"] * counted], rows, numbers_from=2)
+    _cross(result, order)
+    _by_seat(result, order)
+
+
+def _by_seat(result: MatchResult | TournamentResult, order: Sequence[int]) -> None:
+    output.say("")
+    agents = (result.agents[index] for index in order)
+    rows = (
+        [agent.name, *("{} ({})".format(*_score(seat)) if seat else "-" for seat in agent.seats)] for agent in agents
+    )
+    output.table(["Score as", *(seat.name for seat in result.seats)], rows)
+
+
+def _cross(result: MatchResult | TournamentResult, order: Sequence[int]) -> None:
+    rows, cross = [], result.cross or []
+    for place, one in enumerate(order, 1):
+        shares = ("-" if (share := cross[one][other]) is None else f"{share:.0%}" for other in order)
+        rows.append([str(place), result.agents[one].name, *shares])
+    output.say("")
+    output.table(["", "Finished ahead of", *map(str, range(1, 1 + len(rows)))], rows, numbers_from=2)
+
+
+def _balance(result: MatchResult | TournamentResult) -> None:
+    output.say("")
+    rows = ([seat.name, f"{(seat.wins or 0) / result.games:.1%}", *_score(seat)] for seat in result.seats)
+    output.table(["Seat", "Wins", "Score", "95% interval"], rows)
+    length, draws = result.length, (result.draws or 0) / result.games
+    output.say(
+        f"Draws: {draws:.1%}. Length: {length.mean:,.1f} moves on average, from {length.shortest:,} to "
+        f"{length.longest:,}."
+    )
+
+
+def _counts(agent: SeatResult | Rating) -> list[str]:
+    return [f"{count:,}" for count in (agent.wins, agent.draws, agent.losses) if count is not None]
+
+
+def _score(tally: SeatResult) -> tuple[str, str]:
+    counted = tally.wins is not None and max(map(abs, tally.interval)) <= 1
+    score, low, high = (
+        f"{value:.3f}" if counted else output.number(value, 1) for value in (tally.score, *tally.interval)
+    )
+    return score, f"{low} to {high}" if counted or tally.games > 1 else "-"
+
+
+def _elo(elo: float | None, interval: Interval | None) -> tuple[str, str]:
+    assert elo is not None
+    assert interval is not None
+    return f"{round(elo):+}", f"{round(interval[0]):+} to {round(interval[1]):+}"

@@ -1,0 +1,1 @@
+"""Internal: the test that every game must pass."""

@@ -1,0 +1,94 @@
+"""Records of games of any kind: one JSON object a line. A line of plain moves is read as a game too."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sparring.core.errors import FileError
+from sparring.core.typed import decode, read_bytes
+from sparring.formats.atomic import cannot_write, check_writable
+
+FORMAT = 1
+_OPENING = b'{"format": '
+_MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+(?!\d)")
+
+
+@dataclass(frozen=True)
+class Record:
+    """`game` has every setting. `start` is None for the opening, and `scores` for a game that was left unfinished."""
+
+    game: str | None
+    moves: list[str] | str
+    seats: list[str] | None = None
+    start: str | None = None
+    scores: list[float] | None = None
+
+
+@contextlib.contextmanager
+def appending(path: Path) -> Iterator[Callable[[Record], None]]:
+    """Gives a function that adds a game to the file at once. An existing file must be a record, and is kept."""
+    check_writable(path)
+    try:
+        file = path.open("a+b", buffering=0)
+        file.seek(0)
+        head, size = file.read(len(_OPENING) + 3), file.seek(0, os.SEEK_END)
+        file.seek(max(0, size - 1))
+        unfinished = file.read(1) not in b"\n"  # A kill or an editor may have left the last line open.
+    except OSError as error:
+        raise cannot_write(path, error.strerror or str(error)) from error
+
+    def write(record: Record) -> None:
+        nonlocal unfinished
+        line = json.dumps({"format": FORMAT, **dataclasses.asdict(record)})
+        try:
+            data = memoryview(f"{chr(10) * unfinished}{line}\n".encode())
+            while data:
+                data = data[file.write(data) :]
+        except OSError as error:
+            raise cannot_write(path, error.strerror or str(error)) from error
+        unfinished = False
+
+    with file:
+        if head.strip() and _OPENING not in head:
+            raise FileError(f"{path} exists and is not a record that Sparring wrote. Choose another name.")
+        yield write
+
+
+def read(path: Path) -> Iterator[tuple[int, Record | str]]:
+    """Each game with its line's number. In place of one that cannot be read comes the reason."""
+    text = decode(read_bytes(path))
+    if "\0" in text:
+        raise FileError(f"{path} is not text, so it is no record of games. Make one with `sparring match --record`.")
+    with contextlib.suppress(ValueError, RecursionError):  # An editor may have spread the JSON over many lines.
+        whole = json.loads(text)
+        if isinstance(whole, list | dict):
+            yield from enumerate(map(_from_json, whole if isinstance(whole, list) else [whole]), 1)
+            return
+    is_json = re.search(r"^\s*\{", text, re.MULTILINE)
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if not line or line.startswith("#"):
+            continue
+        try:
+            record = _from_json(json.loads(line)) if is_json else Record(None, _MOVE_NUMBER.sub(" ", line))
+        except (ValueError, RecursionError):
+            record = "The line is damaged or cut short. Mend or remove it."
+        yield number, record
+
+
+def _from_json(fields: object) -> Record | str:
+    if not isinstance(fields, dict) or not isinstance(fields.get("moves"), list | str):
+        return "This is not a game, since it lists no moves. Mend or remove it."
+    if fields.get("format", FORMAT) != FORMAT:
+        return f"The game is in format {fields['format']!r}, and this Sparring reads {FORMAT}. Upgrade to read it."
+    game, moves, seats, start, scores = (fields.get(field.name) for field in dataclasses.fields(Record))
+    texts = all(isinstance(text, str | None) for text in (game, start))
+    numbers = scores is None or (isinstance(scores, list) and all(isinstance(score, int | float) for score in scores))
+    if not (texts and numbers and isinstance(seats, list | None)):
+        return "Its game, seats, start or scores are damaged. Mend or remove it."
+    moves = list(map(str, moves)) if isinstance(moves, list) else str(moves)
+    return Record(game, moves, seats and list(map(str, seats)), start, scores)
