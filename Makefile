@@ -12,7 +12,7 @@ run: .venv/.runtime
 	$(BIN)/sparring play 2584 $(DEMO)
 
 test: .venv/.development
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.development
 	$(BIN)/ruff check .

@@ -1,11 +1,13 @@
 """Helpers, and a game unlike the built-in ones."""
 
 import json
+import os
 import random
 import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import sparring
 from sparring.core.position import Game
@@ -13,6 +15,7 @@ from sparring.core.rules import CHANCE, OVER, Rules
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
+EXAMPLES = ROOT / "examples"
 COMMAND = [sys.executable, "-m", "sparring"]
 SMALL_BOARDS = json.loads((DATA / "small_boards.json").read_text())["tables"]
 
@@ -68,6 +71,18 @@ def random_game(game, seed):
     while not positions[-1].over:
         positions.append(positions[-1].play(rng.choice(positions[-1].moves())))
     return positions
+
+
+def outside(*parts):
+    """A path in the folder of other people's files, which is no part of the project."""
+    folder = Path(os.environ.get("SPARRING_TEST_DATA", ROOT / "nowhere")) / "outside"
+    if not folder.is_dir():
+        pytest.skip("SPARRING_TEST_DATA does not name a folder with the outside test data")
+    return folder.joinpath(*parts)
+
+
+def example(name, settings=""):
+    return f"{EXAMPLES / 'games' / name}.py{settings}"
 
 
 def board_text(tiles, cols=4):

@@ -1,5 +1,8 @@
 import dataclasses
+import io
 import re
+import shlex
+from pathlib import Path
 
 import pytest
 from support import ROOT
@@ -9,6 +12,29 @@ from sparring.learn.tiles.settings import Settings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {page.name: re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL) for page in PAGES}
+TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+del EXAMPLES["tutorial.md"]
+
+
+def test_the_tutorial_builds_a_game_step_by_step(cli, monkeypatch):
+    monkeypatch.setattr("sparring.cli.check._SECONDS_A_PART", 0.2)
+    monkeypatch.setattr("sys.stdin", io.StringIO("b2\nb2\n"))
+    source, said = "", ""
+    for kind, block in re.findall(r"```(python|sh)\n(.*?)```", TUTORIAL, re.DOTALL):
+        if kind == "python":
+            Path("chomp.py").write_text(source := f"{source}\n{block}")
+        for command in block.splitlines() if kind == "sh" else ():
+            status, out, error = cli(*shlex.split(command)[1:])
+            assert (status, "plain Python" in error) == (0, False), (command, out, error)
+            said += out
+    assert all(text in said for text in ("seat 0 1.0, seat 1 0.0", "b2 has been eaten", "2 hold", "seat 0  100.0%"))
+    Path("chomp.py").write_text(source.replace(" if cells[0] == 0", ""))
+    assert "Symmetry 1 is wrong" in cli("check", "chomp.py:rows=4,cols=4")[1]
+
+
+def test_every_part_of_the_contract_is_documented():
+    text = (ROOT / "docs" / "own-games.md").read_text("utf-8")
+    assert [name for name in dir(sparring.Rules) if not name.startswith("_") and f"`{name}" not in text] == []
 
 
 @pytest.mark.parametrize("example", [example for found in EXAMPLES.values() for example in found], ids=lambda _: "")

@@ -20,7 +20,9 @@ def test_help_loads_nothing_heavy():
 
 
 def test_games(ask, cli):
-    assert [game["name"] for game in ask("games")["games"]] == ["2584", "2048", "tic-tac-toe"]
+    assert [game["name"] for game in ask("games")["games"]] == [
+        *("sticks", "hexapawn", "tic-tac-toe", "connect-four", "four-in-a-row", "othello", "go", "2584", "2048")
+    ]
     assert "spawn=hard|classic" in cli("games")[1]
 
 

@@ -9,6 +9,7 @@ import time
 import pytest
 from support import COMMAND
 
+import sparring
 from sparring.cli.terminal import keys
 
 TINY = "2048:rows=2,cols=2"
@@ -24,6 +25,30 @@ def test_a_person_can_type_a_game_through_a_pipe(cli, monkeypatch):
 def test_leaving_says_how_to_go_on(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("b2\n"))
     assert '--position "o../.x./..."' in cli("play", "tic-tac-toe", "human", "first")[1]
+
+
+def test_undo_goes_back_to_the_persons_last_move_and_the_game_is_recorded(cli, ask, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("undo\nd4\n\u0415 5\nUndo\nc3\n"))
+    out = cli("play", "four-in-a-row", "first", "human", "first", "--hint", "first", "--record", "mine.jsonl")[1]
+    assert all(text in out for text in ("nothing to undo", "Took back 3 moves"))
+    (game,) = ask("replay", "mine.jsonl")["games"]
+    assert (game["final"], game["over"]) == ("xyxyx../......./......./...o.../..o..../......./.......", False)
+
+
+def test_undo_does_not_roll_the_dice_again(ask, monkeypatch):
+    finals = []
+    for typed in ("left\n", "left\nundo\nright\nundo\nleft\n"):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        finals.append(
+            ask("play", "2048", "--position", "0,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0", "--seed", 1, "--hint", "first")
+        )
+    assert finals[0] == finals[1]
+
+
+@pytest.mark.parametrize("name", ["sticks:players=4", "hexapawn", "connect-four", "othello:players=3", "go:size=4"])
+def test_every_game_is_shown_to_its_end(name, cli):
+    status, out, _ = cli("play", name, *["random"] * sparring.game(name).seats)
+    assert (status, "Game over: " in out) == (0, True)
 
 
 def test_agents_play_to_the_end_and_a_seed_repeats(ask):
@@ -91,6 +116,19 @@ class TestOnATerminal:
             press("b1\r", "b1 is taken")
             press("a3\x7f2\r", "@a2")
             press("q", "To go on from here")
+
+    def test_a_pawn_is_picked_up_and_put_down_with_the_cursor(self):
+        with terminal("hexapawn", "human", "first") as press:
+            press("", "White to move")
+            press("\x1b[B\r\x1b[A\r", "White b1-b2")
+            press("<", "Took back 2 moves")
+            press("q", "To go on from here")
+
+    def test_a_column_called_q_can_be_typed(self):
+        with terminal("go:size=19", "human", "human") as press:
+            press("", "Black to move")
+            press("q16\r", "Black q16")
+            press("quit\r", "To go on from here")
 
     def test_a_watcher_can_pause_and_hurry(self):
         with terminal("2584", "greedy", "--pace", "1") as press:

@@ -1,7 +1,11 @@
+from collections import Counter
+
 import pytest
 from support import RACE, tic_tac_toe_values
 
 import sparring
+from sparring.core.randomness import stream
+from sparring.core.steps import new_moves
 
 GAME = sparring.game("tic-tac-toe")
 
@@ -48,3 +52,75 @@ def test_a_seed_repeats_and_a_full_tree_still_plays():
 @pytest.mark.parametrize("limit", ["sims=1", "time=0.001ms"])
 def test_the_least_search_still_values_every_move(limit):
     assert len(sparring.agent(f"mcts:{limit}", GAME).analyse(GAME.start())) == 9
+
+
+def test_it_proves_every_value_and_stops_early():
+    agent, values = sparring.agent("mcts:time=1h", GAME, seed=1), tic_tac_toe_values()
+    for board in sorted(values)[1::150]:
+        if not (position := GAME.parse(board)).over:
+            for move, value in agent.analyse(position):
+                assert abs(position.turn - value) == values[str(position.play(move)).replace("/", "")]
+
+
+def test_a_lost_seat_puts_the_loss_off():
+    assert sparring.agent("mcts:time=1h", GAME, seed=1).choose(GAME.parse("xo./.x./...")) == "c1"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_two_seats_block_the_third_together(seed):
+    position = sparring.game("four-in-a-row").parse("d6 c4 e4 d5 d3 e3 d4 d7 e5")
+    agent = sparring.agent("mcts:sims=20000", position.game, seed=seed)
+    first = agent.choose(position)
+    assert {first, agent.choose(position.play(first))} == {"e2", "e6"}
+
+
+class TestReuse:
+    GAME = sparring.game("connect-four")
+
+    def visits(self, agent):
+        return int(agent._trees[0].nodes[0]["visits"])
+
+    def test_the_subtree_of_the_moves_played_is_kept_whole(self):
+        agent, position = sparring.agent("mcts:sims=3000", self.GAME, seed=1), self.GAME.start()
+        for reply in "417":
+            position = position.play(agent.choose(position)).play(reply)
+        assert self.visits(agent) > agent.simulations == 3000
+        tree, waiting, reached = agent._trees[0], [0], 1
+        while waiting:
+            node = tree.nodes[waiting.pop()]
+            children = range(node["first"], node["first"] + node["children"])
+            assert not children or children[-1] < tree.used[0]
+            if len(children) > 1:
+                assert node["visits"] - sum(tree.nodes["visits"][children]) in (0, 1)
+            waiting += children
+            reached += len(children)
+        assert reached > 0.9 * tree.used[0]
+
+    def test_an_unrelated_position_starts_afresh(self):
+        agent = sparring.agent("mcts:sims=500", self.GAME, seed=1)
+        agent.choose(self.GAME.start())
+        agent.choose(self.GAME.parse("1177221"))
+        assert self.visits(agent) == 500
+
+    @pytest.mark.parametrize("settings", ["reuse=false", "memory=20K", "threads=2", "playouts=guided"])
+    def test_it_beats_greedy_with_any_settings(self, settings):
+        assert (
+            sparring.match(self.GAME, [f"mcts:sims=2000,{settings}", "greedy"], games=20, seed=1).agents[0].wins >= 19
+        )
+
+
+def test_guided_playouts_win_at_go():
+    agents = ["mcts:sims=300,playouts=guided", "random"]
+    assert sparring.match("go:size=5,komi=0.5", agents, games=6, seed=1).agents[0].wins == 6
+
+
+def test_quick_random_moves_are_uniform():
+    for name, line in (
+        ("go:size=4", "b3 c3 a2 d2 b1 c1 c2 b2"),
+        ("connect-four", "444444"),
+        ("four-in-a-row:gravity=true", "d1"),
+    ):
+        position, source = sparring.game(name).parse(line), stream(1)
+        rules, legal = position.game._rules, position.moves()
+        drawn = Counter(rules._random_move(position._state, new_moves(rules)[0], source) for _ in range(2000))
+        assert drawn == pytest.approx({move._code: 2000 / len(legal) for move in legal}, rel=0.25)

@@ -1,8 +1,9 @@
 import functools
+import json
 
 import numpy as np
 import pytest
-from support import RACE, SMALL_BOARDS, board_text, small_game, tic_tac_toe_values
+from support import RACE, SMALL_BOARDS, board_text, outside, random_game, small_game, tic_tac_toe_values
 
 import sparring
 from sparring.core.position import Game
@@ -49,14 +50,68 @@ def test_every_tic_tac_toe_position():
 def test_three_seats_with_dice_and_extra_turns():
     @functools.cache
     def slowly(position):
+        """The scores, and the longest that the game lasts."""
         if position.over:
-            return np.array(position.scores)
-        values = [slowly(position.play(move)) for move in position.moves()]
-        if position.turn == sparring.CHANCE:
-            return np.array(position.chances()) @ values
-        return max(values, key=lambda value: value[position.turn])
+            return np.array(position.scores), 0
+        seat, results = position.turn, [slowly(position.play(move)) for move in position.moves()]
+        if seat == sparring.CHANCE:
+            values, lengths = zip(*results, strict=True)
+            return np.array(position.chances()) @ values, 1 + max(lengths)
+        wins = sorted((result for result in results if result[0][seat] == 1), key=lambda result: result[1] > 0)
+        values, length = wins[0] if wins else max(results, key=lambda result: (result[0][seat], result[1]))
+        return values, 1 + length
 
-    assert sparring.agent("perfect", RACE).values(RACE.start()) == pytest.approx(slowly(RACE.start()))
+    assert sparring.agent("perfect", RACE).values(RACE.start()) == pytest.approx(slowly(RACE.start())[0])
+
+
+def test_sticks_is_lost_on_multiples_of_one_more_than_the_take():
+    game = sparring.game("sticks:pile=1000,take=3")
+    solver = sparring.agent("perfect", game)
+    for left in (1000, 999, 21, 8, 3):
+        assert solver.values(game.parse(str(left)))[0] == (left % 4 > 0)
+        assert left % 4 == 0 or solver.choose(game.parse(str(left))) == str(left % 4)
+
+
+def test_the_second_player_wins_hexapawn(ask):
+    result = ask("solve", "hexapawn")
+    assert (result["values"], [move["value"] for move in result["moves"]]) == ([0, 1], [0, 0, 0])
+
+
+def test_it_wins_at_once_and_loses_as_late_as_it_can():
+    game = sparring.game("tic-tac-toe")
+    solver = sparring.agent("perfect", game)
+    assert solver.choose(game.parse("x.o/.x./o..")) == "c1"
+    assert solver.analyse(game.parse("xo./.x./..."))[0] == ("c1", 0)
+
+
+@pytest.mark.parametrize(("name", "count"), [("L3_R1", 300), ("L2_R1", 60), ("L2_R2", 12)])
+def test_connect_four_values_agree_with_pascal_pons(name, count):
+    game = sparring.game("connect-four")
+    solver = sparring.agent("perfect:memory=64M", game)
+    for row in outside("connect-four", f"Test_{name}.columns.tsv").read_text().splitlines()[1 : 1 + count]:
+        moves, _, *scores = row.split("\t")
+        expected = {str(col): (1 + np.sign(int(score))) / 2 for col, score in enumerate(scores, 1) if score != "x"}
+        assert dict(solver.analyse(game.parse(moves))) == expected
+
+
+def test_connect_four_endings_agree_with_a_plain_search():
+    @functools.cache
+    def slowly(position):
+        return (
+            position.scores[0]
+            if position.over
+            else (min if position.turn else max)(slowly(position.play(move)) for move in position.moves())
+        )
+
+    solver = sparring.agent("perfect:memory=1K", "connect-four")  # A table this small overwrites all the time.
+    endings = [line[32] for seed in range(200) if len(line := random_game("connect-four", seed)) > 34]
+    assert [solver.values(position)[0] for position in endings] == [slowly(position) for position in endings]
+    assert {slowly(position) for position in endings} == {0, 0.5, 1}
+
+
+def test_a_game_too_large_is_reported_and_not_guessed(cli):
+    status, out, _ = cli("solve", "connect-four", "--time", "50ms", "--json")
+    assert (status, list(json.loads(out))) == (1, ["error"])
 
 
 class NoReturn(Rules):

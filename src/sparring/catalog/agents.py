@@ -17,6 +17,9 @@ from sparring.core.settings import build, split_name
 from sparring.core.user_code import is_python_file
 from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import user_path
+from sparring.games.four_in_a_row import FourInARow
+from sparring.games.go import Go
+from sparring.games.othello import Othello
 from sparring.games.tiles.rules import Tiles
 from sparring.search.baselines import First, Greedy, Random
 from sparring.search.limits import Limits
@@ -29,6 +32,7 @@ from sparring.search.tiles.heuristic import heuristic
 Given = Mapping[str, object]
 
 HUMAN = "human"
+_GO_EXPLORATION = 0.4  # With so many moves to choose from, a narrower search is stronger.
 _SHIPPED = {"2584": "2584-hard", "2584:spawn=classic": "2584-classic", "2048": "2048"}
 
 
@@ -115,7 +119,10 @@ def _best(game: Game, given: Given) -> Agent:
         return _perfect(game, {})
     if isinstance(game._rules, Tiles):
         return _expectimax(game, given)
-    return Mcts(game, build(MctsSettings, "best", {"playouts": "guided", **given}))
+    if game.seats == 2 and isinstance(game._rules, Othello | FourInARow):
+        return Minimax(game, build(MinimaxSettings, "best", given))
+    tuned = {"exploration": _GO_EXPLORATION} if isinstance(game._rules, Go) else {}
+    return Mcts(game, build(MctsSettings, "best", {"playouts": "guided", **tuned, **given}))
 
 
 _BUILT_IN: dict[str, Callable[[Game, Given], Agent]] = {

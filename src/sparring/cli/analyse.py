@@ -55,8 +55,8 @@ def analyse(
     if tree:
         _draw_tree(position, _TREE_DEPTH if depth is None else depth, tree)
     moves = [] if position.over else _entries(agent, judge, position, optionally(judge, "analyse", position))
-    result = {"position": str(position), "turn": position.turn, "moves": [move._asdict() for move in moves]}
-    if not output.answer(result | {"line": moves[0].line if moves else [], "tree": tree and str(tree)}):
+    result = {"position": str(position), "turn": position.turn, **_as_json(moves)}
+    if not output.answer(result | {"tree": tree and str(tree)}):
         _show(position, moves)
         if tree:
             output.say(f"\nThe tree is in {tree}")
@@ -77,9 +77,14 @@ def solve(
     solver = Perfect(position.game, settings)
     values, ranked = solver.solve(position)
     positions, moves = solver.positions, _entries("perfect", solver, position, ranked or [])
-    listed = None if ranked is None else [move._asdict() for move in moves]
-    result = {"position": str(position), "value": values[0], "values": values, "moves": listed, "positions": positions}
-    if not output.answer(result):
+    result = {
+        "position": str(position),
+        "value": values[0],
+        "values": values,
+        "positions": positions,
+        **_as_json(moves),
+    }
+    if not output.answer(result | ({"moves": None} if ranked is None else {})):
         _show(position, moves)
         scores = ", ".join(
             f"{position.game._rules.seat_name(seat)} {round(value, 9):,}" for seat, value in enumerate(values)
@@ -112,6 +117,14 @@ def _entries(name: str, judge: object, position: Position, ranked: Sequence[Move
         _Entry(str(move), value, [*map(str, optionally(judge, "line", position, move) or [move])])
         for move, value in values
     ]
+
+
+def _as_json(moves: Sequence[_Entry]) -> dict[str, object]:
+    return {
+        "moves": [{"move": move, "value": value} for move, value, _ in moves],
+        "line": moves[0].line if moves else [],
+        "lines": {move: line for move, _, line in moves},
+    }
 
 
 def _show(position: Position, moves: Sequence[_Entry]) -> None:

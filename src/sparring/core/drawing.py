@@ -32,7 +32,7 @@ def pieces(board: Geometry, cells: list[int]) -> list[str]:
         if cell in board.holes:
             continue
         (x, y), look = _centre(board, cell), board.looks[kind]
-        corners = " ".join(f"{x + dx:.0f},{y + dy:.0f}" for dx, dy in _corners(board))
+        corners = " ".join(f"{round(x + dx)},{round(y + dy)}" for dx, dy in _corners(board))
         parts.append(f'<polygon points="{corners}" fill="{escape(look.background or "#eee8dc")}" stroke="#8a8070"/>')
         parts.append(
             label(x, y, look.label, 40 if len(look.label) == 1 else min(26, 84 // max(1, len(look.label))), look.colour)
@@ -61,7 +61,7 @@ def _corners(board: Geometry) -> list[tuple[float, float]]:
 
 
 def label(x: float, y: float, text: str, size: int, colour: str = "") -> str:
-    style = f'font-size="{size}" fill="{escape(colour or "#777")}" text-anchor="middle" dominant-baseline="central"'
+    style = f'font-size="{size}" fill="{escape(colour or "#777")}" text-anchor="middle" dy="0.35em"'
     return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escape(text)}</text>' if text else ""
 
 

@@ -9,6 +9,7 @@ from sparring.search.lesson import Node, hero_of
 
 _BOARD = 60  # The room for a board, each way.
 _GAP, _LEVEL, _TOP, _MARGIN, _NARROWEST = 14, 165, 112, 20, 760
+_CAPTION = 12  # The most characters that fit in that room.
 _BADGE_WIDTH, _BADGE_HEIGHT = 58, 20
 _INK, _RAISES, _LOWERS, _NEUTRAL, _CUT = "#222222", "#1f6fb2", "#b3402f", "#6b6b6b", "#c77700"
 
@@ -67,9 +68,13 @@ def _board(position: Position, x: float, y: float) -> str:
     tip = f"<title>{escape(position._without_history())}</title>"
     if rules.geometry is None:
         text = rules.remark(position._state) or str(position).removeprefix("start ")
-        return tip + drawing.label(x, y + _BOARD / 2, text if len(text) <= 12 else f"\u2026{text[-11:]}", 10, _INK)
+        return tip + drawing.label(
+            x, y + _BOARD / 2, text if len(text) <= _CAPTION else f"\u2026{text[1 - _CAPTION :]}", 10, _INK
+        )
     width, height = drawing.extent(rules.geometry)
     scale = _BOARD / max(width, height)
+    if height < width / 3 and len(remark := rules.remark(position._state)) <= _CAPTION:  # A thin board is hard to read.
+        tip += drawing.label(x, y + _BOARD - 10, remark, 12, _INK)
     moved = f"translate({x - width * scale / 2:.1f} {y + (_BOARD - height * scale) / 2:.1f}) scale({scale:.3f})"
     return f'{tip}<g transform="{moved}">{"".join(drawing.pieces(rules.geometry, rules.cells(position._state)))}</g>'
 

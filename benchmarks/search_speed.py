@@ -1,0 +1,90 @@
+"""MCTS simulations a second beside OpenSpiel's C++ bot, and how long a game takes to compile.
+
+Usage: python benchmarks/search_speed.py [speed] [first-use]
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import openspiel_kalah  # noqa: F401  (It registers the game.)
+import pyspiel
+from common import COMMAND, begin_table, row
+
+import sparring
+
+SIMULATIONS = 1000
+ROUNDS = 5
+SECONDS = 1.0
+EXAMPLES = Path(__file__).parents[1] / "examples" / "games"
+PAIRS = {
+    "tic-tac-toe": "tic_tac_toe",
+    "connect-four": "connect_four",
+    "othello": "othello",
+    "go": "go(board_size=9)",
+    "four-in-a-row:players=2": "mnk(m=7,n=7,k=4)",
+    "four-in-a-row": "mnk(m=7,n=7,k=4)",
+    str(EXAMPLES / "kalah.py"): "python_kalah",
+}
+
+
+def ours(name: str) -> Callable[[], int]:
+    game = sparring.game(name)
+    agent = sparring.agent(f"mcts:sims={SIMULATIONS},reuse=false", game, seed=1)
+
+    def search() -> int:
+        agent.choose(game.start())
+        return agent.simulations
+
+    return search
+
+
+def theirs(name: str) -> Callable[[], int]:
+    game = pyspiel.load_game(name)
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 1), 2.0, SIMULATIONS, 1000, False, 1, False)
+    return lambda: bot.mcts_search(game.new_initial_state()).explore_count
+
+
+def rate(search: Callable[[], int]) -> float:
+    done, began = 0, time.perf_counter()
+    while time.perf_counter() - began < SECONDS:
+        done += search()
+    return done / (time.perf_counter() - began)
+
+
+def speed() -> None:
+    begin_table("Game", "Sparring", "OpenSpiel", "Ratio (range)")
+    for name, peer in PAIRS.items():
+        searches = ours(name), theirs(peer)
+        for search in searches:
+            search()
+        rounds = [[rate(search) for search in searches] for _ in range(ROUNDS)]
+        mine, other = map(statistics.median, zip(*rounds, strict=True))
+        ratios = [one / two for one, two in rounds]
+        spread = f"{mine / other:.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
+        row([f"`{Path(name).name}`", f"{mine:,.0f}", f"{other:,.0f}", spread])
+
+
+def first_use() -> None:
+    """Whole commands that open a game and have `best` play it out in every seat, thinking next to nothing."""
+    begin_table("Game", "First use", "From then on")
+    names = "sticks", "hexapawn", "tic-tac-toe", "connect-four", "four-in-a-row", "othello", "go"
+    for name in (*names, *map(str, sorted(EXAMPLES.glob("*.py")))):
+        seats = ["best:time=1ms"] * sparring.game(name).seats
+        with tempfile.TemporaryDirectory() as folder:
+            environment, seconds = os.environ | {"NUMBA_CACHE_DIR": folder, "SPARRING_HOME": folder}, []
+            for _ in range(4):
+                began = time.perf_counter()
+                subprocess.run([*COMMAND, "play", name, *seats], env=environment, check=True, capture_output=True)
+                seconds.append(time.perf_counter() - began)
+        row([f"`{Path(name).name}`", f"{seconds[0]:.1f} s", f"{statistics.median(seconds[1:]):.2f} s"])
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("speed", "first-use"):
+        {"speed": speed, "first-use": first_use}[part]()
