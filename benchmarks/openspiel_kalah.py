@@ -56,7 +56,7 @@ class KalahState(pyspiel.State):
         mine, theirs = self.sides[self.seat], self.sides[1 - self.seat]
         in_hand, mine[place] = mine[place], 0
         for _ in range(in_hand):
-            place = (place + 1) % (2 * PITS + 1)
+            place = place + 1 if place < 2 * PITS else 0
             if place <= PITS:
                 mine[place] += 1
             else:

@@ -12,7 +12,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import openspiel_kalah  # noqa: F401  (It registers the game.)
+import open_spiel.python.games.tic_tac_toe  # noqa: F401  (Importing a game registers it.)
+import openspiel_kalah  # noqa: F401
 import pyspiel
 from common import COMMAND, begin_table, row
 
@@ -30,6 +31,7 @@ PAIRS = {
     "four-in-a-row:players=2": "mnk(m=7,n=7,k=4)",
     "four-in-a-row": "mnk(m=7,n=7,k=4)",
     str(EXAMPLES / "kalah.py"): "python_kalah",
+    str(Path(__file__).with_name("own_tic_tac_toe.py")): "python_tic_tac_toe",
 }
 
 

@@ -1,6 +1,6 @@
 """Strength at equal time against OpenSpiel's C++ MCTS bot, and blocking in three-player four-in-a-row.
 
-Usage: python benchmarks/search_strength.py [duels] [blocks]
+Usage: python benchmarks/search_strength.py [connect-four] [othello] [blocks]
 """
 
 import random
@@ -66,24 +66,23 @@ class Peer:
         return self.text(self.bot.step(self.state))
 
 
-def duels() -> None:
+def duels(name: str) -> None:
     begin_table("Game", "Agent", "Peer's constant", "Won, drawn, lost", "Score", "Time a move", "The peer's")
-    for name in PEER_GAMES:
-        limit = f"time={SECONDS}s"
-        trials = {
-            constant: sparring.match(name, [Peer(name, constant), "mcts:sims=3000"], games=TUNING_GAMES, seed=1)
-            for constant in PEER_CONSTANTS
-        }
-        print({constant: trial.agents[0].score for constant, trial in trials.items()}, file=sys.stderr)
-        constant = max(trials, key=lambda constant: trials[constant].agents[0].score)
-        for agent in ("mcts", "best"):
-            ours, theirs = sparring.agent(f"{agent}:{limit}", name), Timed(Peer(name, constant))
-            ours.choose(sparring.game(name).start())  # Compiles.
-            timed = Timed(ours)
-            result = sparring.match(name, [timed, theirs], games=GAMES, random_moves=2, seed=2).agents[0]
-            score = "{:.1%} ({:.1%} to {:.1%})".format(result.score, *result.interval)
-            counts = f"{result.wins}, {result.draws}, {result.losses}"
-            row([f"`{name}`", f"`{agent}`", constant, counts, score, timed, theirs])
+    limit = f"time={SECONDS}s"
+    trials = {
+        constant: sparring.match(name, [Peer(name, constant), "mcts:sims=3000"], games=TUNING_GAMES, seed=1)
+        for constant in PEER_CONSTANTS
+    }
+    print({constant: trial.agents[0].score for constant, trial in trials.items()}, file=sys.stderr)
+    constant = max(trials, key=lambda constant: trials[constant].agents[0].score)
+    for agent in ("mcts", "best"):
+        ours, theirs = sparring.agent(f"{agent}:{limit}", name), Timed(Peer(name, constant))
+        ours.choose(sparring.game(name).start())  # Compiles.
+        timed = Timed(ours)
+        result = sparring.match(name, [timed, theirs], games=GAMES, random_moves=2, seed=2).agents[0]
+        score = "{:.1%} ({:.1%} to {:.1%})".format(result.score, *result.interval)
+        counts = f"{result.wins}, {result.draws}, {result.losses}"
+        row([f"`{name}`", f"`{agent}`", constant, counts, score, timed, theirs])
 
 
 def winning_cells(position: sparring.Position, mark: str) -> set[str]:
@@ -124,5 +123,8 @@ def blocks() -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("duels", "blocks"):
-        {"duels": duels, "blocks": blocks}[part]()
+    for part in sys.argv[1:] or (*PEER_GAMES, "blocks"):
+        if part == "blocks":
+            blocks()
+        else:
+            duels(part)

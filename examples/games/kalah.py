@@ -47,7 +47,7 @@ class Kalah(Rules):
         in_hand, mine[move] = mine[move], 0
         place = move  # Counted from my first pit, on through my store and their pits.
         for _ in range(in_hand):
-            place = (place + 1) % (2 * self.pits + 1)
+            place = place + 1 if place < 2 * self.pits else 0
             if place <= self.pits:
                 mine[place] += 1
             else:

@@ -82,8 +82,8 @@ class TestReuse:
 
     def test_the_subtree_of_the_moves_played_is_kept_whole(self):
         agent, position = sparring.agent("mcts:sims=3000", self.GAME, seed=1), self.GAME.start()
-        for reply in "417":
-            position = position.play(agent.choose(position)).play(reply)
+        for _ in range(2):
+            position = position.play(move := agent.choose(position)).play(str(move))
         assert self.visits(agent) > agent.simulations == 3000
         tree, waiting, reached = agent._trees[0], [0], 1
         while waiting:

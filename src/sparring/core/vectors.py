@@ -211,6 +211,24 @@ def borrowed(arrays: Any) -> Any:
     return arrays
 
 
+def _of_length(typing: Any, kind: Any, length: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        view = context.make_array(kind)(context, builder, args[0])
+        view.shape, view.nitems = cgutils.pack_array(builder, [args[1]]), args[1]
+        view.itemsize = args[1].type(kind.dtype.bitwidth // 8)
+        view.strides = cgutils.pack_array(builder, [view.itemsize])
+        view.meminfo = view.meminfo.type(None)
+        return view._getvalue()
+
+    return kind(kind, types.intp), emit
+
+
+@compiled_as(intrinsic(_of_length))
+def of_length(array: NDArray[Any], length: int) -> NDArray[Any]:
+    """A borrowed flat array with its length and stride made constants, so that slices and negative indices fold."""
+    return array
+
+
 def _lowest_bit(typing: Any, kind: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, args: builder.cttz(args[0], cgutils.false_bit)
 

@@ -12,7 +12,8 @@ import math
 from sparring.core.randomness import below, signed
 from sparring.core.rules import CHANCE, OVER, Rules, State
 from sparring.core.steps import NOT_FOUND, copy_state, draw_by_odds, find_win, guess, list_moves, mover
-from sparring.core.vectors import borrowed
+from sparring.core.vectors import borrowed, of_length
+from sparring.search.limits import UNLIMITED
 from sparring.search.tree import MAX_PATH, Tree
 
 
@@ -24,7 +25,7 @@ def simulate(
     It stops once the best move is proven or, if `thorough`, once every move is.
     """
     tree, root = borrowed(tree), borrowed(root)
-    state, nodes = tree.states[0], tree.nodes
+    state, nodes = of_length(tree.states[0], rules._size), tree.nodes
     for done in range(sims):
         copy_state(rules, root, state)
         node = length = 0
@@ -38,14 +39,13 @@ def simulate(
                 return done
             length += 1
             tree.path[length, 0], tree.path[length, 1] = node, seat
-            remaining -= rules.deepens(state)
+            remaining -= remaining < UNLIMITED and rules.deepens(state)
             rules.play(state, signed(nodes[node]["move"]))
             seat = mover(rules, state)
             if nodes[node]["visits"] == 0:
                 break
         tree.path[0, 0] = 0
-        play_out(rules, tree, remaining, guided)
-        back_up(rules, tree, length)
+        back_up(rules, tree, length, play_out(rules, tree, remaining, guided))
         if seat == OVER and prove(rules, tree, length) and not thorough:
             return done + 1
     return sims
@@ -113,14 +113,14 @@ def sample_child(rules: Rules, tree: Tree, node: int) -> int:
     return first + draw_by_odds(rules, tree.states[0], tree.moves, count, tree.chance)
 
 
-def play_out(rules: Rules, tree: Tree, remaining: int, guided: bool) -> None:
-    """Play at random to the end of the game, or for `remaining` decisions."""
-    state, moves, chance = tree.states[0], tree.moves, tree.chance
-    for _ in range(rules.max_plies):
+def play_out(rules: Rules, tree: Tree, remaining: int, guided: bool) -> bool:
+    """Play at random for up to `remaining` decisions. Returns whether the game has ended."""
+    state, moves, chance = of_length(tree.states[0], rules._size), tree.moves, tree.chance
+    for _ in range(rules.max_plies + 1):
         seat = rules.turn(state)
         if seat == OVER or not remaining:
-            return
-        remaining -= rules.deepens(state)
+            return bool(seat == OVER)
+        remaining -= remaining < UNLIMITED and rules.deepens(state)
         if seat == CHANCE:
             move = signed(moves[draw_by_odds(rules, state, moves, list_moves(rules, state, moves), chance)])
         elif rules._has_guide and guided:
@@ -128,11 +128,11 @@ def play_out(rules: Rules, tree: Tree, remaining: int, guided: bool) -> None:
         else:
             move = rules._random_move(state, moves, chance)
         rules.play(state, move)
+    return False
 
 
-def back_up(rules: Rules, tree: Tree, length: int) -> None:
+def back_up(rules: Rules, tree: Tree, length: int, ended: bool) -> None:
     state = tree.states[0]
-    ended = rules.turn(state) == OVER
     for step in range(length + 1):
         tree.nodes[tree.path[step, 0]]["visits"] += 1
     for seat in range(rules.seats):
