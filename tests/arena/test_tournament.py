@@ -105,6 +105,7 @@ def test_compiled_games_between_baselines_are_the_plain_ones(game, agents):
     ("words", "cause"),
     [
         (["match", "four-in-a-row", "random", "random"], "takes 3 agents"),
+        (["match", "sticks", "first", "first", "--random-moves", 11], "a whole game"),
         (["tournament", "sticks", "random"], "at least 2"),
         (["tournament", "sticks", "random", "first", "--games", 0], "out of range"),
         (["match", "sticks", "random", "random", "--openings", "bad.txt"], "bad.txt, line 2"),

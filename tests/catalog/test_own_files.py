@@ -11,6 +11,7 @@ import pytest
 from support import COMMAND, EXAMPLES, Race, example
 
 import sparring
+from sparring import Game
 
 KALAH = example("kalah", ":pits=3,seeds=2")
 
@@ -57,6 +58,22 @@ def test_in_hexcrown_a_seat_without_a_king_drops_out():
 def test_a_games_own_refusal_of_its_settings_is_passed_on():
     with pytest.raises(sparring.SettingError, match="Give 2 to 4 players"):
         sparring.game(example("pig", ":players=9"))
+
+
+def test_moves_may_be_written_with_spaces():
+    class Spaced(Race):
+        def write_move(self, state, move):
+            return {1: "1 11", 7000: "11 1"}.get(move, str(move))
+
+    game = Game(Spaced())
+    position = game.start().play("1 11").play("11 1")
+    assert game.parse(str(position)) == game.parse("1 11, 11 1") == game.parse("1 11").play("11_1") == position
+
+
+def test_an_agent_that_uses_the_random_module_repeats_with_the_seed():
+    Path("lucky.py").write_text("import random\ndef choose(position):\n    return random.choice(position.moves())")
+    one, other = (sparring.match("sticks", ["lucky.py", "first"], games=200, seed=1) for _ in range(2))
+    assert (one.agents, one.plies) == (other.agents, other.plies)
 
 
 def test_a_class_or_an_instance_is_a_game_too():

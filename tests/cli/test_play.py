@@ -125,8 +125,9 @@ class TestOnATerminal:
             press("q", "To go on from here")
 
     def test_a_column_called_q_can_be_typed(self):
-        with terminal("go:size=19", "human", "human") as press:
+        with terminal("go:size=19", "human", "human", lines=24) as press:
             press("", "Black to move")
+            press("i5\r", "no column i")
             press("q16\r", "Black q16")
             press("quit\r", "To go on from here")
 

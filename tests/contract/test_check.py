@@ -65,9 +65,17 @@ def save(old="", new=""):
     return text.splitlines()
 
 
-def test_a_sound_game_passes(ask):
-    save()
-    result = ask("check", "pairs.py")
+def test_a_call_that_does_not_return_is_pointed_out(cli, monkeypatch):
+    monkeypatch.setattr("sparring.contract.supervision.PATIENCE_SECONDS", 0.05)
+    save("        count = 0", "        __import__('time').sleep(1)\n        count = 1 // 0")
+    assert "pairs.py, line 24 has run for seconds" in cli("check", "pairs.py")[2]
+
+
+def test_a_sound_game_passes_however_much_it_prints(cli):
+    save("return 0.5 if state[4] == 4 else 0.0", "print('here')\n        return float(state[4] == 4) / 2")
+    _, out, error = cli("check", "pairs.py", "--json")
+    result = json.loads(out)
+    assert "here" not in error
     assert (result["ok"], result["failures"], result["parts"][-1]["detail"]) == (True, [], "2 hold")
 
 
@@ -97,6 +105,14 @@ def test_a_sound_game_passes(ask):
         (PLAYED, f"{PLAYED}\n        state[5] = np.random.randint(100)", "def play", "CHANCE"),
         ("np.zeros(6, np.int8)", "[0] * 6", "def start", "flat NumPy array"),
         ("np.zeros(6, np.int8)", "np.zeros(6)", "def start", "float64"),
+        ("state[move] =", "state[move / 1] =", "move / 1", "Divide with //"),
+        (PLAYED, f"{PLAYED}\n        self.last = move", "self.last", "Keep that in the state"),
+        (
+            "    @property",
+            "    def estimate(self, state, seat): return 10 * state[4]\n    @property",
+            "estimate",
+            "Scale it",
+        ),
         ("out[count] = cell", "out[count] = cel", "= cel", "NameError"),
         ("max_plies = 4", "def max_plies(self): return 4", "def max_plies", "@property"),
         (

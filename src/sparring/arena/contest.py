@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from sparring.arena.schedule import Fixture, Schedule
 from sparring.core import stopping
-from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll
-from sparring.core.errors import GameError
+from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, too_long
 from sparring.core.position import Move, Position
 from sparring.core.randomness import below, stream
 from sparring.core.rules import CHANCE
@@ -93,6 +92,9 @@ class Contest:
             if random_left:
                 legal, random_left = position.moves(), random_left - (seat != CHANCE)
                 move = roll(position, opening) if seat == CHANCE else legal[below(opening, len(legal))]
+                if seat != CHANCE and position.play(move).over:  # The end is the agents' to play.
+                    random_left = 0
+                    continue
             elif hurry and QuickGames.suit(agents):
                 state, codes = quick.play(position._state, agents, chance)
                 position, unseen, course = Position(position.game, state, None), len(codes), hash(tuple(codes))
@@ -108,10 +110,7 @@ class Contest:
             position = position.play(move)
             moves.append(move)
         if len(moves) + unseen > rules.max_plies:
-            raise GameError(
-                f"A game of {position.game} outran its cap of {rules.max_plies:,} moves. Raise max_plies, or have "
-                "the rules end games that go round in circles."
-            )
+            raise too_long(position.game)
         if self._keeper:
             self._keep(number, partial(self._keeper, [name for name, _ in seated], fixture.start, moves, position))
         setting = hash((fixture.seating, fixture.start, tuple(moves[: self.schedule.random_moves])))

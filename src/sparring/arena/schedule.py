@@ -46,6 +46,8 @@ class Schedule:
     def __post_init__(self) -> None:
         require("games", self.games, 1, MAX_GAMES)
         require("random moves", self.random_moves, 0, 10_000)
+        if self.random_moves >= self.game._rules.max_plies:
+            raise SettingError(f"{self.random_moves} random moves are a whole game of {self.game}. Give fewer.")
 
     @property
     def total(self) -> int:

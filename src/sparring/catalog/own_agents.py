@@ -1,11 +1,15 @@
 """Agents in a user's own `.py` file."""
 
+import contextlib
 import inspect
+import random
 import typing
 from collections.abc import Mapping
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from sparring.core.agent import Agent
 from sparring.core.errors import AgentError, SettingError, SparringError, unknown
@@ -26,13 +30,23 @@ def agent_from_file(name: str, path: Path, game: Game, given: Mapping[str, objec
             f"{name} defines several agents, {names}. Keep one, or start the others' names with an underscore."
         )
     if found:
-        return _instance(found[0], name, game, given)
+        agent = _instance(found[0], name, game, given)
+        if not hasattr(agent, "reset") and not hasattr(agent, "spawn"):
+            with contextlib.suppress(AttributeError):  # It may be frozen.
+                setattr(agent, "reset", _seed_modules)  # noqa: B010
+        return agent
     if not callable(getattr(module, "choose", None)):
         raise AgentError(f"{name} defines no agent. Write a function choose(position), or a class with that method.")
     if given:
         raise unknown(f"{name} setting", next(iter(given)), ())
     methods = {method: getattr(module, method) for method in _METHODS if callable(getattr(module, method, None))}
-    return typing.cast(Agent, SimpleNamespace(**methods, __name__=name))
+    return typing.cast(Agent, SimpleNamespace(**{"reset": _seed_modules} | methods, __name__=name))
+
+
+def _seed_modules(seed: int) -> None:
+    """Stands in for a missing `reset`, so that an agent which uses `random` repeats with the seed too."""
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
 
 
 def _instance(kind: type, name: str, game: Game, given: Mapping[str, object]) -> Agent:

@@ -82,6 +82,11 @@ def configured(kind: type[Rules], name: str, settings: Mapping[str, object]) -> 
             raise GameError(
                 f"{name}: the setting {field.name} has no plain default. Write it like {field.name}: int = 3."
             )
+    for key in settings.keys() - {field.name for field in dataclasses.fields(kind)}:
+        if isinstance(value := vars(kind).get(key), int | float | str):
+            raise SettingError(
+                f"{key} is not a setting of {name}. To make it one, write {key}: {type(value).__name__} = {value!r}."
+            )
     try:
         return build(kind, name, settings)
     except SparringError:

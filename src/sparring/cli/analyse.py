@@ -136,5 +136,6 @@ def _show(position: Position, moves: Sequence[_Entry]) -> None:
     if moves:
         output.say("")
         lines = any(len(move.line) > 1 for move in moves)
-        rows = ([move, output.number(value), *[" ".join(line[1:])] * lines] for move, value, line in moves)
+        gap = ", " if any(" " in move.move for move in moves) else " "
+        rows = ([move, output.number(value), *[gap.join(line[1:])] * lines] for move, value, line in moves)
         output.table(["Move", "Value", *["Expected reply"] * lines], rows, numbers_to=2)

@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import re
 from collections.abc import Iterator
+from dataclasses import FrozenInstanceError
 
 import numpy as np
 
@@ -61,6 +62,10 @@ def _describe(error: Exception, member: str) -> str:
     text = cause(error)
     if isinstance(error, OverflowError) or "overflow encountered" in text:
         return f"Overflow ({text}). Give the array in start() a wider dtype, such as np.int64."
+    if "only integers" in text or "indices must be integers" in text:
+        return "An index is not a whole number. Divide with // rather than /."
+    if isinstance(error, FrozenInstanceError):
+        return f"The rules cannot change while a game runs ({error}). Keep that in the state."
     if isinstance(error, IndexError):
         return f"An index is out of bounds ({text}). Compiled, this would corrupt memory, so test the index first."
     if "read-only" in text:

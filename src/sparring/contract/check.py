@@ -14,6 +14,7 @@ from sparring.contract.breach import Breach, breach, locate, watching
 from sparring.contract.compiled_play import check_compiled, compile_checked
 from sparring.contract.declared import check_declared
 from sparring.contract.plain_play import walk
+from sparring.contract.supervision import supervised
 from sparring.core.kernels import Kernel, compiled
 from sparring.core.position import Game
 from sparring.core.rules import Rules, State
@@ -33,11 +34,16 @@ class Outcome(NamedTuple):
 
 def check(game: Game, seconds: float) -> Iterator[Outcome]:
     """The whole test, with about `seconds` for each part. After a fault that may crash, it stops."""
+    reported = set()
     for name, part, vital in _PARTS:
         try:
-            yield Outcome(name, vital, part(game, seconds))
+            with supervised():
+                detail = part(game, seconds)
+            yield Outcome(name, vital, detail)
         except Breach as found:
-            yield Outcome(name, vital, "", found)
+            if str(found) not in reported:
+                yield Outcome(name, vital, "", found)
+            reported.add(str(found))
             if vital:
                 return
 
@@ -46,7 +52,8 @@ def check_safety(game: Game, seconds: float) -> None:
     """Only the parts that must pass before the rules run without bounds checks. Raises `Breach`."""
     for _, part, vital in _PARTS:
         if vital:
-            part(game, seconds)
+            with supervised():
+                part(game, seconds)
 
 
 def _seeds(seconds: float) -> Iterator[int]:

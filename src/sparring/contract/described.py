@@ -28,7 +28,7 @@ def random_game(game: Game, seed: int) -> list[Step]:
             texts = [move._text for move in moves]
             if not all(isinstance(text, str) and text.strip() for text in texts):
                 raise breach(game._rules, "write_move", "write_move() must return some text.", position._state)
-            if len({text.replace(" ", "") for text in texts}) < len(texts):
+            if len(set(texts)) < len(texts):
                 problem = f"Two moves are both written {max(texts, key=texts.count)!r}. Tell them apart."
                 raise breach(game._rules, "write_move", problem, position._state)
             move = chance.choice(moves)
@@ -97,7 +97,7 @@ def features(rules: Rules, state: State) -> NDArray[np.int64]:
 
 
 def check_numbers(steps: Sequence[Step], keys: dict[int, object]) -> None:
-    """Features, actions and keys. `keys` gathers what each key has stood for."""
+    """Features, actions, estimates and keys. `keys` gathers what each key has stood for."""
     for position, move in steps:
         rules, state = position.game._rules, position._state
         seen = features(rules, state)
@@ -111,6 +111,10 @@ def check_numbers(steps: Sequence[Step], keys: dict[int, object]) -> None:
                 raise breach(
                     rules, "action", f"The action of {move} is not below actions, {rules.actions}. Mend either.", state
                 )
+        for seat, (low, high) in enumerate([] if position.over else rules._ranges.tolist()):
+            if not low - (high - low) <= (value := rules.estimate(state, seat)) <= high + (high - low):
+                problem = f"estimate() returned {value:g}, far outside the scores. Scale it from {low:g} to {high:g}."
+                raise breach(rules, "estimate", problem, state)
         meaning = None if rules.history_size else (position.turn, [one._code for one in position.moves()])
         if keys.setdefault(rules.key(state), meaning) != meaning:
             raise breach(

@@ -86,12 +86,12 @@ def ask(entrant: Entrant, position: Position) -> Move:
         raise UnsolvedError(f"{name} could not move. {error}") from error
     except (Exception, SystemExit) as error:
         where = position._without_history()
-        raise AgentError(f"{name} raised {_failure(error)} in the position {where}. Mend its choose().") from error
+        raise AgentError(f"{name} raised {_failure(error)} in the position {where!r}. Mend its choose().") from error
     try:
         return position.move(answer)
     except SparringError as error:
         raise AgentError(
-            f"{name} chose no legal move in the position {position._without_history()}. {error}"
+            f"{name} chose no legal move in the position {position._without_history()!r}. {error}"
         ) from error
 
 
@@ -106,6 +106,13 @@ def announce(agents: Sequence[object], position: Position, move: Move) -> None:
     """Let every agent observe a move, once even if it holds several seats."""
     for agent in {id(agent): agent for agent in agents}.values():
         optionally(agent, "observe", position, move)
+
+
+def too_long(game: Game) -> GameError:
+    return GameError(
+        f"A game of {game} outran its cap of {game._rules.max_plies:,} moves. "
+        "Raise max_plies, or have the rules end games that go round in circles."
+    )
 
 
 def roll(position: Position, chance: Stream) -> Move:

@@ -15,7 +15,15 @@ from numba.core import errors
 from numba.core.imputils import lower_constant
 from numba.core.pythonapi import NativeValue
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
-from numba.extending import infer_getattr, lower_builtin, lower_getattr_generic, models, register_model, typeof_impl
+from numba.extending import (
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    overload,
+    register_model,
+    typeof_impl,
+)
 from numba.extending import unbox as register_unbox
 
 from sparring.core.constant import Constant
@@ -134,6 +142,16 @@ class _Members(AttributeTemplate):  # type: ignore[misc]
 
 def _lower_member(context: Any, builder: Any, owner: ConstantType, value: Any, name: str) -> Any:
     return context.get_constant_generic(builder, *_member(owner, name))
+
+
+@overload(float)  # type: ignore[untyped-decorator]
+def _float_of_truth(x: Any) -> Any:
+    """Numba lacks `float(True)`, which is how many people write a score."""
+
+    def convert(x: Any) -> Any:
+        return 1.0 if x else 0.0
+
+    return convert if isinstance(x, types.Boolean) else None
 
 
 register_model(ConstantType)(models.OpaqueModel)

@@ -15,6 +15,7 @@ _REMEDIES = (
     (r"is a (dict|set)|class '(dict|set)'|reflected (list|set)", "Keep tables in tuples or NumPy arrays"),
     (r"'super'", "Move the shared code to a method with a name of its own"),
     (r"cannot be determined", "Look for := inside an expression, and assign on a line of its own"),
+    (r"Numba has no|Unknown attribute", "Write that step with a loop, or with simpler operations"),
     (r"recursion", "Write the recursion as a loop"),
     (r"readonly|immutable", "Change only the state, and keep tables constant"),
 )

@@ -76,15 +76,17 @@ class Game:
     def parse(self, text: str) -> Position:
         """The position that `text` describes: as `str(position)` writes it, or as the moves that lead to it."""
         text, refusal = tidy(text), None
-        words = self._rules._split_moves(text)
-        if words[:1] != [_START]:
+        words = self._rules._split_moves(re.sub(f"^{_START} ", "", text) if text != _START else "")
+        if text.partition(" ")[0] != _START:
             try:
                 if (state := self._rules.read_position(text)) is not None:
                     return Position(self, state, None)
             except PositionError as error:
                 refusal = error
         position = self.start()
-        for count, word in enumerate(words[1:] if words[:1] == [_START] else words):
+        if text in position.moves():  # It may be one move with a space in it.
+            return position.play(text)
+        for count, word in enumerate(words):
             try:
                 position = position.play(word)
             except _MOVE_ERRORS as error:
@@ -175,9 +177,9 @@ class Position:
         legal = self.moves()
         if isinstance(text, Move) and text in legal:
             return text
-        rules, typed = self._game._rules, _squeezed(tidy(str(text)))
+        rules, typed = self._game._rules, tidy(str(text))
         fitting = self._fitting(typed)
-        typed = latin(typed)
+        typed = latin(_squeezed(typed))
         if len(fitting) == 1:
             return fitting[0]
         if fitting:
@@ -193,7 +195,7 @@ class Position:
     def _fitting(self, typed: str) -> list[Move]:
         """The moves that the text may mean, by the strictest reading that finds any."""
         legal, rules = self.moves(), self._game._rules
-        for form in (_squeezed, _loosened):
+        for form in (_one_word, _loosened):
             if found := [move for move in legal if form(move._text) == form(typed)]:
                 return found
         loose = _loosened(typed)
@@ -204,7 +206,7 @@ class Position:
         move = self.move(move)
         state = self._state.copy()
         self._game._rules.play(state, move._code)
-        return Position(self._game, state, self._path and f"{self._path} {_squeezed(move._text)}")
+        return Position(self._game, state, self._path and f"{self._path} {_one_word(move._text)}")
 
     def _move_of(self, code: int) -> Move:
         """The move with this number, which a kernel has found to be legal."""
@@ -237,7 +239,12 @@ class Position:
 
 
 def _squeezed(text: str) -> str:
-    return text.replace(" ", "")
+    return re.sub("[ _]", "", text)
+
+
+def _one_word(text: str) -> str:
+    """A move as it stands in a list of moves."""
+    return "_".join(text.split())
 
 
 def _loosened(text: str) -> str:

@@ -262,8 +262,8 @@ class Rules(Constant, ABC):
         return self._random_move(state, out, source)
 
     def _split_moves(self, text: str) -> list[str]:
-        """A typed list of moves, one by one."""
-        return [word for word in re.split(r",? ", text) if word]
+        """A typed list of moves, one by one. Where commas part them, a move may have spaces."""
+        return [word for word in text.split(", " if ", " in text else " ") if word]
 
     def _image(self, state: State, symmetry: Symmetry) -> State | None:
         """The state whose features are this one's under the symmetry, where that can be built."""

@@ -9,7 +9,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import NamedTuple
 
 from sparring.core.digest import is_library
@@ -84,12 +84,14 @@ def blame(error: BaseException) -> Place | None:
     """The last line that the error passed through which is neither Sparring's nor a library's."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return Place(error.filename, error.lineno)
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        module = str(frame.f_globals.get("__name__"))
-        foreign = module.partition(".")[0] not in _OUR_SIDE and not is_library(module)
-        if foreign and not frame.f_code.co_filename.startswith("<"):
-            return Place(frame.f_code.co_filename, line)
-    return None
+    steps = reversed(list(traceback.walk_tb(error.__traceback__)))
+    return next((Place(frame.f_code.co_filename, line) for frame, line in steps if is_users(frame)), None)
+
+
+def is_users(frame: FrameType) -> bool:
+    module = str(frame.f_globals.get("__name__"))
+    foreign = module.partition(".")[0] not in _OUR_SIDE and not is_library(module)
+    return foreign and not frame.f_code.co_filename.startswith("<")
 
 
 def ran_user_code(error: BaseException) -> bool:

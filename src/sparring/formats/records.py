@@ -71,7 +71,7 @@ def read(path: Path) -> Iterator[tuple[int, Record | str]]:
             return
     is_json = re.search(r"^\s*\{", text, re.MULTILINE)
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if not line or line.startswith("#"):
+        if not line or line.startswith(("#", "//", "```")):
             continue
         try:
             record = _from_json(json.loads(line)) if is_json else Record(None, _MOVE_NUMBER.sub(" ", line))

@@ -15,7 +15,7 @@ from sparring.games.board import check_players
 
 LEFT, TURN = 0, 1
 MAX_PILE = 1000
-STICKS_A_ROW = 25
+STICKS_A_ROW, MOST_DRAWN = 25, 250
 
 
 class Sticks(Rules):
@@ -77,13 +77,16 @@ class Sticks(Rules):
         out[0], out[1] = state[LEFT], (state[TURN] - seat) % self.players
 
     @property
-    def geometry(self) -> Geometry:
+    def geometry(self) -> Geometry | None:
+        if self.pile > MOST_DRAWN:
+            return None
         rows, cols = math.ceil(self.pile / STICKS_A_ROW), min(self.pile, STICKS_A_ROW)
         looks = Look(""), Look("\u2503", "#9a5b22", plain="|")
         return Geometry(rows, cols, looks, a1=None, letters="", holes=tuple(range(self.pile, rows * cols)))
 
     def cells(self, state: State) -> list[int]:
-        return [int(cell < state[LEFT]) for cell in range(self.geometry.rows * self.geometry.cols)]
+        board = self.geometry
+        return [int(cell < state[LEFT]) for cell in range(board.rows * board.cols if board else 0)]
 
     def seat_name(self, seat: int) -> str:
         return ("First", "Second", "Third", "Fourth")[seat]

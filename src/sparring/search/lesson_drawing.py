@@ -25,7 +25,7 @@ def svg(root: Node) -> str:
     key = (
         (title, 16, _INK),
         (f"\u25b2 {hero} picks the highest value. \u25bc Others pick the lowest. \u25cf Chance averages.", 13, _INK),
-        ("A leaf is a final score, or after ~ a guess. The bold line is best play.", 13, _INK),
+        ("A leaf is a final score, or after ~ a guess. The bold line is best as far as the tree can see.", 13, _INK),
         ("Alpha-beta goes from left to right, and cuts off the faded positions below dashed lines.", 13, _CUT),
     )
     header = [

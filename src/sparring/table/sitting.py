@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sparring.core.agent import Entrant, announce, ask, begin, roll
+from sparring.core.agent import Entrant, announce, ask, begin, roll, too_long
 from sparring.core.position import Move, Position
 from sparring.core.randomness import Stream
 from sparring.core.rules import CHANCE
@@ -83,6 +83,8 @@ class Sitting:
 
     def _step(self) -> None:
         before, chance = self.position, self._chance.copy()
+        if len(self._steps) == before.game._rules.max_plies:
+            raise too_long(before.game)
         move = roll(before, self._chance) if before.turn == CHANCE else ask(self._seats[before.turn], before)
         announce(self._agents, before, move)
         self.position = before.play(move)

@@ -19,7 +19,7 @@ from sparring.table.sitting import Ended, Event, Moved, Undone
 
 _FRAME_SECONDS = 1 / 30
 _MOVES_SHOWN = 4
-_TEXT_LINES = 8
+_TEXT_LINES, _STATUS_LINES = 8, 3
 
 
 class Screen:
@@ -67,24 +67,29 @@ class Screen:
         position, console = self._position, self._console
         assert position is not None
         seats = ", ".join(f"{position.game._rules.seat_name(seat)}: {name}" for seat, name in enumerate(self._names))
-        view = Group(
-            Text(f"{position.game}  ({seats})\n", "bold"),
-            draw(
-                position,
-                console,
-                spare=_TEXT_LINES,
-                cursor=self.cursor,
-                before=self._played[-1][0] if self._played else None,
-            ),
-            Text(", ".join(text for _, text in self._played[-_MOVES_SHOWN:]), "dim"),
-            Text(describe(position), "bold"),
-            *map(Text, self.footer),
-        )
+        before = self._played[-1][0] if self._played else None
+        board = draw(position, console, spare=_TEXT_LINES, cursor=self.cursor, before=before)
+        title = Text(f"{position.game}  ({seats})\n", "bold")
+        recent = Text(", ".join(text for _, text in self._played[-_MOVES_SHOWN:]), "dim")
+        status = [Text(describe(position), "bold"), *map(Text, self.footer)]
+        view = Group(title, board, recent, *status)
+        if self._live and len(console.render_lines(view)) > console.height:
+            view = self._squeezed(board, status)
         if self._live:
             self._live.update(view, refresh=True)
         else:
             console.print(view, soft_wrap=True)
         self._drawn = time.monotonic()
+
+    def _squeezed(self, board: Text, status: list[Text]) -> Group:
+        """For a low window: no title, and if need be fewer rows of the board. The status and the prompt stay."""
+        status = [line for line in status if line]
+        if len(status) > _STATUS_LINES:  # A note takes the place of the help.
+            del status[-2]
+        rows, room = list(board.split()), self._console.height - len(self._console.render_lines(Group(*status)))
+        if len(rows) > room:
+            rows = [*rows[: max(room - 1, 0)], Text("Enlarge the window to see the whole board.", "dim")]
+        return Group(*rows, *status)
 
 
 @contextlib.contextmanager
