@@ -8,6 +8,8 @@ import pytest
 from support import ROOT
 
 import sparring
+from sparring.learn.board import learner
+from sparring.learn.tables import matchbox, q_table
 from sparring.learn.tiles.settings import Settings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -57,6 +59,10 @@ def test_every_public_name_exists_and_is_documented():
         assert re.search(rf"[`.]{name}\b", text), name
 
 
-def test_every_setting_of_the_learner_is_documented():
-    text = (ROOT / "docs" / "training.md").read_text("utf-8")
-    assert [field.name for field in dataclasses.fields(Settings) if f"`{field.name.rstrip('_')}" not in text] == []
+@pytest.mark.parametrize(
+    ("page", "kind"),
+    [("training.md", Settings), *(("learners.md", one.Settings) for one in (matchbox, q_table, learner))],
+)
+def test_every_setting_of_a_learner_is_documented(page, kind):
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    assert [field.name for field in dataclasses.fields(kind) if f"`{field.name.rstrip('_')}" not in text] == []

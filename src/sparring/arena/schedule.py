@@ -60,14 +60,14 @@ class Schedule:
     def fixture(self, number: int) -> Fixture:
         turn, table = divmod(number, len(self.tables))
         round_, agents = turn // self.games_a_round, self.tables[table]
-        seating = tuple(agents[index] for index in _order(len(agents), turn)) if self.rotates else agents
+        seating = tuple(agents[index] for index in seat_order(len(agents), turn)) if self.rotates else agents
         start = self.openings[round_ % len(self.openings)] if self.openings else self.game.start()
         # Where agents are compared by their points over a round, they all get the same luck.
         seed = combine(self.seed, number if has_winners(self.game._rules) else round_)
         return Fixture(seating, round_, seed, start, combine(~self.seed, round_))
 
 
-def _order(seats: int, turn: int) -> list[int]:
+def seat_order(seats: int, turn: int) -> list[int]:
     """The turns go through every order. Each `seats` of them in a row are rotations of one ring."""
     ring_number, shift = divmod(turn, seats)
     ring, rest = [0], list(range(1, seats))

@@ -33,7 +33,7 @@ def match_result(contest: Contest) -> MatchResult | None:
     if not outcomes:
         return None
     reached = shares_reaching(rules, [game.milestone for game in outcomes]) if rules.milestones else None
-    bouts = _bouts(contest, outcomes) if has_winners(rules) and contest.schedule.rotates else None
+    bouts = bouts_of(contest, outcomes) if has_winners(rules) and contest.schedule.rotates else None
     elos = ratings(count, bouts) if bouts else [(None, None)] * count
     agents = []
     for index, (name, (elo, margin)) in enumerate(zip(contest.names, elos, strict=True)):
@@ -47,7 +47,7 @@ def tournament_result(contest: Contest) -> TournamentResult | None:
     outcomes, rules = contest.outcomes, contest.schedule.game._rules
     if not outcomes:
         return None
-    bouts, agents = _bouts(contest, outcomes), []
+    bouts, agents = bouts_of(contest, outcomes), []
     for index, (name, elo) in enumerate(zip(contest.names, ratings(len(contest.names), bouts), strict=True)):
         own, seats = _of_agent(rules, name, index, outcomes)
         if own is None:  # The tournament broke off before its turn.
@@ -99,7 +99,7 @@ def _tally(rules: Rules, name: str, turns: Sequence[Turn]) -> SeatResult | None:
     return SeatResult(name, len(turns), *counts, statistics.fmean(scores), margin)
 
 
-def _bouts(contest: Contest, outcomes: Sequence[Outcome]) -> list[Bout]:
+def bouts_of(contest: Contest, outcomes: Sequence[Outcome]) -> list[Bout]:
     """Each game or, where a game has no winner, the points over each whole round."""
     rules = contest.schedule.game._rules
     if has_winners(rules):

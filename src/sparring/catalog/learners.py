@@ -1,57 +1,93 @@
 """Names to learners, and agent files to the learners that wrote them."""
 
+import logging
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from sparring.catalog.games import find_recorded_game, in_full
+from sparring.arena.schedule import has_winners
+from sparring.catalog.games import GAMES, in_full
 from sparring.core.agent import Agent
 from sparring.core.errors import FileError, SettingError, unknown
 from sparring.core.position import Game
-from sparring.core.rules import Rules
+from sparring.core.settings import build, split_name
+from sparring.core.user_code import is_python_file
 from sparring.formats import agent_file
 from sparring.formats.agent_file import AgentFile
+from sparring.games.hexapawn import Hexapawn
+from sparring.games.sticks import Sticks
 from sparring.games.tiles.rules import Tiles
+from sparring.learn.board import learner as board
 from sparring.learn.learner import Course, Learner
+from sparring.learn.sizing import size_up
+from sparring.learn.tables import matchbox, q_table
+from sparring.learn.tiles import storage
 from sparring.learn.tiles.learner import TileLearner
-from sparring.learn.tiles.storage import agent_from
+
+# In digits of the number of possible games: where matchboxes learn little, and where they learn nothing.
+_LARGE, _HOPELESS = 9, 30
 
 
 class Kind(NamedTuple):
-    """A learner: the games that it suits, how to start it, and how to play by one of its files."""
+    """A learner: how to start it, how to play by one of its files, and whether it learns on several threads."""
 
     name: str
-    suits: type[Rules]
     start: Callable[[Course], Learner]
     load: Callable[[AgentFile, Game, Mapping[str, object]], Agent]
+    threads: bool
 
 
-_KINDS = (Kind("ntuple", Tiles, TileLearner, agent_from),)
+_TILES = Kind("ntuple", TileLearner, storage.agent_from, True)
+_KINDS = {
+    "matchbox": Kind("matchbox", matchbox.Matchbox, matchbox.agent_from, False),
+    "q-table": Kind("q-table", q_table.QTable, q_table.agent_from, False),
+    "ntuple": Kind("ntuple", board.BoardLearner, board.agent_from, True),
+}
 
 
 def find_learner(game: Game, name: str | None) -> Kind:
-    """The named learner, or the game's default."""
-    names = dict.fromkeys(kind.name for kind in _KINDS)
-    if name is not None and name.lower() not in names:
-        raise unknown("learner", name, names)
-    for kind in _KINDS:
-        if isinstance(game._rules, kind.suits) and (name is None or name.lower() == kind.name):
-            return kind
-    raise SettingError(
-        f"No learner suits {game.name}. Train 2584 or 2048, or play {game.name} against mcts or perfect."
-    )
+    """The named learner if it suits the game, or the game's default."""
+    default = _default(game)
+    kind = _named(game, default if name is None else name)
+    if kind is not _TILES and kind.name != "q-table" and not has_winners(game._rules):
+        raise SettingError(f"{kind.name} learns from wins and losses, and {game} has only points. Use {default}.")
+    if kind.name == "matchbox" and not game._rules.small and (size := size_up(game)).novelty > 0.5:
+        if size.digits > _HOPELESS:
+            raise SettingError(
+                f"{game} has about 10^{size.digits:.0f} possible games, so hardly a matchbox would be opened twice. "
+                f"Use {default}, which carries what it learns over to similar positions."
+            )
+        if size.digits > _LARGE:
+            logging.getLogger("sparring").warning("%s is large for matchboxes. %s will learn far more.", game, default)
+    return kind
+
+
+def _named(game: Game, name: str) -> Kind:
+    if name.lower() not in _KINDS:
+        raise unknown("learner", name, _KINDS)
+    return _TILES if name.lower() == _TILES.name and isinstance(game._rules, Tiles) else _KINDS[name.lower()]
+
+
+def _default(game: Game) -> str:
+    rules = game._rules
+    if isinstance(rules, Hexapawn) or (isinstance(rules, Sticks) and rules.pile <= 25):
+        return "matchbox"
+    return "ntuple" if isinstance(rules, Tiles) or (has_winners(rules) and not rules.small) else "q-table"
 
 
 def open_for(game: Game, path: Path) -> tuple[AgentFile, Kind]:
-    """A verified agent file that suits the game, with its learner."""
+    """A verified agent file that suits the game, with its learner. Opening one runs no game file."""
     file = agent_file.load(path)
+    theirs, (name, settings) = file.header.game, split_name(file.header.game)
+    same = PureWindowsPath(name).name == PureWindowsPath(split_name(in_full(game))[0]).name
     try:
-        theirs = find_recorded_game(file.header.game, path.parent)
-        kind = find_learner(theirs, file.header.learner)
+        kind = _named(game, file.header.learner)
+        if not (same or name in GAMES or is_python_file(name)):
+            raise unknown("game", name, GAMES)
+        fits = same and build(type(game._rules), name, settings).fits(game._rules)
     except SettingError as error:
-        origin = f"{file.header.learner} on {file.header.game}"
+        origin = f"{file.header.learner} on {theirs}"
         raise FileError(f"{path} was trained by {origin}, which this Sparring lacks. Upgrade to use it.") from error
-    if not theirs._rules.fits(game._rules):
-        ours = in_full(game)
-        raise FileError(f"{path} was trained for {in_full(theirs)}, not {ours}. Use it there, or train another.")
+    if not fits:
+        raise FileError(f"{path} was trained for {theirs}, not {in_full(game)}. Use it there, or train another.")
     return file, kind

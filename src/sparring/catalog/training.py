@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sparring.arena.schedule import has_winners
 from sparring.catalog.folders import find_file
 from sparring.catalog.games import in_full
 from sparring.catalog.learners import find_learner, open_for
@@ -51,16 +52,17 @@ def set_up(request: Request) -> Iterator[Training]:
     game, out = request.game, request.out
     if out and request.resume:
         out = find_file(str(out)) or out
-    kind = find_learner(game, request.learner)
+    _check_out(request, out)
+    earlier, kind = open_for(game, out) if out and request.resume else (None, find_learner(game, request.learner))
+    if earlier and (request.learner or kind.name).lower() != kind.name:
+        raise SettingError(f"{out} was trained by {kind.name}, and can go on only with that. Leave out --learner.")
     seconds = DEFAULT_SECONDS if request.seconds is None and request.games is None else request.seconds
     budget = Budget(seconds, request.games, _threads(request), request.memory)
     seed = seed_or_new(request.seed)
-    _check_out(request, out)
-    earlier = None
-    if out and request.resume:
-        earlier, kind = open_for(game, out)
-    with lineup(game, request.against, seed) as opponents:
-        learner = kind.start(Course(game, request.settings, budget, opponents, earlier))
+    with lineup(game, request.against, seed) as opponents, lineup(game, examiners(game), seed) as fixed:
+        if not kind.threads or (request.threads is None and not all(hasattr(one, "spawn") for _, one in opponents)):
+            budget = dataclasses.replace(budget, threads=1)
+        learner = kind.start(Course(game, request.settings, budget, opponents, earlier, seed))
         names = [name for name, _ in opponents]
         before = earlier.header if earlier else Header(in_full(game), kind.name, {}, seed)
         if before.against and not names and game.seats > 1:
@@ -70,18 +72,24 @@ def set_up(request: Request) -> Iterator[Training]:
         before = dataclasses.replace(
             before, game=in_full(game), settings=learner.settings, against=names, commands=commands
         )
-        training = Training(game, learner, before, budget, seed)
+        training = Training(game, learner, before, budget, seed, fixed)
         if out:
             training.keep_in(out, replace=request.resume or request.force)
         yield training
 
 
+def examiners(game: Game) -> list[str]:
+    """The fixed opponents that a learner is measured against. Points need none."""
+    if not has_winners(game._rules):
+        return []
+    return ["random", "perfect" if game._rules.small else "mcts:sims=200"]
+
+
 def _threads(request: Request) -> int:
-    """Every core, unless the run is meant to repeat exactly or an opponent cannot be copied."""
+    """Every core, unless the run is meant to repeat exactly."""
     if request.threads is not None:
         return request.threads
-    repeatable = request.seed is not None and request.games is not None
-    if repeatable or any(hasattr(agent, "choose") and not hasattr(agent, "spawn") for agent in request.against):
+    if request.seed is not None and request.games is not None:
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, _MOST_THREADS_UNASKED)

@@ -49,11 +49,9 @@ def info(
         ("Learner", header.learner),
         ("Settings", output.settings(header.settings)),
         ("Training", f"{header.games:,} games, {header.moves:,} moves, {write_seconds(header.seconds)}"),
-        *(
-            [("Average", output.number(last.average_score, 1)), ("Reached", output.tile_shares(last.reached, 6))]
-            if last
-            else []
-        ),
+        *([("Exams", output.exams(last.exams))] if last and last.exams else []),
+        *([("Average", output.number(last.average_score, 1))] if last and not last.exams else []),
+        *([("Reached", output.tile_shares(last.reached, 6))] if last and last.reached else []),
         *(("Made by", command) for command in header.commands),
     ]
     output.table(("File", f"{path} ({write_size(size)}, format {FORMAT}, checksum verified)"), rows, numbers_from=2)

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import analyse, check, games, info, match, output, play, replay, train
+from sparring.cli import analyse, boxes, check, compare, games, info, match, output, play, replay, train
 from sparring.core.errors import GameError, SparringError, UnsolvedError
 
 app = typer.Typer(
@@ -22,8 +22,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
-_COMMANDS = games.games, play.play, train.train, info.info, match.match, match.tournament, replay.replay
-for command in (*_COMMANDS, analyse.analyse, analyse.solve, check.check, check.perft):
+_COMMANDS = games.games, play.play, train.train, compare.compare, info.info, boxes.boxes, match.match, match.tournament
+for command in (*_COMMANDS, replay.replay, analyse.analyse, analyse.solve, check.check, check.perft):
     app.command()(command)
 
 

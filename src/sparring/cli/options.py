@@ -25,6 +25,14 @@ PositionText = Annotated[
     str | None,
     typer.Option("--position", metavar="TEXT", help="A position, or the moves to it. By default the opening."),
 ]
+Memory = Annotated[str | None, typer.Option("--memory", metavar="1G", help="The most memory for what is learned.")]
+Against = Annotated[
+    list[str] | None, typer.Option("--against", metavar="AGENT", help="Who takes the other seats. Repeats.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="A learner's setting, such as alpha=0.5. Repeats."),
+]
 RecordFile = Annotated[
     Path | None, typer.Option("--record", metavar="FILE", parser=user_path, help="Add the games to this record.")
 ]

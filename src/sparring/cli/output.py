@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, TextIO
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from sparring.formats.header import Exam
+
 FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
 
 _TILES_SHOWN = 4
@@ -109,6 +111,10 @@ def counted(count: int, noun: str) -> str:
 def tile_shares(reached: Mapping[int, float], most: int = _TILES_SHOWN) -> str:
     """The largest tiles, with the share of games that reached each."""
     return "  ".join(f"{tile}: {share:.1%}" for tile, share in list(reached.items())[-most:])
+
+
+def exams(results: Mapping[str, Exam]) -> str:
+    return ", ".join(f"{exam.score:.2f} against {name}" for name, exam in results.items())
 
 
 def settings(values: Mapping[str, object]) -> str:

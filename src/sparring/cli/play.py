@@ -36,7 +36,7 @@ def play(
     from sparring.cli.terminal.person import Person
     from sparring.cli.terminal.screen import open_screen
     from sparring.cli.terminal.watcher import Watcher
-    from sparring.core.agent import Entrant
+    from sparring.core.agent import Entrant, optionally
     from sparring.core.randomness import seed_or_new
     from sparring.table.sitting import Listener, Sitting
 
@@ -58,6 +58,8 @@ def play(
         person = adviser and Person(screen, Entrant(hint, adviser))
         seats = [Entrant(name, person) if person and name == HUMAN else machines.pop(0) for name in names]
         listeners: list[Listener] = [screen.hear, *([] if person else [Watcher(screen, pace).hear])]
+        for _, agent in seats if person else ():
+            optionally(agent, "_meet_person")
         sitting = Sitting(position, seats, listeners, seed)
         try:
             sitting.run()
@@ -65,4 +67,7 @@ def play(
             if keep and sitting.moves:
                 keep(names, position, sitting.moves, sitting.position)
     final = sitting.position
+    for seat, (_, agent) in enumerate(seats if person and final.over else ()):
+        if learned := optionally(agent, "_learn_from", position, sitting.moves, seat):
+            output.say(learned)
     output.answer({"plies": len(sitting.moves), "final": str(final), "over": final.over, "scores": final.scores})

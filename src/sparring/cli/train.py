@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,18 +23,17 @@ if TYPE_CHECKING:
 
 def train(
     game: options.GameName,
-    learner: Annotated[str | None, typer.Option(metavar="NAME", help="How to learn. Tile games use ntuple.")] = None,
+    learner: Annotated[
+        str | None, typer.Option(metavar="NAME", help="matchbox, q-table or ntuple. Each game has a default.")
+    ] = None,
     time: Annotated[str | None, typer.Option(metavar="60s", help="How long. 60s unless --games is given.")] = None,
     games: Annotated[int | None, typer.Option(metavar="N", help="Stop after this many games.")] = None,
     threads: Annotated[
         int | None, typer.Option(metavar="N", help="By default every core up to 8, or one with --games and --seed.")
     ] = None,
-    memory: Annotated[str | None, typer.Option(metavar="1G", help="The most memory for what is learned.")] = None,
-    against: Annotated[list[str] | None, typer.Option(metavar="AGENT", help="Who takes the other seat.")] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="A learner's setting, such as rule=td. Repeats."),
-    ] = None,
+    memory: options.Memory = None,
+    against: options.Against = None,
+    settings: options.Settings = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", parser=user_path, help="By default a new file in the data folder.")
     ] = None,
@@ -70,7 +70,9 @@ def train(
         _introduce(training)
         try:
             with progress_bar() as show:
-                training.run(lambda run: show(run.done, _status(run), output.tile_shares(run.reached)))
+                training.run(
+                    lambda run: show(run.done, _status(run), output.exams(run.exams) or output.tile_shares(run.reached))
+                )
         except FileError as error:
             raise _rescue(training, error) from error
     write_curve_files(plot, csv, training.header)
@@ -92,7 +94,7 @@ def _introduce(training: Training) -> None:
 
 def _status(run: Progress) -> str:
     average = "-" if run.average_score is None else output.number(run.average_score, 1)
-    return f"average {average}  {run.games:,} games  {run.moves / run.seconds:,.0f} moves/s"
+    return f"average {average}  " * (not run.exams) + f"{run.games:,} games  {run.moves / run.seconds:,.0f} moves/s"
 
 
 def _rescue(training: Training, error: FileError) -> FileError:
@@ -108,6 +110,8 @@ def _rescue(training: Training, error: FileError) -> FileError:
 
 
 def _conclude(training: Training) -> None:
+    from sparring.arena.schedule import has_winners
+
     run, header = training.progress, training.header
     speed = run.moves / run.seconds if run.seconds else 0.0
     result = {
@@ -122,14 +126,19 @@ def _conclude(training: Training) -> None:
         "moves_per_second": speed,
         "average_score": run.average_score,
         "reached": run.reached,
+        "exams": {name: dataclasses.asdict(exam) for name, exam in run.exams.items()},
         "file": str(training.file),
         "interrupted": training.interrupted,
     }
     if not output.answer(result):
         played = output.counted(run.games, "game")
         output.say(f"Played {played} in {write_seconds(run.seconds)}, at {speed:,.0f} moves a second.")
-        if run.average_score is not None:
+        for name, exam in run.exams.items():
+            span = f"{exam.low:.3f} to {exam.high:.3f}, over {output.counted(exam.games, 'game')}"
+            output.say(f"Without search it scores {exam.score:.3f} against {name} ({span}).")
+        if run.average_score is not None and not has_winners(training.game._rules):
             output.say(f"Average of the last {min(run.games, 1000):,}: {output.number(run.average_score, 1)}")
+        if run.reached:
             output.say(f"Reached {output.tile_shares(run.reached, 6)}")
         output.say(f"Saved {training.file} ({write_size(training.learner.file_size)})")
     if training.interrupted:

@@ -66,5 +66,6 @@ def label(x: float, y: float, text: str, size: int, colour: str = "") -> str:
 
 
 def frame(width: float, height: float, title: str, parts: list[str]) -> str:
-    size = f'width="{width:.0f}" height="{height:.0f}" font-family="sans-serif" role="img"'
+    size = f'width="{width:.0f}" height="{height:.0f}" viewBox="0 0 {width:.0f} {height:.0f}"'
+    size += ' font-family="sans-serif" role="img"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}><title>{escape(title)}</title>{"".join(parts)}</svg>'

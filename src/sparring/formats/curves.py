@@ -1,17 +1,28 @@
 """Learning curves as CSV and as pictures."""
 
 import csv
+import dataclasses
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from sparring.core.errors import FileError
 from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import check_writable, replacing
-from sparring.formats.header import CurvePoint, Header
+from sparring.formats.header import CurvePoint, Exam, Header
 
 _PICTURES = (".png", ".svg", ".pdf")
 _TILES_DRAWN = 5
+
+
+class Band(NamedTuple):
+    """A curve with its interval. A point is its place `across`, a score, and the low and the high end."""
+
+    name: str
+    measure: str
+    across: str
+    points: Sequence[tuple[float, float, float, float]]
 
 
 def check_plot(path: Path) -> None:
@@ -29,23 +40,66 @@ def check_csv(path: Path) -> None:
 
 
 def write_csv(path: Path, curve: Sequence[CurvePoint]) -> None:
-    """A row for each point, with a column for the share of games that reached each milestone."""
-    marks = _milestones(curve)
-    text = io.StringIO()
-    rows = csv.writer(text)
-    rows.writerow(["games", "moves", "seconds", "average_score", *(f"reached_{mark}" for mark in marks)])
+    """A row for each point, with columns for each milestone's share of games and each fixed opponent's exam."""
+    marks, opponents = _milestones(curve), _opponents(curve)
+    parts = [field.name for field in dataclasses.fields(Exam)]
+    extra = [*(f"reached_{mark}" for mark in marks), *(f"{name}_{part}" for name in opponents for part in parts)]
+    rows: list[Sequence[object]] = [["games", "moves", "seconds", "average_score", *extra]]
     for point in curve:
         shares = (point.reached.get(mark, 0.0) for mark in marks)
-        rows.writerow([point.games, point.moves, point.seconds, point.average_score, *shares])
+        exams = (getattr(point.exams.get(name), part, None) for name in opponents for part in parts)
+        rows.append([point.games, point.moves, point.seconds, point.average_score, *shares, *exams])
+    _write_rows(path, rows)
+
+
+def _write_rows(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
     with replacing(path) as file:
         file.write(text.getvalue().encode())
 
 
+def write_bands(path: Path, title: str, bands: Sequence[Band], *, as_csv: bool = False) -> None:
+    """Curves with their intervals, in a panel for each measure."""
+    across = bands[0].across if bands else "games"
+    if as_csv or path.suffix.lower() == ".csv":
+        rows = (
+            [band.name, band.measure, *(round(value, 4) for value in point)] for band in bands for point in band.points
+        )
+        _write_rows(path, [["learner", "measure", across, "score", "low", "high"], *rows])
+        return
+    from matplotlib.figure import Figure
+
+    measures = list(dict.fromkeys(band.measure for band in bands)) or [""]
+    figure = Figure(figsize=(8, 1 + 2.8 * len(measures)), layout="constrained")
+    panels = figure.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
+    for band in bands:
+        axes, (places, means, lows, highs) = panels[measures.index(band.measure)], zip(*band.points, strict=True)
+        (line,) = axes.plot(places, means, label=band.name, marker="o" if len(set(places)) == 1 else "")
+        axes.fill_between(places, lows, highs, color=line.get_color(), alpha=0.2, linewidth=0)
+    for axes, measure in zip(panels, measures, strict=True):
+        axes.set(ylabel=f"Score: {measure}")
+        axes.grid(alpha=0.3)
+    panels[0].set(title=title)
+    panels[-1].set(xlabel=f"Training {across}")
+    panels[-1].xaxis.set_major_formatter("{x:,.10g}")
+    if bands:
+        panels[0].legend()
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower())
+
+
 def write_plot(path: Path, header: Header) -> None:
-    """The average score, and below it the shares of the highest milestones. A `.csv` path gets the numbers."""
+    """The exams, or else the average score and the shares of the highest milestones. A `.csv` path gets the numbers."""
     curve = header.curve
     if path.suffix.lower() == ".csv":
         write_csv(path, curve)
+        return
+    if opponents := _opponents(curve):
+        sat = {name: [(point.games, point.exams[name]) for point in curve if name in point.exams] for name in opponents}
+        points = {name: [(games, exam.score, exam.low, exam.high) for games, exam in sat[name]] for name in sat}
+        bands = [Band(header.learner, name, "games", points[name]) for name in points]
+        write_bands(path, f"{header.learner} on {header.game}", bands)
         return
     from matplotlib.figure import Figure
 
@@ -61,12 +115,16 @@ def write_plot(path: Path, header: Header) -> None:
         shares.plot(games, [100 * point.reached.get(mark, 0.0) for point in curve], label=str(mark), marker=dot)
     shares.set(xlabel="Games played", ylabel="Games reaching the tile (%)", ylim=(0, 102))
     shares.xaxis.set_major_formatter("{x:,.0f}")
-    if curve:
+    if _milestones(curve):
         shares.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     for axes in (scores, shares):
         axes.grid(alpha=0.3)
     with replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
+
+
+def _opponents(curve: Sequence[CurvePoint]) -> list[str]:
+    return list(dict.fromkeys(name for point in curve for name in point.exams))
 
 
 def _milestones(curve: Sequence[CurvePoint]) -> list[int]:

@@ -10,6 +10,16 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
+class Exam:
+    """A mean score against one fixed opponent, with its 95% interval."""
+
+    games: int
+    score: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class CurvePoint:
     """How well an agent was doing, after so much training in all."""
 
@@ -18,6 +28,7 @@ class CurvePoint:
     seconds: float
     average_score: float
     reached: dict[int, float]
+    exams: dict[str, Exam] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -40,7 +51,9 @@ def from_json(kind: Any, value: Any) -> Any:
     """`value` as the annotated type `kind`. Raises ValueError if it has another shape."""
     origin, parts = typing.get_origin(kind), typing.get_args(kind)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
-        return kind(**{part.name: from_json(part.type, value.get(part.name)) for part in dataclasses.fields(kind)})
+        # A list or a dictionary that a file leaves out is empty.
+        given = [part for part in dataclasses.fields(kind) if part.name in value or not callable(part.default_factory)]
+        return kind(**{part.name: from_json(part.type, value.get(part.name)) for part in given})
     if origin is list and isinstance(value, list):
         return [from_json(parts[0], item) for item in value]
     if origin is dict and isinstance(value, dict):

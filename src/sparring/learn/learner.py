@@ -42,6 +42,7 @@ class Course(NamedTuple):
     budget: Budget
     opponents: Sequence[Entrant]
     earlier: AgentFile | None
+    seed: int = 0
 
 
 class Lesson(NamedTuple):
@@ -86,4 +87,8 @@ class Learner(Protocol):
 
     def agent(self) -> Agent:
         """An agent that plays by what has been learned, sharing the arrays."""
+        ...
+
+    def examinee(self) -> Agent:
+        """The same without search."""
         ...

@@ -3,20 +3,23 @@
 import contextlib
 import dataclasses
 import logging
+import math
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from sparring.core import stopping
+from sparring.core.agent import Entrant
 from sparring.core.errors import FileError
 from sparring.core.position import Game
 from sparring.core.randomness import combine
 from sparring.formats import agent_file
 from sparring.formats.atomic import check_writable
 from sparring.formats.header import Header
+from sparring.learn.exams import Examiner
 from sparring.learn.learner import Budget, Learner, Worker
 from sparring.learn.tally import Progress, Tally
 from sparring.workers.executor import run_together
@@ -24,6 +27,7 @@ from sparring.workers.executor import run_together
 _ROUND_SECONDS = 0.25
 _FIRST_CHECKPOINT, _CHECKPOINT_EVERY = 5.0, 120.0
 _LEARNING_PER_SAVING = 20  # However large the file, saving takes a twentieth of the time at most.
+_EXAMS = 16  # In a run. They come sooner at first, when learning is quickest.
 _NO_QUOTA = 1 << 62
 _log = logging.getLogger("sparring")
 
@@ -31,12 +35,16 @@ _log = logging.getLogger("sparring")
 class Training:
     """One run of a learner. `before` describes the agent as the run begins, this run's command included."""
 
-    def __init__(self, game: Game, learner: Learner, before: Header, budget: Budget, seed: int) -> None:
+    def __init__(
+        self, game: Game, learner: Learner, before: Header, budget: Budget, seed: int, examiners: Sequence[Entrant] = ()
+    ) -> None:
         self.game, self.learner, self.budget, self.seed = game, learner, budget, seed
         self.interrupted = False
         self.file: Path | None = None
         self._before = before
-        self._tally = Tally(game._rules, budget, before)
+        self._tally = Tally(game._rules, budget, before, bool(examiners))
+        self._examiner = Examiner(game, learner.examinee, examiners, seed) if examiners else None
+        self._exam_due, self._examined_at = 1 / _EXAMS**2 if examiners else 1.0, 0.0
         self._seconds = 0.0
         self._may_replace = False
         self._saved: tuple[Path, int, int] | None = None
@@ -68,6 +76,8 @@ class Training:
         """Learn until the budget is spent. Ctrl-C or SIGTERM ends it early, and keeps what was learned."""
         workers = self.learner.workers(combine(self.seed, self._before.games), self._quotas)
         checkpoint = _FIRST_CHECKPOINT
+        if self._examiner:
+            self._examiner.prepare()
         with self._catching_signals():
             while not self.interrupted and self._tally.done(self._seconds) < 1:
                 if self.file and self._seconds >= checkpoint:
@@ -76,6 +86,7 @@ class Training:
                 origin = time.perf_counter() - self._seconds
                 run_together([partial(self._round, worker, index, origin) for index, worker in enumerate(workers)])
                 self._seconds = time.perf_counter() - origin
+                self._examine()
                 if on_progress:
                     on_progress(self.progress)
             if self.interrupted:
@@ -100,6 +111,16 @@ class Training:
             seconds = time.perf_counter() - origin
             self._quotas[index] -= len(lesson.scores)
             self._tally.add(lesson, seconds)
+            if self._examiner and self._tally.done(seconds) >= self._exam_due:
+                break
+
+    def _examine(self) -> None:
+        done = self._tally.done(self._seconds)
+        if self._examiner and done >= self._exam_due and not self.interrupted:
+            exams = self._examiner.examine(self._seconds - self._examined_at, lambda: self.interrupted)
+            self._tally.add_exams(exams, self._seconds)
+            self._exam_due = min(1.0, (math.floor(_EXAMS * math.sqrt(done) + 1e-9) + 1) ** 2 / _EXAMS**2)
+            self._examined_at = self._seconds
 
     def _checkpoint(self) -> float:
         """Save, and return how long that took. A failure is no reason to stop learning."""

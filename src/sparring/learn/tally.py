@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sparring.arena.results import shares_reaching
 from sparring.core.rules import Rules
-from sparring.formats.header import CurvePoint, Header
+from sparring.formats.header import CurvePoint, Exam, Header
 from sparring.learn.learner import Budget, Lesson
 
 WINDOW = 1000  # Games in the running average.
@@ -24,13 +24,16 @@ class Progress(NamedTuple):
     done: float
     average_score: float | None
     reached: dict[int, float]
+    exams: dict[str, Exam]
 
 
 class Tally:
     """One run's counts, on top of the training that `before` records. Any thread may add to it."""
 
-    def __init__(self, rules: Rules, budget: Budget, before: Header) -> None:
-        self._rules, self._budget, self._before = rules, budget, before
+    def __init__(self, rules: Rules, budget: Budget, before: Header, examined: bool = False) -> None:
+        """If the agent is `examined`, its curve has a point for each exam and no others."""
+        self._rules, self._budget, self._before, self._examined = rules, budget, before, examined
+        self._exams: dict[str, Exam] = {}
         self.games = self.moves = 0
         self._scores: deque[float] = deque(maxlen=WINDOW)
         self._milestones: deque[int] = deque(maxlen=WINDOW)
@@ -42,10 +45,14 @@ class Tally:
         with self._lock:
             self.games += len(lesson.scores)
             self.moves += lesson.moves
-            self._scores.extend(lesson.scores)
+            self._scores.extend(lesson.scores[-WINDOW:])
             self._milestones.extend(lesson.milestones)
             if (due := int(self.done(seconds) * _POINTS_A_RUN)) > self._points:
                 self._points, self._curve = due, self.curve(seconds)
+
+    def add_exams(self, exams: dict[str, Exam], seconds: float) -> None:
+        self._exams = exams
+        self._curve = self._with_point(seconds)
 
     def done(self, seconds: float) -> float:
         budget = self._budget
@@ -65,15 +72,18 @@ class Tally:
     def progress(self, seconds: float) -> Progress:
         average = statistics.fmean(self._scores) if self._scores else None
         reached = shares_reaching(self._rules, self._milestones)
-        return Progress(self.games, self.moves, seconds, self.done(seconds), average, reached)
+        return Progress(self.games, self.moves, seconds, self.done(seconds), average, reached, self._exams)
 
     def curve(self, seconds: float) -> list[CurvePoint]:
         """The curve of all the agent's runs, up to now."""
+        return self._curve if self._examined else self._with_point(seconds)
+
+    def _with_point(self, seconds: float) -> list[CurvePoint]:
         now, before = self.progress(seconds), self._before
         games = before.games + now.games
         if now.average_score is None or (self._curve and self._curve[-1].games == games):
             return self._curve
         reached = {mark: round(share, 3) for mark, share in now.reached.items()}
         elapsed = round(before.seconds + seconds, 3)
-        point = CurvePoint(games, before.moves + now.moves, elapsed, round(now.average_score, 3), reached)
+        point = CurvePoint(games, before.moves + now.moves, elapsed, round(now.average_score, 3), reached, self._exams)
         return [*(self._curve if len(self._curve) < _MAX_POINTS else self._curve[::2]), point]

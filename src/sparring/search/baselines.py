@@ -97,13 +97,13 @@ class QuickGames:
     @staticmethod
     def suit(agents: Sequence[object]) -> bool:
         """Whether all are baselines. One that sits twice would share its random numbers between seats."""
-        return all(type(agent) in _STYLES for agent in agents) and len(set(map(id, agents))) == len(agents)
+        return all(type(agent) in STYLES for agent in agents) and len(set(map(id, agents))) == len(agents)
 
     def play(self, state: State, agents: Sequence[object], chance: Stream) -> tuple[State, list[int]]:
         """The last state and the moves to it. It gives up soon after the game's `max_plies`."""
         players, moves = self._players, list[int]()
         for seat, agent in enumerate(agents):
-            players.styles[seat], players.streams[seat] = _STYLES[type(agent)], getattr(agent, "_stream", chance)
+            players.styles[seat], players.streams[seat] = STYLES[type(agent)], getattr(agent, "_stream", chance)
         players.states[0], players.streams[-1] = state, chance
         self._kernel.prepare(players, 0)
         size = done = 0
@@ -114,7 +114,7 @@ class QuickGames:
         return players.states[0].copy(), moves
 
 
-_STYLES: dict[type, int] = {First: FIRST, Random: RANDOM, Greedy: GREEDY}
+STYLES: dict[type, int] = {First: FIRST, Random: RANDOM, Greedy: GREEDY}
 
 
 def play_on(rules: Rules, players: _Players, plies: int) -> int:

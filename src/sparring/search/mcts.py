@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from numpy.typing import NDArray
 
 from sparring.core.agent import LINE_PLIES, MoveValue, choices
-from sparring.core.kernels import compiled
+from sparring.core.kernels import Kernel, compiled
 from sparring.core.memory import check_budget
 from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import combine, stream
@@ -16,7 +16,7 @@ from sparring.core.settings import require
 from sparring.core.units import Bytes
 from sparring.search.limits import UNLIMITED, Budget, Limits
 from sparring.search.mcts_kernel import simulate
-from sparring.search.tree import NODE, Tree, clear, new_tree, replant
+from sparring.search.tree import NODE, clear, new_tree, replant
 from sparring.workers.executor import run_together
 
 _MAX_NODES = 2**31 - 1
@@ -25,18 +25,22 @@ _LINE_VISITS = 8  # Fewer simulations than this say nothing about the next move 
 
 
 @dataclass(frozen=True)
-class MctsSettings(Limits):
+class TreeSettings(Limits):
     """`exploration` is UCT's constant, for scores rescaled to a range of 1. `memory` holds all threads' trees."""
 
     exploration: float = 1.2
     memory: Bytes = Bytes(256 << 20)
     reuse: bool = True
-    playouts: Literal["random", "guided"] = "random"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require("exploration", self.exploration, 0, 100)
         check_budget(self.memory)
+
+
+@dataclass(frozen=True)
+class MctsSettings(TreeSettings):
+    playouts: Literal["random", "guided"] = "random"
 
 
 class _Branch(NamedTuple):
@@ -54,7 +58,7 @@ class _Branch(NamedTuple):
 class Mcts:
     """Plays a proven win, or else the move that most simulations went through. Each thread grows its own tree."""
 
-    def __init__(self, game: Game, settings: MctsSettings) -> None:
+    def __init__(self, game: Game, settings: TreeSettings) -> None:
         self._game, self._rules, self._settings = game, game._rules, settings
         # A depth cuts simulations short, but does not limit their number.
         self._limits = Limits(settings.time, settings.sims, None, settings.threads).or_else(time=1.0)
@@ -62,12 +66,19 @@ class Mcts:
         if settings.sims:
             nodes = min(nodes, 1 + _KEPT_SEARCHES * settings.sims * self._rules.max_moves)
         self._trees = [new_tree(self._rules, nodes) for _ in range(settings.threads)]
-        self._simulate = compiled(simulate, self._rules, purpose=f"tree search for {game}")
+        self._simulate = self._kernel()
         self._replant = compiled(replant, self._rules, purpose=f"tree reuse for {game}")
         self._reuses = settings.reuse and not settings.depth  # Values from different horizons would not compare.
-        self._style = settings.depth or UNLIMITED, settings.exploration, settings.playouts == "guided"
+        self._styles = [(settings.depth or UNLIMITED, settings.exploration, *self._extras()) for _ in self._trees]
         self.simulations = 0
         self.reset(0)
+
+    def _kernel(self) -> Kernel[int]:
+        return compiled(simulate, self._rules, purpose=f"tree search for {self._game}")
+
+    def _extras(self) -> tuple[Any, ...]:
+        """The kernel's own arguments, for one thread."""
+        return (isinstance(self._settings, MctsSettings) and self._settings.playouts == "guided",)
 
     def reset(self, seed: int) -> None:
         self._root: Position | None = None
@@ -121,7 +132,7 @@ class Mcts:
     def _search(self, position: Position, thorough: bool) -> list[_Branch]:
         """The root's moves, with all threads' simulations added up."""
         first, state = self._trees[0], position._state
-        self._simulate.prepare(first, state, 0, *self._style, thorough)
+        self._simulate.prepare(first, state, 0, *self._styles[0], thorough)
         if self._reuses and not thorough:
             self._replant.prepare(first, state, 0, state)
         deadline, sims, threads = self._limits.deadline(), self._limits.sims or UNLIMITED, len(self._trees)
@@ -129,7 +140,7 @@ class Mcts:
         self._root = self._played = None
         budgets = [Budget(deadline, (sims + index) // threads) for index in range(threads)]
         grow = partial(self._grow, position, None if thorough else earlier, thorough)
-        self.simulations = sum(run_together([partial(grow, *pair) for pair in zip(self._trees, budgets, strict=True)]))
+        self.simulations = sum(run_together([partial(grow, *pair) for pair in enumerate(budgets)]))
         self._root = position
         found: dict[int, _Branch] = {}
         for tree in self._trees:
@@ -138,14 +149,15 @@ class Mcts:
         return list(found.values())
 
     def _grow(
-        self, position: Position, earlier: tuple[State, int] | None, thorough: bool, tree: Tree, budget: Budget
+        self, position: Position, earlier: tuple[State, int] | None, thorough: bool, index: int, budget: Budget
     ) -> int:
+        tree = self._trees[index]
         if not (earlier and self._replant(tree, *earlier, position._state)):
             clear(self._rules, tree)
         least = len(position.moves()) if thorough else 1
         total, size = 0, max(least, budget.take())
         while size:
-            done = self._simulate(tree, position._state, size, *self._style, thorough)
+            done = self._simulate(tree, position._state, size, *self._styles[index], thorough)
             budget.spend(done)
             total, size = total + done, budget.take() if done == size else 0
         return total

@@ -34,7 +34,11 @@ def simulate(
         while seat != OVER and length < MAX_PATH and remaining:
             if not (nodes[node]["children"] or expand(rules, tree, node, seat)):
                 break
-            node = sample_child(rules, tree, node) if seat == CHANCE else best_child(tree, node, seat, exploration)
+            if seat == CHANCE:
+                node = sample_child(rules, tree, node)
+            else:
+                spread = max(tree.seen[seat, 1] - tree.seen[seat, 0], 1e-9)
+                node = best_child(tree, node, exploration * spread * math.sqrt(math.log(nodes[node]["visits"] + 1)))
             if node == NOT_FOUND:
                 return done
             length += 1
@@ -70,16 +74,14 @@ def expand(rules: Rules, tree: Tree, node: int, seat: int) -> bool:
     return True
 
 
-def best_child(tree: Tree, node: int, seat: int, exploration: float) -> int:
+def best_child(tree: Tree, node: int, bonus: float) -> int:
     """An unvisited child, or else the one with the highest upper confidence bound.
 
     At the root, a proven move needs no more simulations, so the answer may be `NOT_FOUND`.
     """
     parent = tree.nodes[node]
     first, count = signed(parent["first"]), signed(parent["children"])
-    spread = max(tree.seen[seat, 1] - tree.seen[seat, 0], 1e-9)
-    bonus = max(exploration, 1e-9) * spread * math.sqrt(math.log(parent["visits"] + 1))
-    best, highest = NOT_FOUND, -math.inf
+    best, highest, bonus = NOT_FOUND, -math.inf, max(bonus, 1e-18)
     for index in range(first, first + count):
         child = tree.nodes[index]
         if child["visits"] == 0:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll
+from sparring.core.agent import Entrant, announce, ask, begin, roll
 from sparring.core.errors import SettingError
 from sparring.core.kernels import compiled
 from sparring.core.memory import aligned, check_budget
@@ -15,6 +15,7 @@ from sparring.core.randomness import combine
 from sparring.core.rules import CHANCE
 from sparring.games.tiles.layout import DROPS, POINTS
 from sparring.games.tiles.rules import Tiles
+from sparring.learn.desk import for_threads
 from sparring.learn.learner import Course, Lesson
 from sparring.learn.tiles import kernel, settings, storage
 from sparring.search.baselines import First, Random
@@ -62,10 +63,7 @@ class TileLearner:
         seeds = [combine(seed, index) for index in range(len(quotas))]
         if self._placer != kernel.OUTSIDE:
             return [_Worker(self, self._placer, *share) for share in zip(seeds, quotas, strict=True)]
-        name, agent = self._opponents[0]
-        if len(quotas) > 1 and not hasattr(agent, "spawn"):
-            raise SettingError(f"{name} has no spawn(), so it cannot play on several threads. Train on one.")
-        rivals = [Entrant(name, optionally(agent, "spawn") if index else agent) for index in range(len(quotas))]
+        rivals = [rival for (rival,) in for_threads(self._opponents, len(quotas))]
         return [_WorkerWithRival(self, self._game, *share) for share in zip(rivals, seeds, quotas, strict=True)]
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -73,6 +71,9 @@ class TileLearner:
 
     def agent(self) -> Expectimax:
         return Expectimax(self.rules, self.network, self.tables.weights, ExpectimaxSettings())
+
+    def examinee(self) -> Expectimax:
+        return Expectimax(self.rules, self.network, self.tables.weights, ExpectimaxSettings(depth=1))
 
 
 def _placer(course: Course, rules: Tiles) -> int:

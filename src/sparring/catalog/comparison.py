@@ -1,0 +1,146 @@
+"""Trains several learners or settings on one budget over several seeds, and plays them off."""
+
+import dataclasses
+import itertools
+import math
+import statistics
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from sparring.arena.contest import Contest
+from sparring.arena.elo import Bout, Elo, ratings
+from sparring.arena.intervals import interval
+from sparring.arena.schedule import Schedule, has_winners, round_robin
+from sparring.arena.scoring import bouts_of
+from sparring.catalog.learners import find_learner
+from sparring.catalog.lineup import lineup
+from sparring.catalog.training import Request, examiners, set_up
+from sparring.core.agent import Entrant
+from sparring.core.errors import SettingError
+from sparring.core.randomness import combine
+from sparring.core.settings import join_name, require
+from sparring.formats.curves import Band
+from sparring.formats.header import CurvePoint
+from sparring.learn.tally import Progress
+
+AVERAGE = "training average"  # What a game without winners is measured by.
+_POINTS = 40
+_MOST_RUNS = 1000
+_UNBOUNDED = -math.inf, math.inf
+
+
+@dataclass
+class Variant:
+    """One learner with its settings. Each list has an entry for each seed finished."""
+
+    name: str
+    request: Request
+    games: list[int] = field(default_factory=list)
+    curves: list[list[CurvePoint]] = field(default_factory=list)
+    scores: dict[str, list[float]] = field(default_factory=dict)  # By fixed opponent.
+
+
+class Comparison:
+    """After an error, the variants have the seeds that finished."""
+
+    def __init__(
+        self, base: Request, learners: Sequence[str], vary: Mapping[str, Sequence[str]], seeds: int, test_games: int
+    ) -> None:
+        require("seeds", seeds, 1, _MOST_RUNS)
+        require("test games", test_games, 1, 10**6)
+        self._base, self._seeds, self._test_games = base, seeds, test_games + -test_games % base.game.seats
+        self.variants, self._bouts = list[Variant](), list[Bout]()
+        names: list[str | None] = [*dict.fromkeys(learners)] or [None]
+        for learner, values in itertools.product(names, itertools.product(*vary.values())):
+            varied, name = dict(zip(vary, values, strict=True)), find_learner(base.game, learner).name
+            request = dataclasses.replace(base, learner=name, settings={**base.settings, **varied})
+            self.variants.append(Variant(join_name(name, varied), request))
+            if len(self.variants) * seeds > _MOST_RUNS:
+                raise SettingError(f"That is over {_MOST_RUNS:,} runs. Vary fewer settings, or give fewer seeds.")
+            with set_up(request):  # A mistake in the last variant should not wait for all the others to train.
+                pass
+
+    def run(self, on_progress: Callable[[float, str], None]) -> None:
+        def report(before: int, status: str, run: Progress) -> None:
+            on_progress((before + run.done) / (self._seeds * len(self.variants)), status)
+
+        for number in range(self._seeds):
+            seed, players, results = combine(self._base.seed or 0, number) % 10**9, list[Entrant](), []
+            for variant in self.variants:
+                before, status = number * len(self.variants) + len(players), f"{variant.name}, seed {number + 1}"
+                with set_up(dataclasses.replace(variant.request, seed=seed)) as training:
+                    training.run(partial(report, before, status))
+                    if training.interrupted:
+                        raise KeyboardInterrupt
+                    players.append(Entrant(variant.name, training.learner.examinee()))
+                    results.append((training.progress, training.header.curve, self._test(players[-1], seed)))
+            self._play_off(players, seed)
+            for variant, (progress, curve, scores) in zip(self.variants, results, strict=True):
+                variant.games.append(progress.games)
+                variant.curves.append(curve)
+                for name, score in (scores or {AVERAGE: progress.average_score or 0.0}).items():
+                    variant.scores.setdefault(name, []).append(score)
+
+    @property
+    def elos(self) -> list[Elo] | None:
+        return ratings(len(self.variants), self._bouts) if self._bouts else None
+
+    def bands(self) -> list[Band]:
+        """Each variant's curve by each measure: the mean over the seeds, with its interval."""
+        by_games, bands = self._base.games is not None, []
+        for variant, measure in [(one, name) for one in self.variants for name in one.scores]:
+            lines = [
+                [
+                    (
+                        point.games if by_games else point.seconds,
+                        point.exams[measure].score if point.exams else point.average_score,
+                    )
+                    for point in curve
+                ]
+                for curve in variant.curves
+                if curve
+            ]
+            if lines:
+                places = (
+                    np.linspace(
+                        max(line[0][0] for line in lines) ** 0.5, min(line[-1][0] for line in lines) ** 0.5, _POINTS
+                    )
+                    ** 2
+                )
+                columns = np.array([np.interp(places, *zip(*line, strict=True)) for line in lines]).T.tolist()  # type: ignore[call-overload]
+                points = [
+                    (place, *self.summary(column)) for place, column in zip(places.tolist(), columns, strict=True)
+                ]
+                bands.append(Band(variant.name, measure, "games" if by_games else "seconds", points))
+        return bands
+
+    def summary(self, scores: Sequence[float]) -> tuple[float, float, float]:
+        """The mean over the seeds, and its 95% interval."""
+        (low, high), (least, most) = interval(scores, _UNBOUNDED), self._base.game._rules.score_range
+        return statistics.fmean(scores), max(low, least), min(high, most)
+
+    def _test(self, player: Entrant, seed: int) -> dict[str, float]:
+        game, scores = self._base.game, {}
+        with lineup(game, examiners(game), seed) as opponents:
+            for opponent in opponents:
+                contest = Contest(
+                    Schedule(game, [(0,) + (1,) * (game.seats - 1)], self._test_games, True, seed), [player, opponent]
+                )
+                contest.play()
+                scores[opponent.name] = statistics.fmean(one.scores[one.seating.index(0)] for one in contest.outcomes)
+        return scores
+
+    def _play_off(self, players: Sequence[Entrant], seed: int) -> None:
+        """Random first moves keep agents that use no chance from repeating one game."""
+        game = self._base.game
+        if len(players) > 1:
+            random_moves = min(game.seats, game._rules.max_plies - 1) * has_winners(game._rules)
+            contest = Contest(
+                Schedule(game, round_robin(len(players), game.seats), self._test_games, True, seed, (), random_moves),
+                players,
+            )
+            contest.play()
+            self._bouts += bouts_of(contest, contest.outcomes)

@@ -1,0 +1,70 @@
+"""`sparring boxes`."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sparring.cli import options, output
+from sparring.core.errors import SettingError
+from sparring.core.settings import require
+from sparring.formats.atomic import replacing, user_path
+
+_BAR = 20
+
+
+def boxes(
+    game: options.GameName,
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="A matchbox agent. By default, new boxes.")
+    ] = None,
+    seat: Annotated[int | None, typer.Option(metavar="N", help="Only this seat's boxes, counted from 0.")] = None,
+    most: Annotated[int, typer.Option(metavar="N", help="Stop after this many boxes.")] = 1000,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", parser=user_path, help="Write labels to print, as HTML.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show the beads in a set of matchboxes, or print labels for real ones."""
+    from sparring.catalog.agents import find_agent
+    from sparring.catalog.games import find_game
+    from sparring.catalog.training import Request, set_up
+    from sparring.learn.tables import labels as sheet
+    from sparring.learn.tables.matchbox import Boxes
+
+    chosen = find_game(game)
+    require("--seat", seat, 0, chosen.seats - 1)
+    require("--most", most, 1, 100_000)
+    options.check_output("--labels", labels)
+    if file is None:
+        with set_up(Request(chosen, "matchbox")) as training:
+            agent = training.learner.agent()
+    else:
+        agent = find_agent(file, chosen, 0)
+    if not isinstance(agent, Boxes):
+        raise SettingError(f"{file} has no matchboxes. Make some with `sparring train {game} --learner matchbox`.")
+    wanted = (box for box in sheet.list_boxes(chosen, agent) if seat in (None, box.position.turn))
+    found = list(itertools.islice(wanted, most))
+    if labels:
+        with replacing(labels) as page:
+            page.write(sheet.labels(chosen, found).encode(errors="replace"))
+    entries = [
+        {"position": str(position), "seat": position.turn, "beads": {str(move): count for move, count in beads.items()}}
+        for position, beads in found
+    ]
+    if output.answer({"boxes": entries}):
+        return
+    rows = []
+    for position, beads in [] if labels else found:
+        names = [chosen._rules.seat_name(position.turn), position._without_history()]
+        for move, count in beads.items():
+            bar = "o" * (count if max(beads.values()) <= _BAR else round(_BAR * count / max(beads.values())))
+            rows.append([*names, str(move), f"{count:,}", bar])
+            names = ["", ""]
+    if rows:
+        output.table(["Seat", "Box", "Move", "Beads", ""], rows, numbers_from=3, numbers_to=4)
+    total = f"{len(found):,} box{'es' * (len(found) != 1)}" + " shown; --most allows more" * (
+        next(wanted, None) is not None
+    )
+    output.say(f"{total}." + (f" Open {labels} in a browser to print the labels." if labels else ""))

@@ -1,0 +1,97 @@
+"""`sparring compare`."""
+
+from __future__ import annotations
+
+import statistics
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sparring.cli import options, output
+from sparring.cli.info import CsvFile, PlotFile, check_curve_files
+from sparring.cli.progress import progress_bar
+from sparring.core.settings import read_pairs
+
+if TYPE_CHECKING:
+    from sparring.catalog.comparison import Comparison
+
+
+def compare(
+    game: options.GameName,
+    learners: Annotated[
+        list[str] | None, typer.Option("--learner", metavar="NAME", help="One to train. Repeats.")
+    ] = None,
+    vary: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=A,B", help="A setting and its values. Repeats.")
+    ] = None,
+    seeds: Annotated[int, typer.Option(metavar="N", help="Runs of each.")] = 3,
+    time: Annotated[str | None, typer.Option(metavar="60s", help="For each run. 60s unless --games is given.")] = None,
+    games: Annotated[int | None, typer.Option(metavar="N", help="Training games in each run.")] = None,
+    test_games: Annotated[int, typer.Option(metavar="N", help="After each run, against each opponent.")] = 200,
+    threads: Annotated[int, typer.Option(metavar="N", help="For the learners that can use several.")] = 1,
+    memory: options.Memory = None,
+    against: options.Against = None,
+    settings: options.Settings = None,
+    plot: PlotFile = None,
+    csv: CsvFile = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Train several learners or settings on one budget, and play them off."""
+    from sparring.catalog.comparison import Comparison
+    from sparring.catalog.games import find_game
+    from sparring.catalog.training import Request
+    from sparring.core.randomness import seed_or_new
+    from sparring.formats import curves
+
+    check_curve_files(plot, csv, None)
+    chosen, seed = find_game(game), seed_or_new(seed)
+    base = Request(
+        chosen,
+        None,
+        options.seconds(time),
+        games,
+        threads,
+        options.size(memory),
+        against or (),
+        read_pairs(settings or ()),
+        seed,
+    )
+    values = {key: list(dict.fromkeys(map(str.strip, text.split(",")))) for key, text in read_pairs(vary or ()).items()}
+    comparison = Comparison(base, learners or (), values, seeds, test_games)
+    try:
+        with progress_bar() as show:
+            comparison.run(lambda done, status: show(done, status, ""))
+    finally:
+        if comparison.variants[0].games:
+            _report(comparison, str(chosen), seed)
+            for path in filter(None, (plot, csv)):
+                curves.write_bands(path, f"Learning {chosen}", comparison.bands(), as_csv=path is csv)
+
+
+def _report(comparison: Comparison, game: str, seed: int) -> None:
+    variants, elos, seeds = comparison.variants, comparison.elos, len(comparison.variants[0].games)
+    entries, rows = [], []
+    for index, variant in enumerate(variants):
+        elo = elos[index] if elos else None
+        scores = {name: comparison.summary(each) for name, each in variant.scores.items()}
+        entries.append(
+            {
+                "name": variant.name,
+                "games": variant.games,
+                "scores": {
+                    name: {"score": mean, "interval": span, "seeds": variant.scores[name]}
+                    for name, (mean, *span) in scores.items()
+                },
+                "elo": elo and elo.rating,
+                "interval": elo and elo.interval,
+            }
+        )
+        cells = [("{} ({} to {})" if seeds > 1 else "{}").format(*map(output.number, one)) for one in scores.values()]
+        rated = ["{:+.0f} ({:+.0f} to {:+.0f})".format(elo.rating, *elo.interval)] if elo else []
+        rows.append([variant.name, f"{statistics.fmean(variant.games):,.0f}", *cells, *rated])
+    if not output.answer({"game": game, "seeds": seeds, "seed": seed, "variants": entries}):
+        output.say(
+            f"{game}: means over {output.counted(seeds, 'seed')} with 95% intervals, without search. Seed {seed}.\n"
+        )
+        output.table(["Learner", "Games learned", *variants[0].scores, *["Elo in the play-off"] * bool(elos)], rows)

@@ -1,0 +1,1 @@
+"""Internal: the n-tuple learner for board games."""

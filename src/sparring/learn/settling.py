@@ -1,0 +1,37 @@
+"""A learner's settings: the user's, on top of those that an earlier file was trained with."""
+
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from sparring.core.constant import settings_of
+from sparring.core.errors import SettingError
+from sparring.core.settings import build, write_value
+from sparring.formats.agent_file import AgentFile, damaged
+from sparring.learn.learner import Course
+
+S = TypeVar("S")
+
+
+def stored(kind: type[S], file: AgentFile) -> S:
+    try:
+        return build(kind, file.header.learner, file.header.settings)
+    except SettingError as error:
+        raise damaged(file.path, "its settings are impossible") from error
+
+
+def settle(kind: type[S], learner: str, course: Course, fixed: Collection[str]) -> S:
+    """The settings for this run. Those in `fixed` shape the arrays, so a resumed run cannot change them."""
+    if course.earlier is None:
+        return build(kind, learner, course.settings)
+    before = as_dict(stored(kind, course.earlier))
+    chosen = build(kind, learner, before | dict(course.settings))
+    for key in fixed:
+        if as_dict(chosen).get(key) != before.get(key):
+            raise SettingError(
+                f"The agent has {key}={write_value(before.get(key))}, which cannot change. Leave it out, or start anew."
+            )
+    return chosen
+
+
+def as_dict(settings: object) -> dict[str, Any]:
+    return {key.rstrip("_"): value for key, value in settings_of(settings).items() if value is not None}

@@ -1,0 +1,1 @@
+"""Internal: the learners that keep a number for each position and move."""

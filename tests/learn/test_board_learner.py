@@ -1,0 +1,124 @@
+"""The n-tuple learner for board games, and the search that it guides."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import RACE, random_game
+
+import sparring
+from sparring.formats import agent_file
+from sparring.search.valued import network as net
+
+GAME = sparring.game("connect-four")
+
+
+@pytest.fixture(scope="module")
+def file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("boards") / "four.safetensors"
+    sparring.train(GAME, games=15_000, seed=1, out=path)
+    return path
+
+
+def plain_values(arrays, position, seat):
+    """The network's definition, read straight from a file's arrays."""
+    rules = position.game._rules
+    features, start, sums = np.zeros(len(arrays["caps"]), np.int64), 0, 0
+    rules.features(position._state, seat, features)
+    for cells in arrays["tuples"]:
+        sizes = arrays["caps"][cells[cells >= 0]] + 1
+        sums = (
+            sums
+            + arrays["weights"][
+                0, arrays["rows"][start + np.ravel_multi_index(features[cells[cells >= 0]], sizes, order="F")]
+            ]
+        )
+        start += sizes.prod()
+    shares = np.exp(sums[:2] + arrays["output"][0, :, 2:] @ np.maximum(sums[2:], 0))
+    return shares / shares.sum()
+
+
+def test_it_learns_and_its_curve_shows_it(file, ask):
+    result = sparring.match(GAME, [f"{file}:depth=1", "mcts:sims=50"], games=100, seed=1, random_moves=2)
+    assert result.agents[0].interval[0] > 0.5
+    curve = ask("info", file, "--plot", "curve.png", "--csv", "curve.csv")["curve"]
+    rows = list(csv.DictReader(Path("curve.csv").read_text().splitlines()))
+    assert [float(row["random_score"]) for row in rows] == [point["exams"]["random"]["score"] for point in curve]
+    scores = [point["exams"]["mcts:sims=200"]["score"] for point in curve]
+    assert (len(curve), sum(scores[-5:]) > sum(scores[:5])) == (16, True)
+
+
+def test_search_makes_it_stronger(file):
+    result = sparring.match(GAME, [f"{file}:sims=300", f"{file}:depth=1"], games=60, seed=1, random_moves=2, threads=2)
+    assert result.agents[0].interval[0] > 0.5
+
+
+def test_its_search_proves_wins(file):
+    agent = sparring.agent(f"{file}:sims=20000,threads=2", GAME)
+    assert agent.analyse(GAME.parse("4433"))[0] in (("2", 1), ("5", 1))
+
+
+def test_values_are_those_of_the_plain_network_and_mirror_images_agree(file):
+    arrays, agent = agent_file.load(file).arrays, sparring.agent(f"{file}:depth=1", GAME)
+    for position in random_game(GAME, 3)[:-2:3]:
+        values = dict(agent.analyse(position))
+        mirror = GAME.parse("/".join(row[::-1] for row in str(position).split("/")))
+        assert {str(8 - int(str(move))): value for move, value in agent.analyse(mirror)} == pytest.approx(
+            values, abs=1e-4
+        )
+        for move, value in values.items():
+            if not (after := position.play(move)).over:
+                assert value == pytest.approx(plain_values(arrays, after, position.turn)[0], abs=1 - net._SUREST)
+
+
+def test_dice_extra_turns_and_three_seats():
+    trained = sparring.train(RACE, games=20_000, seed=1, threads=2, settings={"opening": 0})
+    trained.save("race.safetensors")
+    for search in ("depth=1", "sims=50"):
+        result = sparring.match(RACE, [f"race.safetensors:{search}", "random", "random"], games=600, seed=1)
+        assert result.agents[0].interval[0] > 1 / 3
+
+
+def test_a_seed_repeats_and_resuming_restores_all_that_was_learned():
+    def run(name, **options):
+        sparring.train(GAME, games=40, seed=1, out=name, **options)
+        return {key: array.copy() for key, array in agent_file.load(Path(name)).arrays.items()}
+
+    first, second = run("one.safetensors"), run("two.safetensors")
+    assert all((first[key] == second[key]).all() for key in first)
+    later = run("two.safetensors", resume=True, against="minimax:depth=1", settings={"alpha": 1e-6, "compact": False})
+    assert np.allclose(later["weights"], first["weights"], atol=1e-4)
+    assert (later["errors"][:, :, 1] >= first["errors"][:, :, 1]).all()
+    assert run("two.safetensors", resume=True, settings={"compact": True})["weights"].dtype == np.int16
+    assert sparring.agent("two.safetensors:depth=1", GAME).choose(GAME.parse("121212")) == "1"
+
+
+def test_a_run_that_diverges_keeps_its_last_file(file):
+    Path("mine.safetensors").write_bytes(file.read_bytes())
+    with pytest.raises(sparring.SettingError, match="diverged"):
+        sparring.train(GAME, games=5000, seed=1, out="mine.safetensors", resume=True, settings={"alpha": 1000})
+    assert Path("mine.safetensors").read_bytes() == file.read_bytes()
+
+
+@pytest.mark.parametrize(("name", "value"), [("tuples", 999), ("rows", 10**6), ("caps", 7), ("weights", np.nan)])
+def test_a_file_with_an_impossible_network_is_refused(name, value, file):
+    opened = agent_file.load(file)
+    opened.arrays[name].flat[0] = value
+    agent_file.save(Path("bad.safetensors"), opened.header, opened.arrays)
+    with pytest.raises(sparring.FileError, match="damaged"):
+        sparring.agent("bad.safetensors", GAME)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--set", "epsilon=2"], "out of range"),
+        (["--resume", "--set", "width=8"], "cannot change"),
+        (["--resume", "--learner", "q-table"], "trained by ntuple"),
+        (["--force", "--memory", "1K"], "Give more memory"),
+    ],
+)
+def test_mistakes_are_refused_before_training(words, cause, file, cli):
+    status, _, error = cli("train", "connect-four", *words, *(["--out", file] if len(words) > 2 else []))
+    assert (status, cause in error) == (2, True)
