@@ -97,7 +97,7 @@ def test_a_seed_repeats_and_resuming_restores_all_that_was_learned():
 def test_a_run_that_diverges_keeps_its_last_file(file):
     Path("mine.safetensors").write_bytes(file.read_bytes())
     with pytest.raises(sparring.SettingError, match="diverged"):
-        sparring.train(GAME, games=5000, seed=1, out="mine.safetensors", resume=True, settings={"alpha": 1000})
+        sparring.train(GAME, games=5000, seed=1, out="mine.safetensors", force=True, settings={"alpha": 1000})
     assert Path("mine.safetensors").read_bytes() == file.read_bytes()
 
 
