@@ -80,6 +80,11 @@ def test_dice_extra_turns_and_three_seats():
         assert result.agents[0].interval[0] > 1 / 3
 
 
+def test_a_game_that_is_learned_completely_does_not_swell_the_weights():
+    trained = sparring.train("sticks", "ntuple", games=300_000, seed=1)
+    assert trained.curve[-1]["exams"]["perfect"]["score"] == 0.5
+
+
 def test_a_seed_repeats_and_resuming_restores_all_that_was_learned():
     def run(name, **options):
         sparring.train(GAME, games=40, seed=1, out=name, **options)

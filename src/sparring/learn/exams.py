@@ -14,7 +14,7 @@ from sparring.formats.header import Exam
 
 _MOST_GAMES = 600
 _SHARE = 0.05  # Of the learning time since the last exam, for each opponent.
-_LEAST_SECONDS, _MOST_SECONDS = 0.02, 5.0
+_LEAST_SECONDS, _LEAST_FINAL, _MOST_SECONDS = 0.02, 0.4, 5.0
 
 
 class _Enough(BaseException):
@@ -32,8 +32,8 @@ class Examiner:
         """Play a round, so that all is compiled before the clock starts."""
         self.examine(0, lambda: True)
 
-    def examine(self, learned_seconds: float, stop: Callable[[], bool]) -> dict[str, Exam]:
-        seconds = min(max(_SHARE * learned_seconds, _LEAST_SECONDS), _MOST_SECONDS)
+    def examine(self, learned_seconds: float, stop: Callable[[], bool], *, final: bool = False) -> dict[str, Exam]:
+        seconds = min(max(_SHARE * learned_seconds, _LEAST_FINAL if final else _LEAST_SECONDS), _MOST_SECONDS)
         self._sat += 1
         return {opponent.name: self._against(opponent, seconds, stop) for opponent in self._opponents}
 

@@ -117,7 +117,7 @@ class Training:
     def _examine(self) -> None:
         done = self._tally.done(self._seconds)
         if self._examiner and done >= self._exam_due and not self.interrupted:
-            exams = self._examiner.examine(self._seconds - self._examined_at, lambda: self.interrupted)
+            exams = self._examiner.examine(self._seconds - self._examined_at, lambda: self.interrupted, final=done == 1)
             self._tally.add_exams(exams, self._seconds)
             self._exam_due = min(1.0, (math.floor(_EXAMS * math.sqrt(done) + 1e-9) + 1) ** 2 / _EXAMS**2)
             self._examined_at = self._seconds

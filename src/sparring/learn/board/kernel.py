@@ -21,6 +21,7 @@ from sparring.search.valued.network import (
     Shape,
     add_up,
     find_patterns,
+    hedged,
     judge,
     rate_moves,
     see,
@@ -67,7 +68,8 @@ class TemporalDifference(Method):
             step = kit.trail[length]
             step["seat"], step["ended"], step["explored"] = seat, pad.ended[pick], pick != best and not gives_up
             for one in range(rules.seats):
-                kit.best[length, one] = pad.values[best, one]
+                value = pad.values[best, one]
+                kit.best[length, one] = hedged(rules, value) if pad.ended[best] else value
             play_into(rules, state, desk.moves[pick], after)
             see(rules, kit.network, after, seat, pad.features[1])
             find_patterns(kit.network, pad.features[1], kit.patterns[length])
@@ -77,6 +79,8 @@ class TemporalDifference(Method):
     def finish(self, rules: Rules, kit: Kit, desk: Desk) -> None:
         dials, target, own = kit.dials, kit.shares[0], kit.shares[1]
         share_out(rules, desk.states[0], target)
+        for seat in range(rules.seats):  # A target that the network cannot reach would swell its weights for ever.
+            target[seat] = hedged(rules, target[seat])
         for index in range(signed(dials[LENGTH]) - 1, -1, -1):
             step = kit.trail[index]
             if not step["ended"]:

@@ -30,6 +30,7 @@ from sparring.search.valued.puct import Puct, PuctSettings
 _PLIES_A_SLICE = 256
 _LAST_ALPHA = 0.2  # The part of alpha that is left at the end of training.
 _LONGEST_OPENING = 20
+_MOST_PATTERNS = 5000  # Of one line, unless its length is given.
 _DIVERGED = 1e4  # No sum of a sound network comes near this.
 _LARGEST_WEIGHT = 1e12
 _FIXED = ("shapes", "length", "width", "symmetric", "shared", "rule")
@@ -62,9 +63,10 @@ class Settings:
 
     def for_game(self, game: Game) -> "Settings":
         rules = game._rules
+        kinds = len(rules.geometry.looks) if rules.geometry else 2
         defaults: dict[str, Any] = {
             "shapes": "lines" if rules._sudden else "lines+blocks",
-            "length": min(int(getattr(rules, "k", 4)), 5),
+            "length": min(int(getattr(rules, "k", 4)), 5, max(1, int(math.log(_MOST_PATTERNS, max(kinds, 2))))),
             # The default features do not turn with the seat, so each seat needs its own weights.
             "shared": type(rules).features is not Rules.features,
             "alpha": 8.0 if self.rule == "tc" else 1.0,

@@ -118,7 +118,11 @@ def judge(rules: Rules, shape: Shape, network: Network, sums: Floats, seat: int,
         out[one] = math.exp(out[one] - most)
         total += out[one]
     for one in range(rules.seats):
-        out[one] = _SUREST * out[one] / total + (1 - _SUREST) / rules.seats
+        out[one] = hedged(rules, out[one] / total)
+
+
+def hedged(rules: Rules, share: float) -> float:
+    return _SUREST * share + (1 - _SUREST) / rules.seats
 
 
 def share_out(rules: Rules, final: State, out: NDArray[np.float64]) -> None:
