@@ -8,7 +8,6 @@ from pathlib import Path
 
 from sparring.catalog.folders import find_file, saved_names
 from sparring.catalog.games import check_settings_form, find_game
-from sparring.catalog.learners import open_for
 from sparring.catalog.own_agents import agent_from_file
 from sparring.core.agent import Agent, optionally
 from sparring.core.errors import FileError, SettingError, unknown
@@ -74,6 +73,8 @@ def shipped_file(game: Game) -> Path | None:
 
 
 def _from_file(path: Path, game: Game, given: Given) -> Agent:
+    from sparring.catalog.learners import open_for  # Importing the learners would slow every game's start.
+
     file, kind = open_for(game, path)
     return kind.load(file, game, given)
 
