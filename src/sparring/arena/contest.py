@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sparring.arena.schedule import Fixture, Schedule
 from sparring.core import stopping
-from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, too_long
+from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, spawned, too_long
 from sparring.core.position import Move, Position
 from sparring.core.randomness import below, stream
 from sparring.core.rules import CHANCE
@@ -58,7 +58,7 @@ class Contest:
         if alone and threads > 1:
             _log.warning("%s has no spawn(), so the games run on one thread.", alone[0])
         for _ in range(0 if alone else min(threads, self.schedule.total) - 1):
-            teams.append([Entrant(name, optionally(agent, "spawn")) for name, agent in self._entrants])
+            teams.append(spawned(self._entrants))
         numbers, began = itertools.count(), time.perf_counter()
         try:
             run_together([partial(self._work, team, numbers, on_game) for team in teams])

@@ -77,6 +77,11 @@ def seat_order(seats: int, turn: int) -> list[int]:
     return [ring[(seat - shift) % seats] for seat in range(seats)]
 
 
+def one_against_the_rest(game: Game, games: int, seed: int) -> Schedule:
+    """Agent 0 takes each seat in turn, and agent 1 all the others."""
+    return Schedule(game, [(0,) + (1,) * (game.seats - 1)], games, True, seed)
+
+
 def round_robin(agents: int, seats: int) -> list[tuple[int, ...]]:
     """Every choice of agents for a table. With fewer agents than seats, some sit twice."""
     if agents < 2:

@@ -136,7 +136,6 @@ def _repeats(names: Sequence[str], outcomes: Sequence[Outcome]) -> list[str]:
             warnings.append(
                 f"{' against '.join(names[agent] for agent in table)}: only {distinct:,} of the {len(games):,} games "
                 "differ. Deterministic agents repeat the same game, so the intervals are too narrow. "
-                "Vary the games with "
-                "--random-moves or --openings."
+                "Vary the games with --random-moves or --openings."
             )
     return warnings

@@ -13,7 +13,7 @@ import numpy as np
 from sparring.arena.contest import Contest
 from sparring.arena.elo import Bout, Elo, ratings
 from sparring.arena.intervals import interval
-from sparring.arena.schedule import Schedule, has_winners, round_robin
+from sparring.arena.schedule import Schedule, has_winners, one_against_the_rest, round_robin
 from sparring.arena.scoring import bouts_of
 from sparring.catalog.learners import find_learner
 from sparring.catalog.lineup import lineup
@@ -126,9 +126,7 @@ class Comparison:
         game, scores = self._base.game, {}
         with lineup(game, examiners(game), seed) as opponents:
             for opponent in opponents:
-                contest = Contest(
-                    Schedule(game, [(0,) + (1,) * (game.seats - 1)], self._test_games, True, seed), [player, opponent]
-                )
+                contest = Contest(one_against_the_rest(game, self._test_games, seed), [player, opponent])
                 contest.play()
                 scores[opponent.name] = statistics.fmean(one.scores[one.seating.index(0)] for one in contest.outcomes)
         return scores

@@ -58,6 +58,11 @@ def optionally(agent: object, method: str, *args: object) -> Any:
         raise AgentError(f"{name} raised {_failure(error)}. Mend its {method}().") from error
 
 
+def spawned(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """Copies for another thread."""
+    return [Entrant(name, optionally(agent, "spawn")) for name, agent in entrants]
+
+
 def _failure(error: BaseException) -> str:
     return cause(error) + (f" ({place})" if (place := blame(error)) else "")
 

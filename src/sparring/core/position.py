@@ -196,7 +196,8 @@ class Position:
         """The moves that the text may mean, by the strictest reading that finds any."""
         legal, rules = self.moves(), self._game._rules
         for form in (_one_word, _loosened):
-            if found := [move for move in legal if form(move._text) == form(typed)]:
+            wanted = form(typed)
+            if found := [move for move in legal if form(move._text) == wanted]:
                 return found
         loose = _loosened(typed)
         return [move for move in legal if loose in map(_loosened, rules.spellings(self._state, move._code))]

@@ -1,9 +1,7 @@
 """Learning curves as CSV and as pictures."""
 
-import csv
 import dataclasses
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +9,7 @@ from sparring.core.errors import FileError
 from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import check_writable, replacing
 from sparring.formats.header import CurvePoint, Exam, Header
+from sparring.formats.tables import write_rows
 
 _PICTURES = (".png", ".svg", ".pdf")
 _TILES_DRAWN = 5
@@ -49,14 +48,7 @@ def write_csv(path: Path, curve: Sequence[CurvePoint]) -> None:
         shares = (point.reached.get(mark, 0.0) for mark in marks)
         exams = (getattr(point.exams.get(name), part, None) for name in opponents for part in parts)
         rows.append([point.games, point.moves, point.seconds, point.average_score, *shares, *exams])
-    _write_rows(path, rows)
-
-
-def _write_rows(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    with replacing(path) as file:
-        file.write(text.getvalue().encode())
+    write_rows(path, rows)
 
 
 def write_bands(path: Path, title: str, bands: Sequence[Band], *, as_csv: bool = False) -> None:
@@ -66,7 +58,7 @@ def write_bands(path: Path, title: str, bands: Sequence[Band], *, as_csv: bool =
         rows = (
             [band.name, band.measure, *(round(value, 4) for value in point)] for band in bands for point in band.points
         )
-        _write_rows(path, [["learner", "measure", across, "score", "low", "high"], *rows])
+        write_rows(path, [["learner", "measure", across, "score", "low", "high"], *rows])
         return
     from matplotlib.figure import Figure
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.arena.schedule import seat_order
-from sparring.core.agent import Entrant, announce, ask, begin, optionally, too_long
+from sparring.core.agent import Entrant, announce, ask, begin, spawned, too_long
 from sparring.core.constant import Constant
 from sparring.core.errors import SettingError
 from sparring.core.kernels import compiled
@@ -172,5 +172,4 @@ def for_threads(opponents: Sequence[Entrant], threads: int) -> list[Sequence[Ent
     for name, agent in opponents:
         if threads > 1 and not hasattr(agent, "spawn"):
             raise SettingError(f"{name} has no spawn(), so it cannot play on several threads. Train on one.")
-    copies = ([Entrant(name, optionally(agent, "spawn")) for name, agent in opponents] for _ in range(threads - 1))
-    return [opponents, *copies]
+    return [opponents, *(spawned(opponents) for _ in range(threads - 1))]

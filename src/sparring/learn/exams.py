@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from sparring.arena.contest import Contest
 from sparring.arena.intervals import interval
-from sparring.arena.schedule import Schedule
+from sparring.arena.schedule import one_against_the_rest
 from sparring.core.agent import Agent, Entrant
 from sparring.core.position import Game
 from sparring.formats.header import Exam
@@ -39,7 +39,7 @@ class Examiner:
 
     def _against(self, opponent: Entrant, seconds: float, stop: Callable[[], bool]) -> Exam:
         seats, deadline = self._game.seats, time.perf_counter() + seconds
-        schedule = Schedule(self._game, [(0,) + (1,) * (seats - 1)], _MOST_GAMES, True, self._seed + self._sat)
+        schedule = one_against_the_rest(self._game, _MOST_GAMES, self._seed + self._sat)
         contest = Contest(schedule, [Entrant("the learner", self._pupil()), opponent])
 
         def after(games: int) -> None:
