@@ -27,7 +27,9 @@ def test_games(ask, cli):
 
 
 def test_train_info_and_match(ask, cli, home):
-    run = ask("train", SMALL, "--games", 1200, "--set", "alpha=0.5", "--plot", "curve.png", "--csv", "curve.csv")
+    run = ask(
+        "train", SMALL, "--games", 1200, "--seed", 1, "--set", "alpha=0.5", "--plot", "curve.png", "--csv", "curve.csv"
+    )
     assert (run["games"], Path(run["file"]).parent) == (1200, home / "agents")
     assert run["moves_per_second"] == pytest.approx(run["moves"] / run["seconds"])
     assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
@@ -40,11 +42,11 @@ def test_train_info_and_match(ask, cli, home):
     assert Path("again.csv").read_text() == Path("curve.csv").read_text()
     assert "1,200 games" in cli("info", name)[1]
 
-    assert ask("train", SMALL, "--games", 1, "--out", name, "--resume")["file"] == run["file"]
+    assert ask("train", SMALL, "--games", 1, "--seed", 1, "--out", name, "--resume")["file"] == run["file"]
     assert f"Did you mean {name}?" in cli("match", SMALL, name[1:])[2]
     assert ask("info", "2048")["commands"][0].startswith("sparring train 2048")
 
-    match = ask("match", SMALL, f"{name}:depth=1", "--games", 50)
+    match = ask("match", SMALL, f"{name}:depth=1", "--games", 50, "--seed", 1)
     (agent,) = match["agents"]
     assert (match["games"], agent["name"], agent["wins"], match["reached"]["8"]) == (50, f"{name}:depth=1", None, 1)
     assert agent["interval"][0] < agent["score"] < agent["interval"][1]
