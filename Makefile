@@ -27,5 +27,5 @@ lint: .venv/.development
 	@touch $@
 
 .venv/.development: .venv/.runtime
-	$(PIP) --editable '.[dev]'
+	$(PIP) --editable '.[dev,neural]'
 	@touch $@

@@ -1,11 +1,15 @@
 """What the benchmarks share: running Sparring as a user would, and printing Markdown tables."""
 
+import argparse
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -44,3 +48,49 @@ def score(match: dict[str, Any]) -> str:
 
 def reaching(match: dict[str, Any], *tiles: int) -> str:
     return ", ".join(f"{tile}: {match['reached'].get(str(tile), 0):.1%}" for tile in tiles)
+
+
+def shown(result: dict[str, Any]) -> str:
+    """A share of the point, with its 95% interval."""
+    return "{:.3f} ({:.3f} to {:.3f})".format(result["score"], *result["interval"])
+
+
+def against(game: object, agent: object, *opponents: object, games: int = 600, options: Sequence[object] = ()) -> Any:
+    """The first agent's result in a match."""
+    return sparring("match", game, agent, *opponents, "--games", games, "--seed", 1, *options)["agents"][0]
+
+
+def outcome(result: dict[str, Any]) -> str:
+    return f"{shown(result)}; {result['wins']} won, {result['draws']} drawn, {result['losses']} lost"
+
+
+def run_parts(parts: Mapping[str, Callable[["Trial"], None]]) -> None:
+    """Run the parts that the command line names, or all."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", help=", ".join(parts))
+    parser.add_argument("--threads", type=int, default=2, help="for training")
+    parser.add_argument("--time", help="train for this long, in place of each part's own time")
+    parser.add_argument("--keep", type=Path, help="a folder for the agents; those already in it are not trained again")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for part in given.parts or parts:
+            parts[part](Trial(given.keep or Path(folder), given.threads, given.time))
+
+
+@dataclass(frozen=True)
+class Trial:
+    folder: Path
+    threads: int
+    time: str | None
+
+    def train(self, game: str, learner: str, time: str, seed: int = 1) -> tuple[Path, str]:
+        """An agent with the default settings, and how it was trained."""
+        time = self.time or time
+        file = self.folder / re.sub(r"[:=,]", "-", f"{game}-{learner}-{time}-{self.threads}-{seed}.safetensors")
+        if not file.exists():
+            budget = "--time", time, "--threads", self.threads
+            sparring("train", game, "--learner", learner, *budget, "--seed", seed, "--out", file)
+        return (
+            file,
+            f"{time} on {self.threads} thread{'s' * (self.threads > 1)}, {sparring('info', file)['games']:,} games",
+        )

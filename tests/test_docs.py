@@ -8,7 +8,8 @@ import pytest
 from support import ROOT
 
 import sparring
-from sparring.learn.board import learner
+from sparring.learn.board import settings
+from sparring.learn.neural import q_network, zero
 from sparring.learn.tables import matchbox, q_table
 from sparring.learn.tiles.settings import Settings
 
@@ -61,7 +62,10 @@ def test_every_public_name_exists_and_is_documented():
 
 @pytest.mark.parametrize(
     ("page", "kind"),
-    [("training.md", Settings), *(("learners.md", one.Settings) for one in (matchbox, q_table, learner))],
+    [
+        ("training.md", Settings),
+        *(("learners.md", one.Settings) for one in (matchbox, q_table, settings, q_network, zero)),
+    ],
 )
 def test_every_setting_of_a_learner_is_documented(page, kind):
     text = (ROOT / "docs" / page).read_text("utf-8")

@@ -9,7 +9,8 @@ from support import RACE, random_game
 
 import sparring
 from sparring.formats import agent_file
-from sparring.search.valued import network as net
+from sparring.learn.board.copies import Copies
+from sparring.search.shares import SUREST
 
 GAME = sparring.game("connect-four")
 
@@ -35,7 +36,7 @@ def plain_values(arrays, position, seat):
             ]
         )
         start += sizes.prod()
-    shares = np.exp(sums[:2] + arrays["output"][0, :, 2:] @ np.maximum(sums[2:], 0))
+    shares = np.exp(arrays["output"][0] @ np.r_[sums[:2], np.maximum(sums[2:], sums[2:] / 10)])
     return shares / shares.sum()
 
 
@@ -69,7 +70,7 @@ def test_values_are_those_of_the_plain_network_and_mirror_images_agree(file):
         )
         for move, value in values.items():
             if not (after := position.play(move)).over:
-                assert value == pytest.approx(plain_values(arrays, after, position.turn)[0], abs=1 - net._SUREST)
+                assert value == pytest.approx(plain_values(arrays, after, position.turn)[0], abs=1 - SUREST)
 
 
 def test_dice_extra_turns_and_three_seats():
@@ -78,6 +79,22 @@ def test_dice_extra_turns_and_three_seats():
     for search in ("depth=1", "sims=50"):
         result = sparring.match(RACE, [f"race.safetensors:{search}", "random", "random"], games=600, seed=1)
         assert result.agents[0].interval[0] > 1 / 3
+
+
+@pytest.mark.parametrize("settings", [{"rule": "tc"}, {}])
+def test_threads_pool_what_they_learn(settings):
+    trained = sparring.train(GAME, games=6000, seed=1, threads=3, settings=settings)
+    assert trained.curve[-1]["exams"]["random"]["low"] > 0.85
+
+
+def test_copies_merge_without_losing_or_doubling_a_change():
+    shared = np.zeros(3, np.float32)
+    copies = Copies([shared], 2)
+    copies.own[0][0][:], copies.own[1][0][:] = (1, 0, 1), (0, 1, 1)
+    copies.merge_all()
+    copies.merge_all()
+    assert shared == pytest.approx([0.7, 0.7, 1.4])
+    assert all((own[0] == shared).all() for own in copies.own)
 
 
 def test_a_game_that_is_learned_completely_does_not_swell_the_weights():
@@ -90,7 +107,7 @@ def test_a_seed_repeats_and_resuming_restores_all_that_was_learned():
         sparring.train(GAME, games=40, seed=1, out=name, **options)
         return {key: array.copy() for key, array in agent_file.load(Path(name)).arrays.items()}
 
-    first, second = run("one.safetensors"), run("two.safetensors")
+    first, second = (run(name, settings={"rule": "tc"}) for name in ("one.safetensors", "two.safetensors"))
     assert all((first[key] == second[key]).all() for key in first)
     later = run("two.safetensors", resume=True, against="minimax:depth=1", settings={"alpha": 1e-6, "compact": False})
     assert np.allclose(later["weights"], first["weights"], atol=1e-4)

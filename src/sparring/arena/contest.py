@@ -83,19 +83,15 @@ class Contest:
     def _play(self, number: int, fixture: Fixture, seated: Sequence[Entrant], quick: QuickGames) -> Outcome:
         """An agent with a tuned kernel may offer `_rush`, which plays the rest exactly as this loop would."""
         agents, position, rules = [agent for _, agent in seated], fixture.start, fixture.start.game._rules
-        chance, opening = begin(agents, fixture.seed), stream(fixture.opening_seed)
-        moves: list[Move] = []
-        unseen, course, hurry, random_left = 0, 0, not self._keeper, self.schedule.random_moves
+        chance, moves = begin(agents, fixture.seed), self._random_opening(fixture)
+        for move in moves:
+            announce(agents, position, move)
+            position = position.play(move)
+        unseen, course, hurry = 0, 0, not self._keeper
         while not position.over and len(moves) + unseen <= rules.max_plies:
             stopping.check()
             seat = position.turn
-            if random_left:
-                legal, random_left = position.moves(), random_left - (seat != CHANCE)
-                move = roll(position, opening) if seat == CHANCE else legal[below(opening, len(legal))]
-                if seat != CHANCE and position.play(move).over:  # The end is the agents' to play.
-                    random_left = 0
-                    continue
-            elif hurry and QuickGames.suit(agents):
+            if hurry and QuickGames.suit(agents):
                 state, codes = quick.play(position._state, agents, chance)
                 position, unseen, course = Position(position.game, state, None), len(codes), hash(tuple(codes))
                 continue
@@ -117,6 +113,18 @@ class Contest:
         course = hash((setting, course, tuple(moves)))
         plies, milestone = len(moves) + unseen, rules.milestone(position._state)
         return Outcome(fixture.seating, fixture.round, position.scores, plies, milestone, setting, course)
+
+    def _random_opening(self, fixture: Fixture) -> list[Move]:
+        position, chance, moves = fixture.start, stream(fixture.opening_seed), list[Move]()
+        left = self.schedule.random_moves
+        while left and not position.over and len(moves) <= position.game._rules.max_plies:
+            legal, decides = position.moves(), position.turn != CHANCE
+            move = legal[below(chance, len(legal))] if decides else roll(position, chance)
+            position, left = position.play(move), left - decides
+            if decides and position.over:  # The end is the agents' to play.
+                break
+            moves.append(move)
+        return moves
 
     def _keep(self, number: int, keep: Callable[[], None]) -> None:
         """Hand games to the keeper in order, each as soon as those before it are done."""

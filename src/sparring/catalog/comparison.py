@@ -90,32 +90,19 @@ class Comparison:
 
     def bands(self) -> list[Band]:
         """Each variant's curve by each measure: the mean over the seeds, with its interval."""
-        by_games, bands = self._base.games is not None, []
-        for variant, measure in [(one, name) for one in self.variants for name in one.scores]:
-            lines = [
-                [
-                    (
-                        point.games if by_games else point.seconds,
-                        point.exams[measure].score if point.exams else point.average_score,
-                    )
-                    for point in curve
-                ]
-                for curve in variant.curves
-                if curve
-            ]
-            if lines:
-                places = (
-                    np.linspace(
-                        max(line[0][0] for line in lines) ** 0.5, min(line[-1][0] for line in lines) ** 0.5, _POINTS
-                    )
-                    ** 2
-                )
-                columns = np.array([np.interp(places, *zip(*line, strict=True)) for line in lines]).T.tolist()  # type: ignore[call-overload]
-                points = [
-                    (place, *self.summary(column)) for place, column in zip(places.tolist(), columns, strict=True)
-                ]
-                bands.append(Band(variant.name, measure, "games" if by_games else "seconds", points))
-        return bands
+        return [self._band(one, measure) for one in self.variants if any(one.curves) for measure in one.scores]
+
+    def _band(self, variant: Variant, measure: str) -> Band:
+        """Over the stretch that every seed covered. Its points lie closer at first, as the exams do."""
+        axis = "seconds" if self._base.games is None else "games"
+        curves = [curve for curve in variant.curves if curve]
+        first, last = max(getattr(one[0], axis) for one in curves), min(getattr(one[-1], axis) for one in curves)
+        places, lines = np.linspace(first**0.5, last**0.5, _POINTS) ** 2, []
+        for curve in curves:
+            scores = [point.exams[measure].score if point.exams else point.average_score for point in curve]
+            lines.append(np.interp(places, [getattr(point, axis) for point in curve], scores).tolist())
+        points = [(place, *self.summary(column)) for place, *column in zip(places.tolist(), *lines, strict=True)]
+        return Band(variant.name, measure, axis, points)
 
     def summary(self, scores: Sequence[float]) -> tuple[float, float, float]:
         """The mean over the seeds, and its 95% interval."""

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -17,8 +18,10 @@ from sparring.formats.agent_file import AgentFile
 from sparring.games.hexapawn import Hexapawn
 from sparring.games.sticks import Sticks
 from sparring.games.tiles.rules import Tiles
-from sparring.learn.board import learner as board
+from sparring.learn.board import storage as board
+from sparring.learn.board.learner import BoardLearner
 from sparring.learn.learner import Course, Learner
+from sparring.learn.neural import q_network, zero
 from sparring.learn.sizing import size_up
 from sparring.learn.tables import matchbox, q_table
 from sparring.learn.tiles import storage
@@ -41,15 +44,19 @@ _TILES = Kind("ntuple", TileLearner, storage.agent_from, True)
 _KINDS = {
     "matchbox": Kind("matchbox", matchbox.Matchbox, matchbox.agent_from, False),
     "q-table": Kind("q-table", q_table.QTable, q_table.agent_from, False),
-    "ntuple": Kind("ntuple", board.BoardLearner, board.agent_from, True),
+    "ntuple": Kind("ntuple", BoardLearner, board.agent_from, True),
+    "mlp": Kind("mlp", partial(q_network.QNetwork, "mlp"), q_network.agent_from, True),
+    "dqn": Kind("dqn", partial(q_network.QNetwork, "dqn"), q_network.agent_from, True),
+    "zero": Kind("zero", zero.Zero, zero.agent_from, True),
 }
+_FOR_POINTS = ("q-table", "mlp", "dqn")
 
 
 def find_learner(game: Game, name: str | None) -> Kind:
     """The named learner if it suits the game, or the game's default."""
     default = _default(game)
     kind = _named(game, default if name is None else name)
-    if kind is not _TILES and kind.name != "q-table" and not has_winners(game._rules):
+    if kind is not _TILES and kind.name not in _FOR_POINTS and not has_winners(game._rules):
         raise SettingError(f"{kind.name} learns from wins and losses, and {game} has only points. Use {default}.")
     if kind.name == "matchbox" and not game._rules.small and (size := size_up(game)).novelty > 0.5:
         if size.digits > _HOPELESS:

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 def train(
     game: options.GameName,
     learner: Annotated[
-        str | None, typer.Option(metavar="NAME", help="matchbox, q-table or ntuple. Each game has a default.")
+        str | None,
+        typer.Option(metavar="NAME", help="matchbox, q-table, ntuple, mlp, dqn or zero. Each game has a default."),
     ] = None,
     time: Annotated[str | None, typer.Option(metavar="60s", help="How long. 60s unless --games is given.")] = None,
     games: Annotated[int | None, typer.Option(metavar="N", help="Stop after this many games.")] = None,

@@ -8,22 +8,23 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from numba import njit, typeof
 from numba.core.caching import FunctionCache
 
-from sparring.core import lowering, stopping
-from sparring.core.constant import Constant
+from sparring.core import lanes, lowering, stopping
+from sparring.core.constant import Constant, compiled_as
 from sparring.core.digest import digest
 from sparring.core.errors import GameError
 from sparring.core.obstacles import Obstacle, explain
 from sparring.core.rules import Rules
 from sparring.core.user_code import cause
 
+P = ParamSpec("P")
 R = TypeVar("R")
 _kernels: dict[object, "Kernel[Any]"] = {}
-_LOWERING = Path(lowering.__file__).read_bytes()
+_LOWERING = b"".join(Path(str(module.__file__)).read_bytes() for module in (lowering, lanes))
 _log = logging.getLogger("sparring")
 _noted: set[Obstacle] = set()
 _compiling = threading.Lock()
@@ -103,6 +104,19 @@ def compiled(
     if key not in _kernels:
         _kernels[key] = Kernel(cast(FunctionType, function), constants, purpose, allocates, checked)
     return _kernels[key]
+
+
+def always_compiled(purpose: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Makes a function that knows no game run compiled, even when plain Python calls it. Its helpers go above it."""
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        @compiled_as(lowering.helper(function, False, inline=False))
+        def run(*args: P.args, **_: P.kwargs) -> R:
+            return compiled(function, purpose=purpose)(*args)
+
+        return run
+
+    return decorate
 
 
 class _ForgivingCache:

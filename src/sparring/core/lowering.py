@@ -69,7 +69,7 @@ def with_compiled_helpers(function: FunctionType, checked: bool) -> FunctionType
 
 def _compiled_view(thing: Any, names: list[str], checked: bool) -> Any:
     if isinstance(thing, FunctionType) and not from_library(thing):
-        return _helper(thing, checked)
+        return helper(thing, checked)
     if isinstance(thing, ModuleType) and not from_library(thing):
         view = ModuleType(thing.__name__)
         used = {name: part for name, part in vars(thing).items() if name in names}
@@ -90,16 +90,16 @@ def _as_table(thing: Any) -> Any:
 
 
 @functools.cache
-def _helper(function: FunctionType, checked: bool) -> Any:
+def helper(function: Any, checked: bool, inline: bool = True) -> Any:
     if "compiled_twin" in vars(function):
         return vars(function)["compiled_twin"]
-    options = {"forceinline": True, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options = {"forceinline": inline, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return njit(with_compiled_helpers(function, checked), boundscheck=checked, **options)
 
 
 def _method(owner: ConstantType, name: str) -> Any:
     member = inspect.getattr_static(owner.value, name)
-    return types.Dispatcher(_helper(member, owner.checked)) if isinstance(member, FunctionType) else None
+    return types.Dispatcher(helper(member, owner.checked)) if isinstance(member, FunctionType) else None
 
 
 def _member(owner: ConstantType, name: str) -> tuple[Any, Any]:

@@ -100,7 +100,8 @@ class BoardGame(Rules):
         """Each cell as empty, mine, the next seat's and so on; then how many seats after mine is the one to move."""
         for cell in range(self.area):
             stone = self.stone(state, cell)
-            out[cell] = 1 + (stone - 1 - seat) % self.seats if EMPTY < stone <= self.seats else stone
+            turned = stone - seat + (self.seats if stone <= seat else 0)
+            out[cell] = turned if (stone > EMPTY) & (stone <= self.seats) else stone
         out[self.area] = (self.next_seat(state) - seat) % self.seats
 
     @property

@@ -20,10 +20,9 @@ FLOOR = sum(1 << STRIDE * col for col in range(COLS))
 BOARD = FLOOR * COLUMN
 CENTRE, MIDDLE = COLUMN << 3 * STRIDE, sum(COLUMN << STRIDE * col for col in (2, 3, 4))
 ODD_ROWS = FLOOR * 0b010101
-
-
-def bit_of(cell: int) -> int:
-    return 1 << STRIDE * (cell % COLS) + ROWS - 1 - cell // COLS
+BITS = np.array(
+    [1 << STRIDE * col + ROWS - 1 - row for row in range(ROWS) for col in range(COLS)], np.int64
+)  # By cell.
 
 
 def landing_cells(state: State) -> int:
@@ -107,7 +106,7 @@ class ConnectFour(BoardGame):
         return any_column(landing & mine or landing & theirs or landing & ~(theirs >> 1) or landing, source)
 
     def stone(self, state: State, cell: int) -> int:
-        return 1 if state[0] & bit_of(cell) else 2 if state[1] & bit_of(cell) else EMPTY
+        return signed(state[0] & BITS[cell] != 0) + 2 * signed(state[1] & BITS[cell] != 0)
 
     @property
     def symmetries(self) -> tuple[Symmetry, ...]:
@@ -129,5 +128,5 @@ class ConnectFour(BoardGame):
         return list(text) if text.isdecimal() else super()._split_moves(text)
 
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:
-        sides = [sum(bit_of(cell) for cell, stone in enumerate(stones) if stone == side) for side in (1, 2)]
+        sides = [sum(int(BITS[cell]) for cell, stone in enumerate(stones) if stone == side) for side in (1, 2)]
         return np.array([*sides, self.area - stones.count(EMPTY), judge(self, stones, seat, 4, True)], np.int64)

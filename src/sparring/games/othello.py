@@ -127,10 +127,10 @@ class Othello(BoardGame):
         return (1 + (worth + count(mine) * max(count(taken) - 44, 0) / 16) / 100) ** 4
 
     def stone(self, state: State, cell: int) -> int:
+        stone = EMPTY
         for colour in range(self.kinds):
-            if state[colour] >> Cells(cell) & ONE:
-                return 1 + colour
-        return EMPTY
+            stone += (1 + colour) * signed(state[colour] >> Cells(cell) & ONE)
+        return stone
 
     @property
     def colours(self) -> tuple[str, ...]:

@@ -102,7 +102,7 @@ class DeskWorker:
         seed: int,
         quota: int,
         plies: int,
-        tune: Callable[[float], None],
+        tune: Callable[[float], None] = lambda progress: None,
     ) -> None:
         rules = game._rules
         self._game, self._kit, self._tune, self._seed, self._left = game, kit, tune, seed, quota
@@ -124,7 +124,7 @@ class DeskWorker:
         if OUTSIDE not in self._desk.styles:
             self._play(self._plies, games)
         else:
-            for _ in range(_OUTSIDE_PLIES):
+            for _ in range(min(self._plies, _OUTSIDE_PLIES)):
                 if place["finished"] < games:
                     self._step(games)
         self._tune(progress)

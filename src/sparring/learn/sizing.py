@@ -8,8 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.core.geometry import Geometry
 from sparring.core.position import Game
+from sparring.core.rules import Rules
 
+HIGHEST_CAP = 1023
+_HEADROOM = 1.25  # Over the highest value that random games reached, for a feature with no declared range.
 _GAMES, _PLIES = 40, 600  # It stops at the first.
 
 
@@ -17,14 +21,15 @@ class Sizing(NamedTuple):
     decisions: float  # In an average game.
     digits: float  # Of the number of possible games, roughly.
     novelty: float  # The share of decisions made in a position not met before.
-    highest: NDArray[np.int64]  # Of each feature.
+    features: NDArray[np.int64]  # At each decision.
+    points: float  # The size of the largest score, in an average game.
 
 
 @functools.cache
 def size_up(game: Game) -> Sizing:
     rules, chance, seen = game._rules, random.Random(0), set[int]()
     features = np.zeros(len(rules.feature_ranges), np.int64)
-    highest, games, decisions, digits = features.copy(), 0, 0, 0.0
+    sample, games, decisions, digits, points = [features.copy()], 0, 0, 0.0, 0.0
     while games < _GAMES and decisions < _PLIES:
         position, games = game.start(), games + 1
         for _ in range(min(rules.max_plies, 10 * _PLIES)):
@@ -32,8 +37,32 @@ def size_up(game: Game) -> Sizing:
                 break
             if position.turn >= 0:
                 rules.features(position._state, position.turn, features)
-                highest, decisions = np.maximum(highest, features), decisions + 1
+                sample.append(features.copy())
+                decisions += 1
                 digits += math.log10(len(position.moves()))
                 seen.add(rules.key(position._state))
             position = position.play(chance.choice(position.moves()))
-    return Sizing(decisions / games, digits / games, len(seen) / max(decisions, 1), highest)
+        points += max(map(abs, position.scores))
+    return Sizing(decisions / games, digits / games, len(seen) / max(decisions, 1), np.array(sample), points / games)
+
+
+def board_of(rules: Rules) -> Geometry | None:
+    """The geometry, if the first features are its cells."""
+    board = rules.geometry
+    if board is None or len(rules.feature_ranges) < board.rows * board.cols:
+        return None
+    if type(rules).features is Rules.features:
+        return board if type(rules).cells is Rules.cells else None
+    return board if len(set(rules.feature_ranges[: board.rows * board.cols])) == 1 and min(board[:2]) > 1 else None
+
+
+def feature_caps(game: Game) -> NDArray[np.int32]:
+    """The highest value of each feature that a network tells apart. Features that mirror each other have the same."""
+    rules, board = game._rules, board_of(game._rules)
+    caps = np.array(rules.feature_ranges) - 1
+    if type(rules).feature_ranges is Rules.feature_ranges:
+        caps = np.minimum(caps, np.ceil(_HEADROOM * size_up(game).features.max(axis=0)))
+        if board:
+            caps[: board.rows * board.cols] = len(board.looks) - 1
+    caps = np.max([caps[list(symmetry.features)] for symmetry in rules.symmetries], axis=0)
+    return np.array(np.minimum(caps, HIGHEST_CAP), np.int32)

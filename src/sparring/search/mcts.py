@@ -43,7 +43,7 @@ class MctsSettings(TreeSettings):
     playouts: Literal["random", "guided"] = "random"
 
 
-class _Branch(NamedTuple):
+class Branch(NamedTuple):
     """A node of the tree, as Python sees it."""
 
     move: int
@@ -79,6 +79,10 @@ class Mcts:
     def _extras(self) -> tuple[Any, ...]:
         """The kernel's own arguments, for one thread."""
         return (isinstance(self._settings, MctsSettings) and self._settings.playouts == "guided",)
+
+    def _least(self, moves: int, thorough: bool) -> int:
+        """The fewest simulations that give an answer, or if `thorough` a value for every move."""
+        return moves if thorough else 1
 
     def reset(self, seed: int) -> None:
         self._root: Position | None = None
@@ -118,18 +122,18 @@ class Mcts:
             line.append(position._move_of(branches[0].move))
         return line
 
-    def _rank(self, branch: _Branch, seat: int) -> tuple[float, float, int]:
+    def _rank(self, branch: Branch, seat: int) -> tuple[float, float, int]:
         """By value. A win comes as soon, and a loss as late, as can be."""
         plies = branch.proof or UNLIMITED
         return branch.mean, -plies if branch.mean >= self._rules._ranges[seat, 1] else plies, branch.visits
 
-    def _pick(self, branches: list[_Branch], seat: int) -> _Branch:
+    def _pick(self, branches: list[Branch], seat: int) -> Branch:
         candidates = [branch for branch in branches if branch.proof]
         if unproven := [branch for branch in branches if not branch.proof]:
             candidates.append(max(unproven, key=lambda branch: (branch.visits, branch.mean)))
         return max(candidates, key=lambda branch: self._rank(branch, seat))
 
-    def _search(self, position: Position, thorough: bool) -> list[_Branch]:
+    def _search(self, position: Position, thorough: bool) -> list[Branch]:
         """The root's moves, with all threads' simulations added up."""
         first, state = self._trees[0], position._state
         self._simulate.prepare(first, state, 0, *self._styles[0], thorough)
@@ -142,7 +146,7 @@ class Mcts:
         grow = partial(self._grow, position, None if thorough else earlier, thorough)
         self.simulations = sum(run_together([partial(grow, *pair) for pair in enumerate(budgets)]))
         self._root = position
-        found: dict[int, _Branch] = {}
+        found: dict[int, Branch] = {}
         for tree in self._trees:
             for branch in _children(tree.nodes, tree.nodes[0]["first"], tree.nodes[0]["children"]):
                 found[branch.move] = _merged(found[branch.move], branch) if branch.move in found else branch
@@ -154,8 +158,7 @@ class Mcts:
         tree = self._trees[index]
         if not (earlier and self._replant(tree, *earlier, position._state)):
             clear(self._rules, tree)
-        least = len(position.moves()) if thorough else 1
-        total, size = 0, max(least, budget.take())
+        total, size = 0, max(self._least(len(position.moves()), thorough), budget.take())
         while size:
             done = self._simulate(tree, position._state, size, *self._styles[index], thorough)
             budget.spend(done)
@@ -163,11 +166,11 @@ class Mcts:
         return total
 
 
-def _children(nodes: NDArray[Any], first: int, count: int) -> list[_Branch]:
-    return list(map(_Branch._make, nodes[first : first + count].tolist())) if count else []
+def _children(nodes: NDArray[Any], first: int, count: int) -> list[Branch]:
+    return list(map(Branch._make, nodes[first : first + count].tolist())) if count else []
 
 
-def _merged(one: _Branch, other: _Branch) -> _Branch:
+def _merged(one: Branch, other: Branch) -> Branch:
     visits = one.visits + other.visits
     if one.proof or other.proof or not visits:
         return one if one.proof else other

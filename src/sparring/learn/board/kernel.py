@@ -4,42 +4,53 @@ After each game, from the last move back, the network's shares are moved towards
 result. The loss is cross-entropy. A move made only to explore cuts the blend, which goes on from the best move instead.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.randomness import below, signed, uniform
+from sparring.core.lanes import Floats, Lanes, load, store, total, zeros
+from sparring.core.randomness import Stream, below, signed, uniform, unsigned
 from sparring.core.rules import Rules
 from sparring.core.steps import play_into
 from sparring.learn.desk import Desk, Method
+from sparring.search.shares import hedged, share_out
 from sparring.search.valued.network import (
-    Floats,
     Indices,
     Network,
     Pad,
-    Shape,
     add_up,
     find_patterns,
-    hedged,
     judge,
     rate_moves,
     see,
-    share_out,
+    set_for,
+    steepness,
 )
 
-ALPHA, LAMBDA, EPSILON, OPENING, GIVE_UP, COHERENT, LENGTH, RANDOM_LEFT, PEAK = range(9)
-_OUTPUT_RATE = 0.0005  # Of the hidden layer's output weights, over alpha.
+NOBODY = -1
+_CARELESS_GAMES = 0.2
+_GIVING_UP = 0.2  # How often a seat that has lost moves at random.
+_COLDEST = 8  # A move this many temperatures below the best is never drawn.
 _TINY = np.float32(1e-12)
 
-STEP = np.dtype([("seat", np.int64), ("ended", np.bool_), ("explored", np.bool_)], align=True)
+DIALS = np.dtype(
+    [
+        *((name, np.float64) for name in ("alpha", "output_alpha", "lambda", "gamma", "epsilon", "temperature")),
+        *((name, np.float64) for name in ("give_up", "peak")),
+        *((name, np.int64) for name in ("opening", "coherent", "may_be_careless", "careless", "length", "random_left")),
+    ]
+)
+STEP = np.dtype([("seat", np.int64), ("set", np.int64), ("ended", np.bool_), ("explored", np.bool_)], align=True)
 
 
 class Kit(NamedTuple):
     network: Network
     errors: Floats  # By set and row: the sum of each weight's errors, and the sum of their sizes.
+    rates: Floats  # By row.
     pad: Pad
-    dials: NDArray[np.float64]
+    dials: NDArray[np.void]
     trail: NDArray[np.void]
     patterns: Indices  # Of the position after each move of the trail.
     best: NDArray[np.float64]  # The values after the best move, at each move of the trail.
@@ -47,77 +58,85 @@ class Kit(NamedTuple):
 
 
 class TemporalDifference(Method):
-    shape: Shape
-
-    @property
-    def width(self) -> int:
-        return self.shape.width
+    lanes: Lanes
 
     def choose(self, rules: Rules, kit: Kit, desk: Desk, seat: int, count: int) -> int:
-        state, after, pad, dials = desk.states[0], desk.states[1], kit.pad, kit.dials
-        if dials[RANDOM_LEFT] > 0:
-            dials[RANDOM_LEFT] -= 1
+        state, after, pad, dials = desk.states[0], desk.states[1], kit.pad, kit.dials[0]
+        if dials["random_left"] > 0 or seat == dials["careless"]:
+            dials["random_left"] -= 1
             return below(desk.chance, count)
-        pick = best = rate_moves(rules, self.shape, kit.network, pad, state, seat, desk.moves, count, after)
+        world = 0 if dials["careless"] == NOBODY else (dials["careless"] - seat) % rules.seats
+        pick = best = rate_moves(rules, self.lanes, kit.network, pad, state, world, desk.moves, count, after)
         # A lost seat that always put the end off would teach the others to count on it, so it gives up at times.
-        gives_up = pad.values[best, seat] < dials[GIVE_UP] and uniform(desk.chance) < 0.5
-        if gives_up or uniform(desk.chance) < dials[EPSILON]:
+        lost, explores = pad.values[best, seat] < dials["give_up"], uniform(desk.chance) < dials["epsilon"]
+        if explores or (lost and uniform(desk.chance) < _GIVING_UP):
             pick = below(desk.chance, count)
-        length = signed(dials[LENGTH])
-        if length < kit.trail.size:
-            step = kit.trail[length]
-            step["seat"], step["ended"], step["explored"] = seat, pad.ended[pick], pick != best and not gives_up
+        elif dials["temperature"] and not lost:
+            pick = draw_softly(pad.values[:count, seat], best, dials["temperature"], desk.chance)
+        if dials["length"] < kit.trail.size:
+            step = kit.trail[dials["length"]]
+            step["seat"], step["set"] = seat, set_for(kit.network, seat, world)
+            step["ended"], step["explored"] = pad.ended[pick], explores and pick != best
             for one in range(rules.seats):
                 value = pad.values[best, one]
-                kit.best[length, one] = hedged(rules, value) if pad.ended[best] else value
+                kit.best[dials["length"], one] = hedged(rules, value) if pad.ended[best] else value
             play_into(rules, state, desk.moves[pick], after)
             see(rules, kit.network, after, seat, pad.features[1])
-            find_patterns(kit.network, pad.features[1], kit.patterns[length])
-            dials[LENGTH] += 1
+            find_patterns(kit.network, pad.features[1], kit.patterns[dials["length"]])
+            dials["length"] += 1
         return pick
 
     def finish(self, rules: Rules, kit: Kit, desk: Desk) -> None:
-        dials, target, own = kit.dials, kit.shares[0], kit.shares[1]
+        dials, target, own = kit.dials[0], kit.shares[0], kit.shares[1]
         share_out(rules, desk.states[0], target)
         for seat in range(rules.seats):  # A target that the network cannot reach would swell its weights for ever.
             target[seat] = hedged(rules, target[seat])
-        for index in range(signed(dials[LENGTH]) - 1, -1, -1):
+        for index in range(dials["length"] - 1, -1, -1):
             step = kit.trail[index]
             if not step["ended"]:
-                self.correct(rules, kit, signed(step["seat"]), kit.patterns[index])
+                self.correct(rules, kit, signed(step["seat"]), signed(step["set"]), kit.patterns[index])
             for seat in range(rules.seats):
-                blend = target[seat] if step["ended"] else own[seat] + dials[LAMBDA] * (target[seat] - own[seat])
-                target[seat] = kit.best[index, seat] if step["explored"] else blend
-        dials[LENGTH], dials[RANDOM_LEFT] = 0, below(desk.chance, signed(dials[OPENING]) + 1)
+                blend = target[seat] if step["ended"] else own[seat] + dials["lambda"] * (target[seat] - own[seat])
+                later = kit.best[index, seat] if step["explored"] else blend
+                target[seat] = dials["gamma"] * later + (1 - dials["gamma"]) / rules.seats
+        careless = dials["may_be_careless"] and uniform(desk.chance) < _CARELESS_GAMES
+        dials["careless"] = below(desk.chance, rules.seats) if careless else NOBODY
+        dials["length"], dials["random_left"] = 0, below(desk.chance, dials["opening"] + 1)
 
-    def correct(self, rules: Rules, kit: Kit, seat: int, patterns: Indices) -> None:
+    def correct(self, rules: Rules, kit: Kit, seat: int, own: int, patterns: Indices) -> None:
         """One step of gradient descent towards the target."""
-        network, sums, slope, alpha = kit.network, kit.pad.sums[0], kit.pad.sums[1], kit.dials[ALPHA]
-        own = seat % len(network.weights)
-        add_up(self.shape, network, own, patterns, sums)
-        judge(rules, self.shape, network, sums, seat, kit.shares[1])
-        for unit in range(self.width):
-            slope[unit] = 0
-            if not abs(sums[unit]) <= kit.dials[PEAK]:
-                kit.dials[PEAK] = np.inf if np.isnan(sums[unit]) else abs(sums[unit])
+        lanes, network, dials = self.lanes, kit.network, kit.dials[0]
+        sums = add_up(lanes, network, own, patterns)
+        judge(rules, lanes, network, own, sums, seat, kit.shares[1])
+        dials["peak"] = max(total(abs(sums)) / lanes.width, dials["peak"])
+        steep, slope = steepness(lanes, network, sums), zeros(lanes)
         for later in range(rules.seats):
-            slope[later] = error = (
-                kit.shares[0, (seat + later) % rules.seats] - kit.shares[1, (seat + later) % rules.seats]
-            )
-            for unit in range(rules.seats, self.width):
-                if sums[unit] > 0:
-                    slope[unit] += error * network.output[own, later, unit]
-                    network.output[own, later, unit] += alpha * _OUTPUT_RATE * error * sums[unit]
-        rate = np.float32(alpha / network.starts.size)
+            error = kit.shares[0, (seat + later) % rules.seats] - kit.shares[1, (seat + later) % rules.seats]
+            output = load(lanes, network.output, own * rules.seats + later)
+            slope += output * steep * error
+            store(network.output, own * rules.seats + later, output + sums * steep * (dials["output_alpha"] * error))
+        step, weights, errors = slope * (dials["alpha"] / network.starts.size), network.weights[own], kit.errors[own]
         for index in range(network.starts.size):
-            row = network.rows[patterns[index]]
-            weights = network.weights[own, row]
-            if kit.dials[COHERENT]:
-                net, gross = kit.errors[own, row, 0], kit.errors[own, row, 1]
-                for unit in range(self.width):
-                    weights[unit] += rate * slope[unit] * (abs(net[unit]) + _TINY) / (gross[unit] + _TINY)
-                    net[unit] += slope[unit]
-                    gross[unit] += abs(slope[unit])
+            row = signed(network.rows[unsigned(patterns[index])])
+            if dials["coherent"]:
+                net, gross = load(lanes, errors, 2 * row), load(lanes, errors, 2 * row + 1)
+                store(
+                    weights,
+                    row,
+                    load(lanes, weights, row) + step * kit.rates[row] * (abs(net) + _TINY) / (gross + _TINY),
+                )
+                store(errors, 2 * row, net + slope)
+                store(errors, 2 * row + 1, gross + abs(slope))
             else:
-                for unit in range(self.width):
-                    weights[unit] += rate * slope[unit]
+                store(weights, row, load(lanes, weights, row) + step * kit.rates[row])
+
+
+def draw_softly(values: NDArray[np.float64], best: int, temperature: float, chance: Stream) -> int:
+    """An index, with odds that are the softmax of the values."""
+    pick, everyone = best, 0.0
+    for index in range(values.size):
+        if values[index] > values[best] - _COLDEST * temperature:
+            odds = math.exp(min((values[index] - values[best]) / temperature, _COLDEST))
+            everyone += odds
+            pick = index if uniform(chance) * everyone < odds else pick
+    return pick

@@ -9,17 +9,18 @@ import numpy as np
 
 from sparring.core.errors import SettingError
 from sparring.core.geometry import Geometry
+from sparring.core.lanes import Floats
 from sparring.core.position import Game
-from sparring.core.rules import Rules
-from sparring.learn.sizing import size_up
-from sparring.search.valued.network import UNUSED, Indices
+from sparring.learn.sizing import board_of, feature_caps, size_up
+from sparring.search.valued.network import UNUSED, Indices, link
 
 Cells = tuple[int, ...]
 
 _MOST_PATTERNS = 20_000_000
-_LARGEST_BLOCK, _LARGEST_PAIR, _MOST_PAIRS = 1024, 4096, 400
-_HIGHEST_CAP = 1023
-_HEADROOM = 1.25  # Over the highest value that random games reached, for a feature with no declared range.
+_LARGEST_BLOCK, _LARGEST_PAIR, _MOST_PAIRS = 4096, 4096, 400
+_BLOCKS = ((2, 3), (2, 2))
+_SHORTEST_LINE = 4
+_SAMPLE = 1000
 
 
 class Layout(NamedTuple):
@@ -30,15 +31,13 @@ class Layout(NamedTuple):
 
 def lay_out(game: Game, shapes: str, length: int, symmetric: bool) -> Layout:
     """On a board, each placing of a shape is read twice: once for where it lies, and once for what it is anywhere."""
-    rules, board = game._rules, _board_of(game._rules)
-    area, ranges = board.rows * board.cols if board else 0, np.array(rules.feature_ranges)
-    caps = ranges - 1
-    if type(rules).feature_ranges is Rules.feature_ranges:
-        caps = np.minimum(caps, np.ceil(_HEADROOM * size_up(game).highest))
-        caps[:area] = len(board.looks) - 1 if board else 0
+    rules, board, caps = game._rules, board_of(game._rules), feature_caps(game)
+    area = board.rows * board.cols if board else 0
     turns = [symmetry.features for symmetry in rules.symmetries[: None if symmetric else 1]]
-    caps = np.minimum(np.max([caps[list(turn)] for turn in turns], axis=0), _HIGHEST_CAP).astype(np.int32)
-    placed = list(_placings(board, shapes, length, int(caps[:area].max()) + 1)) if board else []
+    placed = (
+        list(_lines(board, length, int(getattr(rules, "k", _SHORTEST_LINE)))) if board and "lines" in shapes else []
+    )
+    placed += _blocks(board, int(caps[:area].max()) + 1) if board and "blocks" in shapes else []
     covered = {cell for cells in placed for cell in cells}
     loose = [feature for feature in range(caps.size) if feature not in covered and caps[feature]]
     pairs = (pair for pair in itertools.combinations(loose, 2) if _patterns(caps, pair) <= _LARGEST_PAIR)
@@ -52,30 +51,40 @@ def lay_out(game: Game, shapes: str, length: int, symmetric: bool) -> Layout:
     return Layout(tuples, caps, _share_rows(readings, caps, turns))
 
 
-def _board_of(rules: Rules) -> Geometry | None:
-    """The geometry, if the first features are its cells."""
-    board = rules.geometry
-    if board is None or len(rules.feature_ranges) < board.rows * board.cols:
-        return None
-    if type(rules).features is Rules.features:
-        return board if type(rules).cells is Rules.cells else None
-    return board if len(set(rules.feature_ranges[: board.rows * board.cols])) == 1 and min(board[:2]) > 1 else None
+def row_rates(game: Game, layout: Layout) -> Floats:
+    """Each row's share of the learning rate: one over how often a position that reads it does so, in random games.
+
+    The row for an empty line anywhere is read dozens of times, and would otherwise swing far more than the rest.
+    """
+    tuples, caps, rows = layout
+    sizes = np.where(tuples == UNUSED, 1, caps[tuples].astype(np.int64) + 1)
+    strides, starts = (np.cumprod(sizes, axis=1) // sizes) * (tuples != UNUSED), link(tuples, caps)[0][:-1]
+    reads, squares = np.ones((2, rows.max() + 1))
+    for features in np.clip(size_up(game).features[:_SAMPLE], 0, caps):
+        read, times = np.unique(rows[starts + (features[tuples] * strides).sum(axis=1)], return_counts=True)
+        reads[read] += times
+        squares[read] += times**2
+    return np.array(reads / squares, np.float32)
 
 
 def _patterns(caps: Indices, cells: Cells) -> int:
     return math.prod(int(caps[cell]) + 1 for cell in cells)
 
 
-def _placings(board: Geometry, shapes: str, length: int, kinds: int) -> Iterator[Cells]:
-    forms = []
-    if "lines" in shapes:
-        ways = [(0, 1), (1, 0), (1, -1), *[(1, 1)] * (board.shape == "square")]
-        forms += [[(down * far, right * far) for far in range(min(length, max(board[:2])))] for down, right in ways]
-    if "blocks" in shapes:
-        sides = {(2, 3), (3, 2)} if kinds**6 <= _LARGEST_BLOCK else {(2, 2)}
-        forms += [list(itertools.product(range(rows), range(cols))) for rows, cols in sorted(sides)]
-    for form, cell in itertools.product(forms, range(board.rows * board.cols)):
-        if -1 not in (cells := tuple(board.step(cell, *step) for step in form)):
+def _lines(board: Geometry, length: int, shortest: int) -> Iterator[Cells]:
+    """Every stretch of `length` cells in a line, and the whole of each shorter line that has `shortest` or more."""
+    ways = [(0, 1), (1, 0), (1, -1), *[(1, 1)] * (board.shape == "square")]
+    for (down, right), cell in itertools.product(ways, range(board.rows * board.cols)):
+        steps = (board.step(cell, down * far, right * far) for far in range(length))
+        cells = tuple(itertools.takewhile(lambda reached: reached >= 0, steps))
+        if len(cells) == length or (len(cells) >= shortest and board.step(cell, -down, -right) < 0):
+            yield cells
+
+
+def _blocks(board: Geometry, kinds: int) -> Iterator[Cells]:
+    sides = next((sides for sides in _BLOCKS if kinds ** math.prod(sides) <= _LARGEST_BLOCK), _BLOCKS[-1])
+    for (rows, cols), cell in itertools.product(sorted({sides, sides[::-1]}), range(board.rows * board.cols)):
+        if -1 not in (cells := tuple(board.step(cell, *step) for step in np.ndindex(rows, cols))):
             yield cells
 
 

@@ -9,16 +9,22 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sparring.core.kernels import Kernel, compiled
-from sparring.core.position import Game
+from sparring.core.lanes import Lanes
+from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import signed
 from sparring.core.rules import CHANCE, OVER, Rules, State
 from sparring.core.steps import NOT_FOUND, copy_state, draw_by_odds, list_moves, mover
 from sparring.core.vectors import borrowed
-from sparring.search.mcts import Mcts, TreeSettings
+from sparring.search.mcts import Branch, Mcts, TreeSettings
 from sparring.search.mcts_kernel import best_child, expand, prove, sample_child
+from sparring.search.shares import SUREST, back_up, share_out, worth
 from sparring.search.tree import MAX_PATH, Tree
-from sparring.search.valued.network import Network, Pad, Shape, new_pad, rate_moves, share_out
+from sparring.search.valued.network import Network, Pad, new_pad, rate_moves
+from sparring.search.valued.suspicion import Suspicion
 
 _TEMPERATURE = 0.1
 
@@ -32,7 +38,8 @@ class Puct(Mcts):
     """With `depth=1` it plays the move that the network likes best, without a search."""
 
     def __init__(self, game: Game, network: Network, settings: TreeSettings) -> None:
-        self._network = network
+        self._network, self._leanings = network, np.zeros(game._rules.max_moves)
+        self._suspicion = Suspicion(game, network) if network.worlds > 1 else None
         super().__init__(game, dataclasses.replace(settings, sims=1, threads=1) if settings.depth == 1 else settings)
 
     def spawn(self) -> "Puct":
@@ -40,16 +47,35 @@ class Puct(Mcts):
 
     def _kernel(self) -> Kernel[int]:
         return compiled(
-            simulate, self._rules, Shape(self._network.weights.shape[2]), purpose=f"learned search for {self._game}"
+            simulate, self._rules, Lanes(self._network.weights.shape[2]), purpose=f"learned search for {self._game}"
         )
 
     def _extras(self) -> tuple[Any, ...]:
-        return self._network, new_pad(self._rules, self._network)
+        return self._network, new_pad(self._rules, self._network), self._leanings
+
+    def reset(self, seed: int) -> None:
+        super().reset(seed)
+        if self._suspicion:
+            self._suspicion.forget()
+
+    def observe(self, position: Position, move: Move) -> None:
+        if self._suspicion:
+            self._suspicion.observe(position, move)
+
+    def _search(self, position: Position, thorough: bool) -> list[Branch]:
+        """To choose, it allows for careless seats. An analysis takes them all to play well."""
+        leanings = self._suspicion.leanings(position) if self._suspicion and not thorough else {}
+        self._leanings[:] = 0
+        self._leanings[: len(leanings)] = list(leanings.values())
+        return [
+            branch if branch.proof else branch._replace(mean=min(branch.mean + leanings.get(branch.move, 0), SUREST))
+            for branch in super()._search(position, thorough)
+        ]
 
 
 def simulate(
     rules: Rules,
-    shape: Shape,
+    lanes: Lanes,
     tree: Tree,
     root: State,
     sims: int,
@@ -57,6 +83,7 @@ def simulate(
     exploration: float,
     network: Network,
     pad: Pad,
+    leanings: NDArray[np.float64],
     thorough: bool,
 ) -> int:
     """Run up to `sims` simulations that look at most `depth` decisions ahead, and return how many were needed."""
@@ -83,11 +110,12 @@ def simulate(
             else:
                 if not (in_tree and remaining > 1 and nodes[node]["children"]):
                     count = list_moves(rules, state, moves)
-                    leaf = rate_moves(rules, shape, network, pad, state, seat, moves, count, tree.states[1])
+                    leaf = rate_moves(rules, lanes, network, pad, state, 0, moves, count, tree.states[1])
                     grows = in_tree and (remaining > 1 or node == 0) and not nodes[node]["children"]
                     if not (grows and sprout(rules, tree, pad, node, seat, count, leaf)):
                         break
-                node = best_child(tree, node, exploration * math.sqrt(nodes[node]["visits"] + 1))
+                bonus = exploration * math.sqrt(nodes[node]["visits"] + 1)
+                node = best_child(tree, node, bonus) if node else best_at_root(tree, bonus, leanings)
                 if node == NOT_FOUND:
                     return done
             length += 1
@@ -98,16 +126,27 @@ def simulate(
         if seat == OVER:
             leaf = rules.max_moves
             share_out(rules, state, pad.values[leaf])
-        back_up(tree, pad, leaf, length)
+        back_up(rules, tree, pad.values[leaf], length)
         won = seat == OVER and in_tree and rules._shares_point and prove(rules, tree, length)
         if not thorough and (won or (length == 0 and pad.values[leaf, seat] == 1)):
             return done + 1
     return sims
 
 
+def best_at_root(tree: Tree, bonus: float, leanings: NDArray[np.float64]) -> int:
+    """As `best_child`, with each move's leaning added to its value."""
+    best, highest, first = NOT_FOUND, -math.inf, signed(tree.nodes[0]["first"])
+    for index in range(tree.nodes[0]["children"]):
+        child = tree.nodes[first + index]
+        bound = child["mean"] + leanings[index] + bonus * child["doubt"]
+        if bound > highest and not child["proof"]:
+            best, highest = first + index, bound
+    return best
+
+
 def sprout(rules: Rules, tree: Tree, pad: Pad, node: int, seat: int, count: int, best: int) -> bool:
     """Give a node its rated children. Returns whether it is won at once, and so has only the winning one."""
-    first, top, total = tree.used[0], pad.values[best, seat], 0.0
+    first, top, total = tree.used[0], worth(rules, pad.values[best], seat), 0.0
     won = node > 0 and pad.ended[best] and top == 1
     if first + count > tree.nodes.size:
         return False
@@ -116,7 +155,7 @@ def sprout(rules: Rules, tree: Tree, pad: Pad, node: int, seat: int, count: int,
         child, pick = tree.nodes[first + index], best if won else index
         child["move"], child["mean"], child["visits"], child["children"] = (
             tree.moves[pick],
-            pad.values[pick, seat],
+            pad.values[pick, seat] if pad.ended[pick] else worth(rules, pad.values[pick], seat),
             1,
             0,
         )
@@ -128,12 +167,3 @@ def sprout(rules: Rules, tree: Tree, pad: Pad, node: int, seat: int, count: int,
     tree.nodes[node]["first"], tree.nodes[node]["children"] = first, size
     tree.used[0] += size
     return bool(won)
-
-
-def back_up(tree: Tree, pad: Pad, leaf: int, length: int) -> None:
-    for step in range(length + 1):
-        node, seat = tree.nodes[tree.path[step, 0]], tree.path[step, 1]
-        node["visits"] += 1
-        if step and seat != CHANCE and not node["proof"]:
-            node["mean"] += (pad.values[leaf, seat] - node["mean"]) / node["visits"]
-            node["doubt"] *= node["visits"] / (node["visits"] + 1)

@@ -1,31 +1,18 @@
-"""What the board-game learners reach, over three seeds.
+"""What `matchbox` and `q-table` reach, over three seeds.
 
-Usage: python benchmarks/board_learning.py [tables] [ntuple]
+Usage: python benchmarks/board_tables.py
 """
 
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
 import psutil
-from common import COMMAND, begin_table, row, sparring
-from search_strength import BLOCK_POSITIONS, threats
-
-import sparring as library
+from common import COMMAND, against, begin_table, row, shown, sparring
 
 SEEDS = (1, 2, 3)
 GAMES = 600
-
-
-def against(game: str, agent: object, *opponents: str, games: int = GAMES) -> dict[str, Any]:
-    return dict(sparring("match", game, agent, *opponents, "--games", games, "--seed", 1)["agents"][0])
-
-
-def shown(result: dict[str, Any]) -> str:
-    return "{:.3f} ({:.3f} to {:.3f})".format(result["score"], *result["interval"])
 
 
 def peak_memory(*words: object) -> str:
@@ -60,26 +47,6 @@ def tables(file: Path) -> None:
         row([name, *figures])
 
 
-def ntuple(file: Path) -> None:
-    game = library.game("four-in-a-row")
-    cases = [case for case, _ in zip(threats(game), range(BLOCK_POSITIONS), strict=False)]
-    begin_table("Seed", "Games learned", "Against two `random`", "Blocks")
-    for seed in SEEDS:
-        run = sparring("train", game, "--time", "1m", "--seed", seed, "--out", file, "--force")
-        agent = library.agent(f"{file}:depth=1", game)
-        blocked = sum(str(agent.choose(position)) in cells for position, cells in cases) / len(cases)
-        result = against(str(game), f"{file}:depth=1", "random", "random", games=2 * GAMES)
-        row(
-            [
-                seed,
-                f"{run['games']:,}",
-                f"{result['wins'] / result['games']:.1%} won, {shown(result)}",
-                f"{blocked:.1%}",
-            ]
-        )
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for part in sys.argv[1:] or ("tables", "ntuple"):
-            {"tables": tables, "ntuple": ntuple}[part](Path(folder, "agent.safetensors"))
+        tables(Path(folder, "agent.safetensors"))

@@ -1,0 +1,50 @@
+"""How well the shipped board agents play.
+
+Usage: SPARRING_TEST_DATA=FOLDER python benchmarks/board_best.py [pons] [searches]
+
+The folder's outside/connect-four holds Pascal Pons' six sets of positions, with the exact score after each column.
+"""
+
+import os
+import statistics
+import sys
+from pathlib import Path
+
+from common import against, begin_table, outcome, row
+
+import sparring
+
+SETS = ("L3_R1", "L2_R1", "L1_R1", "L2_R2", "L1_R2", "L1_R3")
+# The strongest search that needs no training, in each game.
+SEARCHES = {"connect-four": "mcts:playouts=guided,time=10ms", "othello": "minimax:time=10ms"}
+
+
+def mistakes(agent: sparring.Agent, name: str) -> float:
+    """The share of moves whose exact score has a lower sign than the best move's."""
+    game, wrong = sparring.game("connect-four"), []
+    path = Path(os.environ["SPARRING_TEST_DATA"], "outside", "connect-four", f"Test_{name}.columns.tsv")
+    for line in path.read_text().splitlines()[1:]:
+        moves, _, *scores = line.split("\t")
+        signs = {str(1 + col): (int(one) > 0) - (int(one) < 0) for col, one in enumerate(scores) if one != "x"}
+        agent.reset(1)
+        wrong.append(signs[str(agent.choose(game.parse(moves)))] < max(signs.values()))
+    return statistics.fmean(wrong)
+
+
+def pons() -> None:
+    begin_table("Agent", *SETS, "Average")
+    for name in ("best:depth=1", "best:time=100ms"):
+        shares = [mistakes(sparring.agent(name, "connect-four"), one) for one in SETS]
+        row([f"`{name}`", *(f"{share:.1%}" for share in shares), f"{statistics.fmean(shares):.2%}"])
+
+
+def searches() -> None:
+    begin_table("Game", "Opponent", "Score")
+    for game, search in SEARCHES.items():
+        result = against(game, "best:time=10ms", search, games=200, options=("--random-moves", 4))
+        row([f"`{game}`", f"`{search}`", outcome(result)])
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("pons", "searches"):
+        {"pons": pons, "searches": searches}[part]()

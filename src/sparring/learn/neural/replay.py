@@ -1,0 +1,70 @@
+"""The latest experience, from which batches are drawn, each row in a random one of the game's symmetries."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.geometry import Symmetry
+
+Rows = dict[str, NDArray[Any]]
+
+
+class Column(NamedTuple):
+    """`holds` says how a symmetry turns it: as features, as a number for each action, as one action, or not at all."""
+
+    dtype: type[np.generic]
+    width: int
+    holds: Literal["features", "actions", "action", "other"]
+
+
+def new_rows(columns: Mapping[str, Column], *shape: int) -> Rows:
+    return {name: np.zeros((*shape, column.width), column.dtype) for name, column in columns.items()}
+
+
+def row_size(columns: Mapping[str, Column]) -> int:
+    return sum(column.width * np.dtype(column.dtype).itemsize for column in columns.values())
+
+
+class Replay:
+    """A ring of rows that any thread may add to and draw from."""
+
+    def __init__(self, columns: Mapping[str, Column], capacity: int, symmetries: Sequence[Symmetry]) -> None:
+        self._columns, self._rows, self._capacity = columns, new_rows(columns, capacity), capacity
+        actions = np.array([symmetry.actions for symmetry in symmetries])
+        features = np.array([symmetry.features for symmetry in symmetries])
+        self._turns = {"features": features, "actions": actions, "action": actions.argsort()}
+        self._added, self._lock = 0, threading.Lock()
+
+    def __len__(self) -> int:
+        return min(self._added, self._capacity)
+
+    def add(self, rows: Rows) -> None:
+        count = min(len(rows["features"]), self._capacity)
+        with self._lock:
+            places = np.arange(self._added, self._added + count) % self._capacity
+            for name, column in self._rows.items():
+                column[places] = rows[name][len(rows[name]) - count :]
+            self._added += count
+
+    def rows(self) -> Rows:
+        """All of them, the oldest first."""
+        places = np.arange(self._added - len(self), self._added) % self._capacity
+        return {name: column[places] for name, column in self._rows.items()}
+
+    def draw(self, count: int, chance: np.random.Generator) -> Rows:
+        with self._lock:
+            places = chance.integers(len(self), size=count)
+            drawn = {name: column[places] for name, column in self._rows.items()}
+        return self.turned(drawn, chance)
+
+    def turned(self, rows: Rows, chance: np.random.Generator) -> Rows:
+        turns, images = chance.integers(len(self._turns["features"]), size=len(rows["features"])), dict(rows)
+        for name, (_, _, holds) in self._columns.items():
+            if holds == "action":
+                images[name] = self._turns[holds][turns[:, None], rows[name]]
+            elif holds != "other":
+                images[name] = np.take_along_axis(rows[name], self._turns[holds][turns], axis=1)
+        return images

@@ -1,0 +1,1 @@
+"""Internal: playing by a neural network, without PyTorch."""
