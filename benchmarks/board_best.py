@@ -10,13 +10,11 @@ import statistics
 import sys
 from pathlib import Path
 
-from common import against, begin_table, outcome, row
+from common import SEARCHES, against, begin_table, outcome, row, timed_as
 
 import sparring
 
 SETS = ("L3_R1", "L2_R1", "L1_R1", "L2_R2", "L1_R2", "L1_R3")
-# The strongest search that needs no training, in each game.
-SEARCHES = {"connect-four": "mcts:playouts=guided,time=10ms", "othello": "minimax:time=10ms"}
 
 
 def mistakes(agent: sparring.Agent, name: str) -> float:
@@ -41,7 +39,7 @@ def pons() -> None:
 def searches() -> None:
     begin_table("Game", "Opponent", "Score")
     for game, search in SEARCHES.items():
-        result = against(game, "best:time=10ms", search, games=200, options=("--random-moves", 4))
+        result = against(game, timed_as("best", 0.01), timed_as(search, 0.01), games=200, options=("--random-moves", 4))
         row([f"`{game}`", f"`{search}`", outcome(result)])
 
 

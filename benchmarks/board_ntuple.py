@@ -17,7 +17,6 @@ SEEDS = (1, 2, 3)
 GAMES_A_SEED = 204
 FOUR = sparring.game("four-in-a-row")
 RIVAL = "mcts:sims=25000"
-EQUAL_TIME = "time=10ms"
 
 
 def blocks(file: Path) -> float:
@@ -62,19 +61,19 @@ def four(trial: Trial) -> None:
     row(["All seeds", pooled[0], "", *pooled[1:], ""])
 
 
-def at_equal_time(trial: Trial, game: str, time: str, tuned: str) -> None:
+def at_equal_time(trial: Trial, game: str, time: str, limit: str, tuned: str) -> None:
     file, training = trial.train(game, "ntuple", time)
-    rival = f"mcts:{EQUAL_TIME},{tuned}"
+    rival = f"mcts:{limit},{tuned}"
     begin_table("Game", "Training", "Two of", "Score")
-    row([f"`{game}`", training, f"`{rival}`", outcome(against(game, f"{file}:{EQUAL_TIME}", rival, rival))])
+    row([f"`{game}`", training, f"`{rival}`", outcome(against(game, f"{file}:{limit}", rival, rival))])
 
 
 def othello(trial: Trial) -> None:
-    at_equal_time(trial, "othello:players=3", "20m", "exploration=0.4")
+    at_equal_time(trial, "othello:players=3", "20m", "time=10ms", "exploration=0.4")
 
 
 def go(trial: Trial) -> None:
-    at_equal_time(trial, "go:size=7,players=3", "40m", "playouts=guided,exploration=0.3")
+    at_equal_time(trial, "go:size=7,players=3", "40m", "time=5ms", "playouts=guided,exploration=0.3")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 COMMAND = [sys.executable, "-m", "sparring"]
+# The strongest search that needs no training, in each game.
+SEARCHES = {"connect-four": "mcts:playouts=guided", "othello": "minimax"}
 
 
 def sparring(*words: object) -> dict[str, Any]:
@@ -25,6 +27,10 @@ def sparring(*words: object) -> dict[str, Any]:
 
 def settings(**given: object) -> list[str]:
     return [word for key, value in given.items() for word in ("--set", f"{key}={value}")]
+
+
+def timed_as(agent: str, seconds: float) -> str:
+    return f"{agent}{',' if ':' in agent else ':'}time={seconds}s"
 
 
 def begin_table(*headings: str) -> None:

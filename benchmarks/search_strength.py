@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 
 import pyspiel
-from common import begin_table, row
+from common import SEARCHES, begin_table, row, timed_as
 
 import sparring
 
@@ -68,15 +68,14 @@ class Peer:
 
 def duels(name: str) -> None:
     begin_table("Game", "Agent", "Peer's constant", "Won, drawn, lost", "Score", "Time a move", "The peer's")
-    limit = f"time={SECONDS}s"
     trials = {
         constant: sparring.match(name, [Peer(name, constant), "mcts:sims=3000"], games=TUNING_GAMES, seed=1)
         for constant in PEER_CONSTANTS
     }
     print({constant: trial.agents[0].score for constant, trial in trials.items()}, file=sys.stderr)
     constant = max(trials, key=lambda constant: trials[constant].agents[0].score)
-    for agent in ("mcts", "best"):
-        ours, theirs = sparring.agent(f"{agent}:{limit}", name), Timed(Peer(name, constant))
+    for agent in ("mcts", SEARCHES[name]):
+        ours, theirs = sparring.agent(timed_as(agent, SECONDS), name), Timed(Peer(name, constant))
         ours.choose(sparring.game(name).start())  # Compiles.
         timed = Timed(ours)
         result = sparring.match(name, [timed, theirs], games=GAMES, random_moves=2, seed=2).agents[0]
@@ -116,7 +115,7 @@ def blocks() -> None:
     game = sparring.game("four-in-a-row")
     cases = [case for case, _ in zip(threats(game), range(BLOCK_POSITIONS), strict=False)]
     begin_table("Agent", f"Blocks, of {len(cases)}")
-    for name in ("best", "best:time=10ms", "mcts:sims=1000", "minimax:depth=3"):
+    for name in ("best:time=100ms", "best:time=10ms", "mcts:sims=1000", "minimax:depth=3"):
         agent = sparring.agent(name, game, seed=1)
         blocked = sum(str(agent.choose(position)) in cells for position, cells in cases)
         row([f"`{name}`", f"{blocked / len(cases):.1%}"])

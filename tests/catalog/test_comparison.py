@@ -26,3 +26,15 @@ def test_learners_of_a_game_for_points(cli):
 def test_a_mistake_in_any_variant_is_found_before_training(words, cause, cli):
     status, _, error = cli("compare", "tic-tac-toe", "--time", "1h", *words)
     assert (status, cause in error) == (2, True)
+
+
+def test_a_game_for_one_is_measured_by_the_finished_agents_too(ask):
+    words = "--learner", "q-table", "--vary", "epsilon=0.1,1", "--games", 3000, "--seeds", 1, "--csv", "curves.csv"
+    careful, wild = (one["scores"] for one in ask("compare", "2048:rows=2,cols=2", *words, "--seed", 1)["variants"])
+    assert careful["training average"]["score"] > wild["training average"]["score"]
+    assert wild["finished agent"]["score"] > wild["training average"]["score"]
+
+
+def test_a_setting_cannot_be_both_set_and_varied(cli):
+    status, _, error = cli("compare", "sticks", "--vary", "beads=1,2", "--set", "beads=3")
+    assert (status, "both --set and --vary" in error) == (2, True)

@@ -5,13 +5,42 @@ from sparring.catalog.agents import shipped_file
 from sparring.formats import agent_file
 
 FLOORS = {"2584": 35_000, "2584:spawn=classic": 200_000, "2048": 120_000}
+BOARDS = ("connect-four", "four-in-a-row", "othello", "othello:players=3")
 
 
-def test_they_fit_in_12_mb_and_say_how_they_were_made():
-    paths = [shipped_file(sparring.game(name)) for name in FLOORS]
-    assert sum(path.stat().st_size for path in set(paths)) <= 12_000_000
-    for name, path in zip(FLOORS, paths, strict=True):
+@pytest.mark.parametrize(("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 10_000_000)])
+def test_they_are_small_and_say_how_they_were_made(games, size):
+    paths = [shipped_file(sparring.game(name)) for name in games]
+    assert sum(path.stat().st_size for path in set(paths)) <= size
+    for name, path in zip(games, paths, strict=True):
         assert agent_file.load(path).header.commands[0].startswith(f"sparring train {name} --")
+
+
+@pytest.mark.parametrize("game", BOARDS)
+def test_best_beats_mcts_at_a_board_game(game):
+    rivals = ["mcts:sims=500"] * (sparring.game(game).seats - 1)
+    result = sparring.match(game, ["best:sims=100", *rivals], games=48, seed=1, random_moves=2)
+    assert result.agents[0].interval[0] > 1 / (1 + len(rivals))
+
+
+def test_without_search_best_does_its_share_of_the_blocking():
+    game = sparring.game("four-in-a-row")
+    position = game.parse("d6 c4 e4 d5 d3 e3 d4 d7 e5")
+    assert sparring.agent("best:depth=1", game).choose(position) in ("e2", "e6")
+
+
+def test_best_stops_counting_on_a_seat_that_it_sees_playing_at_random():
+    class Blind:
+        def __init__(self):
+            self.choose = sparring.agent("best:depth=1", "four-in-a-row").choose
+
+    def score(agent):
+        table = [agent, *(sparring.agent(name, "four-in-a-row") for name in ("random", "mcts:sims=2000"))]
+        return (
+            sum(sparring.match("four-in-a-row", table, games=3, seed=seed).agents[0].score for seed in range(60)) / 60
+        )
+
+    assert score(sparring.agent("best:depth=1", "four-in-a-row")) > score(Blind()) + 0.05
 
 
 @pytest.mark.parametrize(("game", "floor"), FLOORS.items())

@@ -9,6 +9,7 @@ import pytest
 from support import RACE, tic_tac_toe_values
 
 import sparring
+from sparring.catalog.training import examiners
 from sparring.formats import agent_file
 
 
@@ -119,3 +120,16 @@ class TestQTable:
         agent_file.save(Path("bad.safetensors"), file.header, file.arrays)
         with pytest.raises(sparring.FileError, match="impossible"):
             sparring.agent("bad.safetensors", "tic-tac-toe")
+
+
+def test_the_perfect_examiner_varies_its_moves_but_never_errs():
+    game = sparring.game("tic-tac-toe")
+    examiner, position = examiners(game, 1)[1].agent, game.start().play("b2")
+    assert {str(examiner.choose(position)) for _ in range(60)} == {"a1", "a3", "c1", "c3"}
+
+
+def test_a_learners_name_and_useless_limits_are_explained(cli):
+    assert "is a learner" in cli("match", "sticks", "zero", "random")[2]
+    sparring.train("sticks", "q-table", games=10, seed=1, out="q.safetensors")
+    assert "does not search" in cli("match", "sticks", "q:sims=100", "random", "--games", 2)[2]
+    assert "does not search" not in cli("match", "sticks", "q:depth=1", "random", "--games", 2)[2]

@@ -95,7 +95,7 @@ class Contest:
                 state, codes = quick.play(position._state, agents, chance)
                 position, unseen, course = Position(position.game, state, None), len(codes), hash(tuple(codes))
                 continue
-            elif seat == CHANCE:
+            if seat == CHANCE:
                 move = roll(position, chance)
             elif hurry and (rushed := optionally(agents[seat], "_rush", position, agents, chance)):
                 position, unseen, course = rushed[0], rushed[1], hash(rushed[0])

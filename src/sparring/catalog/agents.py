@@ -18,7 +18,6 @@ from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import user_path
 from sparring.games.four_in_a_row import FourInARow
 from sparring.games.go import Go
-from sparring.games.othello import Othello
 from sparring.games.tiles.rules import Tiles
 from sparring.search.baselines import First, Greedy, Random
 from sparring.search.limits import Limits
@@ -32,7 +31,15 @@ Given = Mapping[str, object]
 
 HUMAN = "human"
 _GO_EXPLORATION = 0.4  # With so many moves to choose from, a narrower search is stronger.
-_SHIPPED = {"2584": "2584-hard", "2584:spawn=classic": "2584-classic", "2048": "2048"}
+_SHIPPED = {
+    "2584": "2584-hard",
+    "2584:spawn=classic": "2584-classic",
+    "2048": "2048",
+    "connect-four": "connect-four",
+    "four-in-a-row": "four-in-a-row",
+    "othello": "othello",
+    "othello:players=3": "othello-three",
+}
 
 
 def find_agent(text: str | os.PathLike[str], game: Game, seed: int) -> Agent:
@@ -57,6 +64,10 @@ def _existing_file(name: str) -> Path:
     if name.lower() == HUMAN:
         raise SettingError("human only takes a seat in `sparring play`. Name an agent here, such as best.")
     check_settings_form(name, _BUILT_IN)
+    from sparring.catalog.learners import LEARNERS
+
+    if name.lower() in LEARNERS:
+        raise SettingError(f"{name} is a learner. Run `sparring train GAME --learner {name}`, and name its file here.")
     similar = difflib.get_close_matches(path.stem, saved_names(), n=1, cutoff=0.7)
     if path.suffix or len(path.parts) > 1:
         remedy = f"Did you mean {similar[0]}?" if similar else "Check the path, or make one with `sparring train`."
@@ -120,7 +131,7 @@ def _best(game: Game, given: Given) -> Agent:
         return _perfect(game, {})
     if isinstance(game._rules, Tiles):
         return _expectimax(game, given)
-    if game.seats == 2 and isinstance(game._rules, Othello | FourInARow):
+    if game.seats == 2 and isinstance(game._rules, FourInARow):
         return Minimax(game, build(MinimaxSettings, "best", given))
     tuned = {"exploration": _GO_EXPLORATION} if isinstance(game._rules, Go) else {}
     return Mcts(game, build(MctsSettings, "best", {"playouts": "guided", **tuned, **given}))

@@ -16,17 +16,16 @@ from sparring.arena.intervals import interval
 from sparring.arena.schedule import Schedule, has_winners, one_against_the_rest, round_robin
 from sparring.arena.scoring import bouts_of
 from sparring.catalog.learners import find_learner
-from sparring.catalog.lineup import lineup
 from sparring.catalog.training import Request, examiners, set_up
 from sparring.core.agent import Entrant
 from sparring.core.errors import SettingError
 from sparring.core.randomness import combine
 from sparring.core.settings import join_name, require
-from sparring.formats.curves import Band
+from sparring.formats.curves import AVERAGE, Band
 from sparring.formats.header import CurvePoint
 from sparring.learn.tally import Progress
 
-AVERAGE = "training average"  # What a game without winners is measured by.
+FINISHED = "finished agent"  # What a game for one is measured by, beside its training average.
 _POINTS = 40
 _MOST_RUNS = 1000
 _UNBOUNDED = -math.inf, math.inf
@@ -51,6 +50,8 @@ class Comparison:
     ) -> None:
         require("seeds", seeds, 1, _MOST_RUNS)
         require("test games", test_games, 1, 10**6)
+        if both := sorted(vary.keys() & base.settings.keys()):
+            raise SettingError(f"{both[0]} is given to both --set and --vary. Keep one.")
         self._base, self._seeds, self._test_games = base, seeds, test_games + -test_games % base.game.seats
         self.variants, self._bouts = list[Variant](), list[Bout]()
         names: list[str | None] = [*dict.fromkeys(learners)] or [None]
@@ -81,7 +82,8 @@ class Comparison:
             for variant, (progress, curve, scores) in zip(self.variants, results, strict=True):
                 variant.games.append(progress.games)
                 variant.curves.append(curve)
-                for name, score in (scores or {AVERAGE: progress.average_score or 0.0}).items():
+                average = {} if has_winners(self._base.game._rules) else {AVERAGE: progress.average_score or 0.0}
+                for name, score in (average | scores).items():
                     variant.scores.setdefault(name, []).append(score)
 
     @property
@@ -90,7 +92,8 @@ class Comparison:
 
     def bands(self) -> list[Band]:
         """Each variant's curve by each measure: the mean over the seeds, with its interval."""
-        return [self._band(one, measure) for one in self.variants if any(one.curves) for measure in one.scores]
+        drawn = [one for one in self.variants if any(one.curves)]
+        return [self._band(one, measure) for one in drawn for measure in one.scores if measure != FINISHED]
 
     def _band(self, variant: Variant, measure: str) -> Band:
         """Over the stretch that every seed covered. Its points lie closer at first, as the exams do."""
@@ -111,11 +114,11 @@ class Comparison:
 
     def _test(self, player: Entrant, seed: int) -> dict[str, float]:
         game, scores = self._base.game, {}
-        with lineup(game, examiners(game), seed) as opponents:
-            for opponent in opponents:
-                contest = Contest(one_against_the_rest(game, self._test_games, seed), [player, opponent])
-                contest.play()
-                scores[opponent.name] = statistics.fmean(one.scores[one.seating.index(0)] for one in contest.outcomes)
+        tables = {one.name: [player, one] for one in examiners(game, seed)} if game.seats > 1 else {FINISHED: [player]}
+        for name, table in tables.items():
+            contest = Contest(one_against_the_rest(game, self._test_games, seed), table)
+            contest.play()
+            scores[name] = statistics.fmean(one.scores[one.seating.index(0)] for one in contest.outcomes)
         return scores
 
     def _play_off(self, players: Sequence[Entrant], seed: int) -> None:

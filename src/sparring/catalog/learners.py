@@ -49,6 +49,7 @@ _KINDS = {
     "dqn": Kind("dqn", partial(q_network.QNetwork, "dqn"), q_network.agent_from, True),
     "zero": Kind("zero", zero.Zero, zero.agent_from, True),
 }
+LEARNERS = tuple(_KINDS)
 _FOR_POINTS = ("q-table", "mlp", "dqn")
 
 

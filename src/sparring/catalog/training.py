@@ -10,18 +10,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sparring.arena.schedule import has_winners
+from sparring.catalog.agents import find_agent
 from sparring.catalog.folders import find_file
 from sparring.catalog.games import in_full
 from sparring.catalog.learners import find_learner, open_for
 from sparring.catalog.lineup import AgentLike, lineup
+from sparring.core.agent import Entrant
 from sparring.core.errors import FileError, SettingError
 from sparring.core.position import Game
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import write_value
 from sparring.formats.atomic import check_writable
 from sparring.formats.header import Header
+from sparring.learn.exams import AnyPerfect
 from sparring.learn.learner import Budget, Course
 from sparring.learn.loop import Training
+from sparring.search.solver import Perfect
 
 DEFAULT_SECONDS = 60.0
 _MOST_THREADS_UNASKED = 8
@@ -59,10 +63,12 @@ def set_up(request: Request) -> Iterator[Training]:
     seconds = DEFAULT_SECONDS if request.seconds is None and request.games is None else request.seconds
     budget = Budget(seconds, request.games, _threads(request), request.memory)
     seed = seed_or_new(request.seed)
-    with lineup(game, request.against, seed) as opponents, lineup(game, examiners(game), seed) as fixed:
+    with lineup(game, request.against, seed) as opponents:
         if not kind.threads or (request.threads is None and not all(hasattr(one, "spawn") for _, one in opponents)):
             budget = dataclasses.replace(budget, threads=1)
         learner = kind.start(Course(game, request.settings, budget, opponents, earlier, seed))
+        if opponents and game.seats == 1:
+            raise SettingError(f"{game} has one seat, so there is no opponent. Leave out --against.")
         names = [name for name, _ in opponents]
         before = earlier.header if earlier else Header(in_full(game), kind.name, {}, seed)
         if before.against and not names and game.seats > 1:
@@ -72,17 +78,21 @@ def set_up(request: Request) -> Iterator[Training]:
         before = dataclasses.replace(
             before, game=in_full(game), settings=learner.settings, against=names, commands=commands
         )
-        training = Training(game, learner, before, budget, seed, fixed)
+        training = Training(game, learner, before, budget, seed, examiners(game, seed))
         if out:
             training.keep_in(out, replace=request.resume or request.force)
         yield training
 
 
-def examiners(game: Game) -> list[str]:
+def examiners(game: Game, seed: int) -> list[Entrant]:
     """The fixed opponents that a learner is measured against. Points need none."""
     if not has_winners(game._rules):
         return []
-    return ["random", "perfect" if game._rules.small else "mcts:sims=200"]
+    name = "perfect" if game._rules.small else "mcts:sims=200"
+    strong = find_agent(name, game, seed)
+    if isinstance(strong, Perfect) and game.seats == 2:  # With more seats, its values depend on how it breaks ties.
+        strong = AnyPerfect(strong)
+    return [Entrant("random", find_agent("random", game, seed)), Entrant(name, strong)]
 
 
 def _threads(request: Request) -> int:

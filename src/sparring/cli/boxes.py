@@ -45,7 +45,7 @@ def boxes(
     if not isinstance(agent, Boxes):
         raise SettingError(f"{file} has no matchboxes. Make some with `sparring train {game} --learner matchbox`.")
     wanted = (box for box in sheet.list_boxes(chosen, agent) if seat in (None, box.position.turn))
-    found = list(itertools.islice(wanted, most))
+    found = sorted(itertools.islice(wanted, most), key=lambda box: box.position.turn)
     if labels:
         with replacing(labels) as page:
             page.write(sheet.labels(chosen, found).encode(errors="replace"))

@@ -91,7 +91,8 @@ def _report(comparison: Comparison, game: str, seed: int) -> None:
         rated = ["{:+.0f} ({:+.0f} to {:+.0f})".format(elo.rating, *elo.interval)] if elo else []
         rows.append([variant.name, f"{statistics.fmean(variant.games):,.0f}", *cells, *rated])
     if not output.answer({"game": game, "seeds": seeds, "seed": seed, "variants": entries}):
-        output.say(
-            f"{game}: means over {output.counted(seeds, 'seed')} with 95% intervals, without search. Seed {seed}.\n"
-        )
+        over = f"means over {seeds} seeds with 95% intervals" if seeds > 1 else "one run each"
+        output.say(f"{game}: {over}, without search. Seed {seed}.\n")
         output.table(["Learner", "Games learned", *variants[0].scores, *["Elo in the play-off"] * bool(elos)], rows)
+        if elos:
+            output.say("\nElo's intervals cover the play-off's luck only, not the differences between seeds.")

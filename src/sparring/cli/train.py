@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -95,7 +96,10 @@ def _introduce(training: Training) -> None:
 
 def _status(run: Progress) -> str:
     average = "-" if run.average_score is None else output.number(run.average_score, 1)
-    return f"average {average}  " * (not run.exams) + f"{run.games:,} games  {run.moves / run.seconds:,.0f} moves/s"
+    return (
+        f"average {average}  " * (not run.exams)
+        + f"{output.counted(run.games, 'game')}  {run.moves / run.seconds:,.0f} moves/s"
+    )
 
 
 def _rescue(training: Training, error: FileError) -> FileError:
@@ -141,6 +145,6 @@ def _conclude(training: Training) -> None:
             output.say(f"Average of the last {min(run.games, 1000):,}: {output.number(run.average_score, 1)}")
         if run.reached:
             output.say(f"Reached {output.tile_shares(run.reached, 6)}")
-        output.say(f"Saved {training.file} ({write_size(training.learner.file_size)})")
+        output.say(f"Saved {training.file} ({write_size(os.path.getsize(str(training.file)))})")
     if training.interrupted:
         raise typer.Exit(output.INTERRUPTED)

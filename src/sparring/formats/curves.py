@@ -14,6 +14,8 @@ from sparring.formats.tables import write_rows
 _PICTURES = (".png", ".svg", ".pdf")
 _TILES_DRAWN = 5
 
+AVERAGE = "training average"  # The measure of a curve without exams.
+
 
 class Band(NamedTuple):
     """A curve with its interval. A point is its place `across`, a score, and the low and the high end."""
@@ -68,9 +70,9 @@ def write_bands(path: Path, title: str, bands: Sequence[Band], *, as_csv: bool =
     for band in bands:
         axes, (places, means, lows, highs) = panels[measures.index(band.measure)], zip(*band.points, strict=True)
         (line,) = axes.plot(places, means, label=band.name, marker="o" if len(set(places)) == 1 else "")
-        axes.fill_between(places, lows, highs, color=line.get_color(), alpha=0.2, linewidth=0)
+        axes.fill_between(places, lows, highs, color=line.get_color(), alpha=0.12, linewidth=0)
     for axes, measure in zip(panels, measures, strict=True):
-        axes.set(ylabel=f"Score: {measure}")
+        axes.set(ylabel=measure.capitalize() if measure == AVERAGE else f"Score against {measure}")
         axes.grid(alpha=0.3)
     panels[0].set(title=title)
     panels[-1].set(xlabel=f"Training {across}")

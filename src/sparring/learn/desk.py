@@ -157,8 +157,6 @@ def _seatings(game: Game, opponents: Sequence[Entrant]) -> list[list[Entrant | N
     seats, count = game.seats, len(opponents)
     if not opponents:
         return [[None] * seats]
-    if seats == 1:
-        raise SettingError(f"{game} has one seat, so there is no opponent. Leave out --against.")
     orders = [seat_order(seats, turn) for turn in range(min(math.factorial(seats), _MOST_SEATINGS))]
     return [
         [opponents[(first + place) % count] if place else None for place in order]

@@ -1,6 +1,7 @@
 """Measures a learner against fixed opponents, since a score against itself shows nothing."""
 
 import contextlib
+import functools
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -9,16 +10,32 @@ from sparring.arena.contest import Contest
 from sparring.arena.intervals import interval
 from sparring.arena.schedule import one_against_the_rest
 from sparring.core.agent import Agent, Entrant
-from sparring.core.position import Game
+from sparring.core.position import Game, Move, Position
+from sparring.core.randomness import below
 from sparring.formats.header import Exam
+from sparring.search.baselines import Random
+from sparring.search.solver import Perfect
 
 _MOST_GAMES = 600
+_POSITIONS_KEPT = 1 << 14
 _SHARE = 0.05  # Of the learning time since the last exam, for each opponent.
 _LEAST_SECONDS, _LEAST_FINAL, _MOST_SECONDS = 0.02, 0.4, 5.0
 
 
 class _Enough(BaseException):
     pass
+
+
+class AnyPerfect(Random):
+    """Draws among the perfect moves. If it always took one, a learner without chance would sit only two games."""
+
+    def __init__(self, perfect: Perfect) -> None:
+        super().__init__()
+        self._analyse = functools.lru_cache(_POSITIONS_KEPT)(perfect.analyse)
+
+    def choose(self, position: Position) -> Move:
+        ranked = self._analyse(position)
+        return ranked[below(self._stream, sum(value == ranked[0].value for _, value in ranked))].move
 
 
 class Examiner:

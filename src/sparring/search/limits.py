@@ -1,14 +1,16 @@
 """How long a searching agent may think."""
 
 import dataclasses
+import logging
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from sparring.core import stopping
 from sparring.core.errors import SettingError
-from sparring.core.settings import require
+from sparring.core.settings import build, require
 from sparring.core.units import Seconds
 from sparring.workers.executor import check_threads
 
@@ -68,3 +70,10 @@ class Budget:
         """Note how much of the slice was done."""
         self._left, self._done = self._left - work, self._done + work
         self._seconds += max(time.perf_counter() - self._began, 1e-9)
+
+
+def ignore_limits(learner: str, given: Mapping[str, object]) -> None:
+    """An agent that does not search still takes the settings that all others do, and says if they ask for more."""
+    limits = build(Limits, "agent", given)
+    if limits.time or limits.sims or (limits.depth or 1) > 1:
+        logging.getLogger("sparring").warning("A %s agent does not search, so its limits change nothing.", learner)

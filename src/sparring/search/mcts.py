@@ -127,10 +127,14 @@ class Mcts:
         plies = branch.proof or UNLIMITED
         return branch.mean, -plies if branch.mean >= self._rules._ranges[seat, 1] else plies, branch.visits
 
+    def _favour(self, branch: Branch) -> tuple[int, float]:
+        """Ranks the moves that are not proven."""
+        return branch.visits, branch.mean
+
     def _pick(self, branches: list[Branch], seat: int) -> Branch:
         candidates = [branch for branch in branches if branch.proof]
         if unproven := [branch for branch in branches if not branch.proof]:
-            candidates.append(max(unproven, key=lambda branch: (branch.visits, branch.mean)))
+            candidates.append(max(unproven, key=self._favour))
         return max(candidates, key=lambda branch: self._rank(branch, seat))
 
     def _search(self, position: Position, thorough: bool) -> list[Branch]:

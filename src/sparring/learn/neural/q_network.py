@@ -29,7 +29,7 @@ from sparring.learn.neural.replay import Column, Rows, new_rows
 from sparring.learn.neural.settings import FIXED, NeuralSettings
 from sparring.learn.neural.storage import stored_net
 from sparring.learn.sizing import size_up
-from sparring.search.limits import Limits
+from sparring.search.limits import ignore_limits
 from sparring.search.neural.network import Mind, Net, action_of, new_mind, see, think
 from sparring.search.neural.q_player import QNetworkPlayer
 
@@ -211,5 +211,5 @@ def _stored_unit(file: AgentFile) -> float:
 
 
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> QNetworkPlayer:
-    build(Limits, "agent", given)  # Valid, but this network answers without searching.
+    ignore_limits(file.header.learner, given)
     return QNetworkPlayer(game, stored_net(file, game, settling.stored(Settings, file), 1), _stored_unit(file))

@@ -39,8 +39,9 @@ if TYPE_CHECKING:
 
     from sparring.learn.neural.trainer import Trainer
 
-_LONGEST_TRAIL = 512
-_CPU_GAMES, _GPU_GAMES = 8, 1024  # At once, on each thread.
+_LONGEST_TRAIL, _LONGEST_OPENING = 512, 12
+_LEAST_LAMBDA, _LAMBDA_STEPS = 0.7, 7
+_CPU_GAMES, _GPU_GAMES = 8, 256  # At once, on each thread.
 _CPU_ROUNDS = 8  # Of questions to the network in a slice.
 _GAMES_A_TABLE = 8  # With a budget in games, the later ones should gain from what the earlier ones taught.
 
@@ -49,7 +50,7 @@ _GAMES_A_TABLE = 8  # With a budget in games, the later ones should gain from wh
 class Settings(NeuralSettings):
     sims: int = 32
     candidates: int = 16
-    lambda_: float = 0.7
+    lambda_: float | None = None
     opening: int | None = None
     parallel: int | None = None
 
@@ -60,6 +61,15 @@ class Settings(NeuralSettings):
         require("lambda", self.lambda_, 0, 1)
         require("opening", self.opening, 0, 1000)
         require("parallel", self.parallel, 1, 16_384)
+
+    def for_length(self, decisions: float) -> Settings:
+        """In a long game, the result would take too long to creep back to the start by short steps."""
+        lambda_ = round(max(_LEAST_LAMBDA, 1 - _LAMBDA_STEPS / max(decisions, 1)), 2)
+        return dataclasses.replace(
+            self,
+            lambda_=lambda_ if self.lambda_ is None else self.lambda_,
+            opening=min(int(decisions / 3), _LONGEST_OPENING) if self.opening is None else self.opening,
+        )
 
 
 def _columns(rules: Rules) -> dict[str, Column]:
@@ -74,8 +84,7 @@ class Zero(NeuralLearner):
     def __init__(self, course: Course) -> None:
         rules, columns = course.game._rules, _columns(course.game._rules)
         own = settling.settle(Settings, "zero", course, FIXED).for_game(rules, columns)
-        if own.opening is None:
-            own = dataclasses.replace(own, opening=min(int(size_up(course.game).decisions / 3), 12))
+        own = own.for_length(size_up(course.game).decisions)
         require_torch("zero")
         super().__init__(course, own, rules.seats, columns)
         self._own, self._trail = own, min(rules.max_plies, _LONGEST_TRAIL)

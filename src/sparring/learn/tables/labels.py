@@ -21,10 +21,10 @@ COLOURS = {
     "brown": "#7b4a21",
 }
 _STYLE = """
-body { font: 9pt sans-serif; margin: 10mm; }
-.label { display: inline-flex; gap: 2mm; box-sizing: border-box; width: 52mm; min-height: 35mm; padding: 2mm;
+body { font: 7.5pt sans-serif; margin: 10mm; }
+.label { display: inline-flex; gap: 1mm; box-sizing: border-box; width: 52mm; min-height: 35mm; padding: 2mm;
   margin: 1mm; border: 1px dashed #888; vertical-align: top; break-inside: avoid; }
-.label > svg { width: 26mm; height: 26mm; flex: none; }
+.label > svg { width: 23mm; height: 23mm; flex: none; }
 .bead { display: inline-block; width: 3mm; height: 3mm; border: 1px solid #444; border-radius: 50%;
   print-color-adjust: exact; -webkit-print-color-adjust: exact; }
 """

@@ -221,13 +221,11 @@ class Boxes(Random):
         totals = {"games": header.games + 1, "moves": header.moves + len(changes)}
         agent_file.save(self._path, dataclasses.replace(header, **totals), store.to_arrays(table))  # type: ignore[arg-type]
         said = [
-            f"{at.moves()[pick]} at {at._without_history()}: {old:.0f} to {new:.0f}"
+            f"In box {at._without_history()}, the beads for move {at.moves()[pick]} went from {old:.0f} to {new:.0f}."
             for at, pick, old in changes
             if (new := self.beads(at)[pick]) != old
         ]
-        return f"{self._path} learned from the game. " + (
-            f"Beads for {'; '.join(said)}." if said else "No beads changed."
-        )
+        return "\n".join([f"{self._path} learned from the game.", *(said or ["No beads changed."])])
 
 
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Boxes:

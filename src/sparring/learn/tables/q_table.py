@@ -15,7 +15,7 @@ from sparring.core.agent import MoveValue, choices
 from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import below, signed, uniform
 from sparring.core.rules import Rules
-from sparring.core.settings import build, require
+from sparring.core.settings import require
 from sparring.formats.agent_file import AgentFile
 from sparring.learn import settling
 from sparring.learn.desk import LONGEST_TRAIL, Desk, Method
@@ -24,7 +24,7 @@ from sparring.learn.tables import store
 from sparring.learn.tables.learner import TableLearner, read_off
 from sparring.learn.tables.store import MISSING, Lens, Store, look_up, new_lens, slot_for
 from sparring.search.baselines import Random
-from sparring.search.limits import Limits
+from sparring.search.limits import ignore_limits
 
 ALPHA, GAMMA, EPSILON, INITIAL, SHARED, LENGTH = range(6)
 _LAST_ALPHA = 0.1  # The part of alpha that is left at the end of training.
@@ -157,5 +157,5 @@ class QPlayer(Random):
 
 
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> QPlayer:
-    build(Limits, "agent", given)  # Valid, but a table answers without searching.
+    ignore_limits(file.header.learner, given)
     return QPlayer(game, store.stored(file, np.float32), settling.stored(Settings, file))

@@ -21,7 +21,7 @@ from sparring.core.steps import NOT_FOUND, copy_state, draw_by_odds, list_moves,
 from sparring.core.vectors import borrowed
 from sparring.search.mcts import Branch, Mcts, TreeSettings
 from sparring.search.mcts_kernel import best_child, expand, prove, sample_child
-from sparring.search.shares import SUREST, back_up, share_out, worth
+from sparring.search.shares import back_up, share_out, worth
 from sparring.search.tree import MAX_PATH, Tree
 from sparring.search.valued.network import Network, Pad, new_pad, rate_moves
 from sparring.search.valued.suspicion import Suspicion
@@ -38,7 +38,7 @@ class Puct(Mcts):
     """With `depth=1` it plays the move that the network likes best, without a search."""
 
     def __init__(self, game: Game, network: Network, settings: TreeSettings) -> None:
-        self._network, self._leanings = network, np.zeros(game._rules.max_moves)
+        self._network, self._leanings, self._by_move = network, np.zeros(game._rules.max_moves), dict[int, float]()
         self._suspicion = Suspicion(game, network) if network.worlds > 1 else None
         super().__init__(game, dataclasses.replace(settings, sims=1, threads=1) if settings.depth == 1 else settings)
 
@@ -64,13 +64,13 @@ class Puct(Mcts):
 
     def _search(self, position: Position, thorough: bool) -> list[Branch]:
         """To choose, it allows for careless seats. An analysis takes them all to play well."""
-        leanings = self._suspicion.leanings(position) if self._suspicion and not thorough else {}
+        self._by_move = self._suspicion.leanings(position) if self._suspicion and not thorough else {}
         self._leanings[:] = 0
-        self._leanings[: len(leanings)] = list(leanings.values())
-        return [
-            branch if branch.proof else branch._replace(mean=min(branch.mean + leanings.get(branch.move, 0), SUREST))
-            for branch in super()._search(position, thorough)
-        ]
+        self._leanings[: len(self._by_move)] = list(self._by_move.values())
+        return super()._search(position, thorough)
+
+    def _favour(self, branch: Branch) -> tuple[int, float]:
+        return branch.visits, branch.mean + self._by_move.get(branch.move, 0)
 
 
 def simulate(

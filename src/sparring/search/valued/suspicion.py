@@ -41,12 +41,12 @@ class Suspicion:
         self._odds[position.turn] = min(self._odds[position.turn] / likelihood, _LONGEST_ODDS)
 
     def leanings(self, position: Position) -> dict[int, float]:
-        """By move, what to add to its value: its value beside each careless seat, by the odds, less the best such."""
+        """By move, what to add to its value: its value beside each careless seat, times that seat's odds."""
         seats = self._game.seats
         found = sum(
             self._odds[(position.turn + world) % seats] * self._values(position, world) for world in range(1, seats)
         )
-        return dict(zip(self._moves.tolist(), (found - np.max(found)).tolist(), strict=False))
+        return dict(zip(self._moves.tolist(), np.array(found).tolist(), strict=False))
 
     def _values(self, position: Position, world: int) -> NDArray[np.float64]:
         count = self._rate(self._network, self._pad, position._state, world, self._moves, self._after)
