@@ -96,7 +96,5 @@ class Trial:
         if not file.exists():
             budget = "--time", time, "--threads", self.threads
             sparring("train", game, "--learner", learner, *budget, "--seed", seed, "--out", file)
-        return (
-            file,
-            f"{time} on {self.threads} thread{'s' * (self.threads > 1)}, {sparring('info', file)['games']:,} games",
-        )
+        games = sparring("info", file)["games"]
+        return file, f"{time} on {self.threads} thread{'s' * (self.threads > 1)}, {games:,} games"

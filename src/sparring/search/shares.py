@@ -10,7 +10,8 @@ from sparring.core.rules import CHANCE, Rules, State
 from sparring.search.tree import Tree
 
 SUREST = 0.999  # Only the end of the game is certain.
-_PATIENCE = 0.08
+_PATIENCE = 0.08  # The most that putting the end off is worth.
+_CERTAINTY = 8  # A share to this power is near 1 only if it is all but certain.
 
 
 def hedged(rules: Rules, share: float) -> float:
@@ -26,8 +27,8 @@ def worth(rules: Rules, shares: NDArray[np.float64], seat: int) -> float:
         return float(shares[seat])
     doubt = 1.0
     for later in range(1, rules.seats):
-        doubt -= shares[seat + later - (rules.seats if seat + later >= rules.seats else 0)] ** 8 / later
-    return float(shares[seat] + _PATIENCE * (1 - shares[seat]) ** 8 * doubt)
+        doubt -= shares[seat + later - (rules.seats if seat + later >= rules.seats else 0)] ** _CERTAINTY / later
+    return float(shares[seat] + _PATIENCE * (1 - shares[seat]) ** _CERTAINTY * doubt)
 
 
 def share_out(rules: Rules, final: State, out: NDArray[np.float64]) -> None:

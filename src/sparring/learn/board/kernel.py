@@ -1,4 +1,4 @@
-"""TD(lambda) on the positions after the learner's moves, with temporal coherence (Beal and Smith, 1999).
+"""TD(lambda) on the positions after the learner's moves, perhaps with temporal coherence (Beal and Smith, 1999).
 
 After each game, from the last move back, the network's shares are moved towards a blend of its later ones and the
 result. The loss is cross-entropy. A move made only to explore cuts the blend, which goes on from the best move instead.
@@ -118,17 +118,13 @@ class TemporalDifference(Method):
         step, weights, errors = slope * (dials["alpha"] / network.starts.size), network.weights[own], kit.errors[own]
         for index in range(network.starts.size):
             row = signed(network.rows[unsigned(patterns[index])])
+            change = step * kit.rates[row]
             if dials["coherent"]:
                 net, gross = load(lanes, errors, 2 * row), load(lanes, errors, 2 * row + 1)
-                store(
-                    weights,
-                    row,
-                    load(lanes, weights, row) + step * kit.rates[row] * (abs(net) + _TINY) / (gross + _TINY),
-                )
+                change = change * (abs(net) + _TINY) / (gross + _TINY)
                 store(errors, 2 * row, net + slope)
                 store(errors, 2 * row + 1, gross + abs(slope))
-            else:
-                store(weights, row, load(lanes, weights, row) + step * kit.rates[row])
+            store(weights, row, load(lanes, weights, row) + change)
 
 
 def draw_softly(values: NDArray[np.float64], best: int, temperature: float, chance: Stream) -> int:

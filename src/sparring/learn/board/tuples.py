@@ -12,7 +12,7 @@ from sparring.core.geometry import Geometry
 from sparring.core.lanes import Floats
 from sparring.core.position import Game
 from sparring.learn.sizing import board_of, feature_caps, size_up
-from sparring.search.valued.network import UNUSED, Indices, link
+from sparring.search.valued.network import UNUSED, Indices, number_patterns
 
 Cells = tuple[int, ...]
 
@@ -20,7 +20,7 @@ _MOST_PATTERNS = 20_000_000
 _LARGEST_BLOCK, _LARGEST_PAIR, _MOST_PAIRS = 4096, 4096, 400
 _BLOCKS = ((2, 3), (2, 2))
 _SHORTEST_LINE = 4
-_SAMPLE = 1000
+_SAMPLE = 1000  # Positions that set the rows' rates.
 
 
 class Layout(NamedTuple):
@@ -34,9 +34,8 @@ def lay_out(game: Game, shapes: str, length: int, symmetric: bool) -> Layout:
     rules, board, caps = game._rules, board_of(game._rules), feature_caps(game)
     area = board.rows * board.cols if board else 0
     turns = [symmetry.features for symmetry in rules.symmetries[: None if symmetric else 1]]
-    placed = (
-        list(_lines(board, length, int(getattr(rules, "k", _SHORTEST_LINE)))) if board and "lines" in shapes else []
-    )
+    shortest = int(getattr(rules, "k", _SHORTEST_LINE))
+    placed = list(_lines(board, length, shortest)) if board and "lines" in shapes else []
     placed += _blocks(board, int(caps[:area].max()) + 1) if board and "blocks" in shapes else []
     covered = {cell for cells in placed for cell in cells}
     loose = [feature for feature in range(caps.size) if feature not in covered and caps[feature]]
@@ -57,11 +56,10 @@ def row_rates(game: Game, layout: Layout) -> Floats:
     The row for an empty line anywhere is read dozens of times, and would otherwise swing far more than the rest.
     """
     tuples, caps, rows = layout
-    sizes = np.where(tuples == UNUSED, 1, caps[tuples].astype(np.int64) + 1)
-    strides, starts = (np.cumprod(sizes, axis=1) // sizes) * (tuples != UNUSED), link(tuples, caps)[0][:-1]
+    starts, strides = number_patterns(tuples, caps)
     reads, squares = np.ones((2, rows.max() + 1))
     for features in np.clip(size_up(game).features[:_SAMPLE], 0, caps):
-        read, times = np.unique(rows[starts + (features[tuples] * strides).sum(axis=1)], return_counts=True)
+        read, times = np.unique(rows[starts[:-1] + (features[tuples] * strides).sum(axis=1)], return_counts=True)
         reads[read] += times
         squares[read] += times**2
     return np.array(reads / squares, np.float32)

@@ -53,10 +53,15 @@ class Pad(NamedTuple):
     ended: NDArray[np.bool_]
 
 
+def number_patterns(tuples: Indices, caps: Indices) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Where each tuple's patterns start, with the total at the end, and the stride of each feature that it reads."""
+    sizes = np.where(tuples == UNUSED, 1, caps[tuples].astype(np.int64) + 1)
+    return np.cumsum([0, *sizes.prod(axis=1)]), np.cumprod(sizes, axis=1) // sizes * (tuples != UNUSED)
+
+
 def link(tuples: Indices, caps: Indices) -> tuple[Indices, Indices, Indices, Indices]:
     """`starts` with the total at its end, and the three arrays of links."""
-    sizes = np.where(tuples == UNUSED, 1, caps[tuples].astype(np.int64) + 1)
-    strides, starts = np.cumprod(sizes, axis=1) // sizes, np.cumsum([0, *sizes.prod(axis=1)])
+    starts, strides = number_patterns(tuples, caps)
     readers, places = np.nonzero(tuples != UNUSED)
     order = np.argsort(tuples[readers, places], kind="stable")
     ends = np.cumsum([0, *np.bincount(tuples[readers, places], minlength=caps.size)])
