@@ -78,6 +78,11 @@ def list_moves(rules: Rules, state: State, out: Moves) -> int:
     return count
 
 
+def action_of(rules: Rules, state: State, move: int) -> int:
+    """The move's action, as an index that is safe to use."""
+    return signed(rules.action(state, signed(move))) % rules.actions
+
+
 def draw_by_odds(rules: Rules, state: State, moves: Moves, count: int, source: Stream) -> int:
     """The index of one of chance's moves."""
     spot = 0.0

@@ -1,7 +1,8 @@
 """A learner's settings: the user's, on top of those that an earlier file was trained with."""
 
-from collections.abc import Collection
-from typing import Any, TypeVar
+import dataclasses
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar, cast
 
 from sparring.core.constant import settings_of
 from sparring.core.errors import SettingError
@@ -31,6 +32,12 @@ def settle(kind: type[S], learner: str, course: Course, fixed: Collection[str]) 
                 f"The agent has {key}={write_value(before.get(key))}, which cannot change. Leave it out, or start anew."
             )
     return chosen
+
+
+def with_defaults(settings: S, defaults: Mapping[str, object]) -> S:
+    """The settings, with a default for each that was left as None."""
+    unset = {key: default for key, default in defaults.items() if getattr(settings, key) is None}
+    return cast(S, dataclasses.replace(cast(Any, settings), **unset))
 
 
 def as_dict(settings: object) -> dict[str, Any]:

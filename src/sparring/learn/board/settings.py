@@ -1,6 +1,5 @@
 """The settings of `ntuple` for board games."""
 
-import dataclasses
 import math
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,6 +7,7 @@ from typing import Any, Literal
 from sparring.core.rules import Rules
 from sparring.core.settings import require
 from sparring.learn.learner import Course
+from sparring.learn.settling import with_defaults
 from sparring.learn.sizing import size_up
 
 FIXED = ("shapes", "length", "width", "symmetric", "shared", "careless", "rule")
@@ -61,4 +61,4 @@ class Settings:
             "opening": min(int(size_up(course.game).decisions * 0.6), _LONGEST_OPENING),
             "give_up": 0.1 if blocking else 0.0,
         }
-        return dataclasses.replace(self, **{key: one for key, one in defaults.items() if getattr(self, key) is None})
+        return with_defaults(self, defaults)

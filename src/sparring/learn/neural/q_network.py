@@ -20,6 +20,7 @@ from sparring.core.position import Game
 from sparring.core.randomness import below, signed, uniform
 from sparring.core.rules import Rules, State
 from sparring.core.settings import build, require
+from sparring.core.steps import action_of
 from sparring.formats.agent_file import AgentFile, damaged
 from sparring.learn import settling
 from sparring.learn.desk import Desk, DeskWorker, Method
@@ -30,7 +31,7 @@ from sparring.learn.neural.settings import FIXED, NeuralSettings
 from sparring.learn.neural.storage import stored_net
 from sparring.learn.sizing import size_up
 from sparring.search.limits import ignore_limits
-from sparring.search.neural.network import Mind, Net, action_of, new_mind, see, think
+from sparring.search.neural.network import Mind, Net, new_mind, see, think
 from sparring.search.neural.q_player import QNetworkPlayer
 
 if TYPE_CHECKING:

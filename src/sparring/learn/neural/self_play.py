@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from sparring.core.lanes import Floats
 from sparring.core.randomness import below, signed
 from sparring.core.rules import CHANCE, OVER, Rules, State
-from sparring.core.steps import copy_state, draw_by_odds, list_moves, mover
+from sparring.core.steps import action_of, copy_state, draw_by_odds, list_moves, mover
 from sparring.core.vectors import borrowed
 from sparring.learn.desk import Desk, Method
 from sparring.learn.neural.gumbel import Searches, ask, begin, hear, improved_logit, keep_best
-from sparring.search.neural.network import Mind, Net, action_of, see, think
+from sparring.search.neural.network import Mind, Net, see, think
 from sparring.search.shares import hedged, share_out
 
 IDLE, NEW, WAITING, ENDED, TOO_LONG = range(5)

@@ -1,6 +1,5 @@
 """The settings that all neural learners have."""
 
-import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -12,6 +11,7 @@ from sparring.core.rules import Rules
 from sparring.core.settings import require
 from sparring.learn.neural.plan import Network, Plan
 from sparring.learn.neural.replay import Column, row_size
+from sparring.learn.settling import with_defaults
 from sparring.learn.sizing import board_of
 
 FIXED = ("network", "layers", "width")
@@ -45,8 +45,7 @@ class NeuralSettings:
 
     def for_game(self, rules: Rules, columns: Mapping[str, Column]) -> Self:
         width = 256 if self.network != "residual" else 32 if board_of(rules) else 128
-        replay = min(_MOST_REPLAY, _REPLAY_BYTES // row_size(columns)) if self.replay is None else self.replay
-        return dataclasses.replace(self, width=self.width or width, replay=replay)
+        return with_defaults(self, {"width": width, "replay": min(_MOST_REPLAY, _REPLAY_BYTES // row_size(columns))})
 
     def plan(self, rules: Rules, caps: NDArray[np.int32], values: int) -> Plan:
         return Plan(rules, caps, values, (self.network, self.layers, self.width or 1))

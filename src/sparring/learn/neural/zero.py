@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -65,11 +64,7 @@ class Settings(NeuralSettings):
     def for_length(self, decisions: float) -> Settings:
         """In a long game, the result would take too long to creep back to the start by short steps."""
         lambda_ = round(max(_LEAST_LAMBDA, 1 - _LAMBDA_STEPS / max(decisions, 1)), 2)
-        return dataclasses.replace(
-            self,
-            lambda_=lambda_ if self.lambda_ is None else self.lambda_,
-            opening=min(int(decisions / 3), _LONGEST_OPENING) if self.opening is None else self.opening,
-        )
+        return settling.with_defaults(self, {"lambda_": lambda_, "opening": min(int(decisions / 3), _LONGEST_OPENING)})
 
 
 def _columns(rules: Rules) -> dict[str, Column]:

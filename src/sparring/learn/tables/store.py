@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from sparring.core.errors import SettingError
 from sparring.core.randomness import combine, mix, signed, unsigned
 from sparring.core.rules import Moves, Rules, State
+from sparring.core.steps import action_of
 from sparring.core.units import write_size
 from sparring.formats.agent_file import AgentFile, damaged
 
@@ -125,7 +126,7 @@ def look_up(
 def tag_of(rules: Rules, lens: Lens, state: State, move: int, alike: int) -> int:
     if lens.actions.shape[1] == 0:
         return (move if 0 <= move <= _TAG_MASK else signed(mix(move))) & _TAG_MASK
-    action, tag = signed(rules.action(state, move)) % rules.actions, rules.actions
+    action, tag = action_of(rules, state, move), rules.actions
     for symmetry in range(len(lens.salts)):
         tag = min(tag, signed(lens.actions[symmetry, action])) if alike >> symmetry & 1 else tag
     return tag & _TAG_MASK

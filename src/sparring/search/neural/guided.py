@@ -16,11 +16,11 @@ from sparring.core.lanes import Floats
 from sparring.core.position import Game
 from sparring.core.randomness import signed
 from sparring.core.rules import CHANCE, OVER, Rules, State
-from sparring.core.steps import NOT_FOUND, copy_state, draw_by_odds, find_win, list_moves, mover
+from sparring.core.steps import NOT_FOUND, action_of, copy_state, draw_by_odds, find_win, list_moves, mover
 from sparring.core.vectors import borrowed
 from sparring.search.mcts import Mcts, TreeSettings
 from sparring.search.mcts_kernel import best_child, expand, prove, sample_child
-from sparring.search.neural.network import Mind, Net, action_of, consider, new_mind
+from sparring.search.neural.network import Mind, Net, consider, new_mind
 from sparring.search.shares import SUREST, back_up, hedged, share_out
 from sparring.search.tree import MAX_PATH, Tree
 

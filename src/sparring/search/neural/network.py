@@ -56,10 +56,6 @@ def new_mind(net: Net) -> Mind:
     return Mind(np.zeros(net.senses.size, np.int64), activations, np.zeros(sizes["outputs"], np.float32))
 
 
-def action_of(rules: Rules, state: State, move: int) -> int:
-    return signed(rules.action(state, signed(move))) % rules.actions
-
-
 def see(rules: Rules, net: Net, state: State, seat: int, out: NDArray[np.int64]) -> None:
     rules.features(state, seat, out)
     for index in range(out.size):

@@ -7,8 +7,8 @@ from sparring.core.agent import MoveValue, choices
 from sparring.core.kernels import compiled
 from sparring.core.position import Game, Move, Position
 from sparring.core.rules import Moves, Rules, State
-from sparring.core.steps import list_moves, new_moves
-from sparring.search.neural.network import Mind, Net, action_of, consider, new_mind
+from sparring.core.steps import action_of, list_moves, new_moves
+from sparring.search.neural.network import Mind, Net, consider, new_mind
 
 
 class QNetworkPlayer:
