@@ -10,8 +10,11 @@ from support import ROOT
 import sparring
 from sparring.learn.board import settings
 from sparring.learn.neural import q_network, zero
+from sparring.learn.patterns.settings import Settings as PatternSettings
 from sparring.learn.tables import matchbox, q_table
 from sparring.learn.tiles.settings import Settings
+from sparring.search.draughts.engine import EngineSettings
+from sparring.search.draughts.thumb import ThumbSettings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {page.name: re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL) for page in PAGES}
@@ -64,6 +67,9 @@ def test_every_public_name_exists_and_is_documented():
     ("page", "kind"),
     [
         ("training.md", Settings),
+        ("engine.md", PatternSettings),
+        ("engine.md", EngineSettings),
+        ("draughts.md", ThumbSettings),
         *(("learners.md", one.Settings) for one in (matchbox, q_table, settings, q_network, zero)),
     ],
 )

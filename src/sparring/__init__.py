@@ -9,7 +9,7 @@ import typing as _typing
 
 if _typing.TYPE_CHECKING:
     from sparring.arena.results import AgentResult, Length, MatchResult, Rating, SeatResult, TournamentResult
-    from sparring.catalog.api import agent, game, match, tournament, train
+    from sparring.catalog.api import agent, game, match, read_pdn, tournament, train, write_pdn
     from sparring.core.agent import Agent, MoveValue
     from sparring.core.errors import (
         AgentError,
@@ -26,6 +26,7 @@ if _typing.TYPE_CHECKING:
     from sparring.core.geometry import Geometry, Look, Symmetry
     from sparring.core.position import Game, Move, Position
     from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
+    from sparring.formats.pdn.games import PdnGame, PdnMove
     from sparring.learn.trained import TrainedAgent
 
 __version__ = "0.1.0"
@@ -49,6 +50,8 @@ __all__ = [
     "Move",
     "MoveValue",
     "Moves",
+    "PdnGame",
+    "PdnMove",
     "Position",
     "PositionError",
     "Rating",
@@ -64,12 +67,23 @@ __all__ = [
     "agent",
     "game",
     "match",
+    "read_pdn",
     "tournament",
     "train",
+    "write_pdn",
 ]
 
 # Searched in order, lightest first. Importing on first use keeps `sparring --help` clear of NumPy and Numba.
-_HOMES = ("core.errors", "core.geometry", "core.rules", "core.position", "core.agent", "arena.results", "catalog.api")
+_HOMES = (
+    "core.errors",
+    "core.geometry",
+    "core.rules",
+    "core.position",
+    "core.agent",
+    "arena.results",
+    "formats.pdn.games",
+    "catalog.api",
+)
 
 if not _typing.TYPE_CHECKING:
 

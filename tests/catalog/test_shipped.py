@@ -6,9 +6,10 @@ from sparring.formats import agent_file
 
 FLOORS = {"2584": 35_000, "2584:spawn=classic": 200_000, "2048": 120_000}
 BOARDS = ("connect-four", "four-in-a-row", "othello", "othello:players=3")
+DRAUGHTS = ("draughts", "draughts:variant=english", "draughts:variant=poddavki")
 
 
-@pytest.mark.parametrize(("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 10_000_000)])
+@pytest.mark.parametrize(("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 10_000_000), (DRAUGHTS, 8_000_000)])
 def test_they_are_small_and_say_how_they_were_made(games, size):
     paths = [shipped_file(sparring.game(name)) for name in games]
     assert sum(path.stat().st_size for path in set(paths)) <= size

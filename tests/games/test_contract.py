@@ -15,6 +15,7 @@ VARIANTS = [
     "four-in-a-row:rows=4,cols=6,k=3,players=4,gravity=true",
     "othello:players=3",
     "go:size=4,players=4",
+    "draughts:variant=english,huffing=true",
     "2048:rows=2,cols=3,evil=blind",
     "2584:rows=3,cols=3,evil=sighted,spawn=classic",
 ]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sparring.arena.schedule import Fixture, Schedule
 from sparring.core import stopping
 from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, spawned, too_long
+from sparring.core.errors import Forfeit
 from sparring.core.position import Move, Position
 from sparring.core.randomness import below, stream
 from sparring.core.rules import CHANCE
@@ -30,10 +31,26 @@ class Outcome(NamedTuple):
     milestone: int
     setting: int
     course: int
+    forfeit: str | None = None
 
 
-# Hears a finished game: who played, from where, the moves, and the end.
-Keeper = Callable[[Sequence[str], Position, Sequence[Move], Position], None]
+class Played(NamedTuple):
+    """A game to be kept. It has no scores if it was left unfinished. `forfeit` says why a seat lost it early."""
+
+    seats: Sequence[str]
+    start: Position
+    moves: Sequence[Move]
+    scores: Sequence[float] | None
+    forfeit: str | None = None
+
+
+Keeper = Callable[[Played], None]
+
+
+def forfeited(position: Position) -> tuple[float, ...]:
+    """The scores when the seat to move forfeits: the others share the point."""
+    seats = position.game.seats
+    return tuple((seat != position.turn) / (seats - 1) for seat in range(seats))
 
 
 class Contest:
@@ -81,38 +98,19 @@ class Contest:
                 on_game(len(self._outcomes))
 
     def _play(self, number: int, fixture: Fixture, seated: Sequence[Entrant], quick: QuickGames) -> Outcome:
-        """An agent with a tuned kernel may offer `_rush`, which plays the rest exactly as this loop would."""
-        agents, position, rules = [agent for _, agent in seated], fixture.start, fixture.start.game._rules
-        chance, moves = begin(agents, fixture.seed), self._random_opening(fixture)
-        for move in moves:
-            announce(agents, position, move)
-            position = position.play(move)
-        unseen, course, hurry = 0, 0, not self._keeper
-        while not position.over and len(moves) + unseen <= rules.max_plies:
-            stopping.check()
-            seat = position.turn
-            if hurry and QuickGames.suit(agents):
-                state, codes = quick.play(position._state, agents, chance)
-                position, unseen, course = Position(position.game, state, None), len(codes), hash(tuple(codes))
-                continue
-            if seat == CHANCE:
-                move = roll(position, chance)
-            elif hurry and (rushed := optionally(agents[seat], "_rush", position, agents, chance)):
-                position, unseen, course = rushed[0], rushed[1], hash(rushed[0])
-                continue
-            else:
-                move = ask(seated[seat], position)
-            announce(agents, position, move)
-            position = position.play(move)
-            moves.append(move)
-        if len(moves) + unseen > rules.max_plies:
-            raise too_long(position.game)
+        game, forfeit = _Game(fixture, seated, self._random_opening(fixture)), None
+        try:
+            game.finish(None if self._keeper else quick)
+        except Forfeit as error:
+            forfeit = str(error)
+        position, moves = game.position, game.moves
+        scores = forfeited(position) if forfeit else position.scores
         if self._keeper:
-            self._keep(number, partial(self._keeper, [name for name, _ in seated], fixture.start, moves, position))
+            played = Played([name for name, _ in seated], fixture.start, moves, scores, forfeit)
+            self._keep(number, partial(self._keeper, played))
         setting = hash((fixture.seating, fixture.start, tuple(moves[: self.schedule.random_moves])))
-        course = hash((setting, course, tuple(moves)))
-        plies, milestone = len(moves) + unseen, rules.milestone(position._state)
-        return Outcome(fixture.seating, fixture.round, position.scores, plies, milestone, setting, course)
+        course, milestone = hash((setting, game.course, tuple(moves))), position.game._rules.milestone(position._state)
+        return Outcome(fixture.seating, fixture.round, scores, game.plies, milestone, setting, course, forfeit)
 
     def _random_opening(self, fixture: Fixture) -> list[Move]:
         position, chance, moves = fixture.start, stream(fixture.opening_seed), list[Move]()
@@ -133,3 +131,51 @@ class Contest:
             while self._kept in self._unkept:
                 self._unkept.pop(self._kept)()
                 self._kept += 1
+
+
+class _Game:
+    """One game under way. Moves that were made in compiled code are only counted, and marked by `course`."""
+
+    def __init__(self, fixture: Fixture, seated: Sequence[Entrant], opening: Sequence[Move]) -> None:
+        self._seated, self._agents = seated, [agent for _, agent in seated]
+        self._chance = begin(self._agents, fixture.seed)
+        self.position, self.moves = fixture.start, list[Move]()
+        self._unseen = self.course = 0
+        for move in opening:
+            self._make(move)
+
+    @property
+    def plies(self) -> int:
+        return len(self.moves) + self._unseen
+
+    def finish(self, quick: QuickGames | None) -> None:
+        """Without `quick`, every move is seen."""
+        game = self.position.game
+        while not self.position.over and self.plies <= game._rules.max_plies:
+            stopping.check()
+            if not (quick and self._hurry(quick)):
+                position, seat = self.position, self.position.turn
+                self._make(roll(position, self._chance) if seat == CHANCE else ask(self._seated[seat], position))
+        if self.plies > game._rules.max_plies:
+            raise too_long(game)
+
+    def _hurry(self, quick: QuickGames) -> bool:
+        """An agent with a tuned kernel may offer `_rush`, which plays the rest exactly as move after move would."""
+        position, agents = self.position, self._agents
+        if QuickGames.suit(agents):
+            state, codes = quick.play(position._state, agents, self._chance)
+            self.position, self._unseen, self.course = (
+                Position(position.game, state, None),
+                len(codes),
+                hash(tuple(codes)),
+            )
+        elif position.turn != CHANCE and (
+            rushed := optionally(agents[position.turn], "_rush", position, agents, self._chance)
+        ):
+            self.position, self._unseen, self.course = rushed[0], rushed[1], hash(rushed[0])
+        return self.position is not position
+
+    def _make(self, move: Move) -> None:
+        announce(self._agents, self.position, move)
+        self.position = self.position.play(move)
+        self.moves.append(move)

@@ -59,7 +59,10 @@ class Length:
 
 @dataclass(frozen=True)
 class Summary:
-    """What both kinds of result have. `plies` counts chance's moves too, and `distinct` the games that differ."""
+    """What both kinds of result have. `plies` counts chance's moves too, and `distinct` the games that differ.
+
+    `forfeits` has the reason for each game that an outside program lost by breaking down, by the game's number.
+    """
 
     game: str
     games: int
@@ -69,6 +72,7 @@ class Summary:
     cross: list[list[float | None]] | None
     distinct: int
     warnings: list[str]
+    forfeits: dict[int, str]
     plies: int
     seconds: float
     seed: int

@@ -25,6 +25,7 @@ Turn = tuple[Outcome, int]
 
 _FEW_VARIANTS = 3
 _MANY_REPEATS = 10
+_FORFEITS_TOLD = 5
 
 
 def match_result(contest: Contest) -> MatchResult | None:
@@ -71,7 +72,8 @@ def _summary(contest: Contest, outcomes: Sequence[Outcome], bouts: list[Bout] | 
         "length": Length(statistics.fmean(plies), min(plies), max(plies)),
         "cross": None if bouts is None else cross_table(len(contest.names), bouts),
         "distinct": len({one.course for one in outcomes}),
-        "warnings": _repeats(contest.names, outcomes),
+        "warnings": _forfeits(outcomes) + _repeats(contest.names, [one for one in outcomes if not one.forfeit]),
+        "forfeits": {number: one.forfeit for number, one in enumerate(outcomes, 1) if one.forfeit},
         "plies": sum(plies),
         "seconds": contest.seconds,
         "seed": contest.schedule.seed,
@@ -120,6 +122,11 @@ def bouts_of(contest: Contest, outcomes: Sequence[Outcome]) -> list[Bout]:
         elif len(games) == rules.seats:
             bouts.append(Bout(tuple(means), list(means.values())))
     return bouts
+
+
+def _forfeits(outcomes: Sequence[Outcome]) -> list[str]:
+    reasons = Counter(game.forfeit for game in outcomes if game.forfeit).most_common(_FORFEITS_TOLD)
+    return [f"In {count:,} game{'s' * (count > 1)}, {reason}" for reason, count in reasons]
 
 
 def _repeats(names: Sequence[str], outcomes: Sequence[Outcome]) -> list[str]:

@@ -16,10 +16,12 @@ from sparring.core.settings import build, split_name
 from sparring.core.user_code import is_python_file
 from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import user_path
+from sparring.games.draughts.rules import Draughts
 from sparring.games.four_in_a_row import FourInARow
 from sparring.games.go import Go
 from sparring.games.tiles.rules import Tiles
 from sparring.search.baselines import First, Greedy, Random
+from sparring.search.draughts.thumb import RulesOfThumb, ThumbSettings
 from sparring.search.limits import Limits
 from sparring.search.mcts import Mcts, MctsSettings
 from sparring.search.minimax import Minimax, MinimaxSettings
@@ -30,6 +32,7 @@ from sparring.search.tiles.heuristic import heuristic
 Given = Mapping[str, object]
 
 HUMAN = "human"
+_HUB = "hub:"
 _GO_EXPLORATION = 0.4  # With so many moves to choose from, a narrower search is stronger.
 _SHIPPED = {
     "2584": "2584-hard",
@@ -39,6 +42,9 @@ _SHIPPED = {
     "four-in-a-row": "four-in-a-row",
     "othello": "othello",
     "othello:players=3": "othello-three",
+    "draughts": "draughts-russian",
+    "draughts:variant=english": "draughts-english",
+    "draughts:variant=poddavki": "draughts-poddavki",
 }
 
 
@@ -47,7 +53,11 @@ def find_agent(text: str | os.PathLike[str], game: Game, seed: int) -> Agent:
     if not isinstance(text, str | os.PathLike):
         raise SettingError(f"{text!r} is not an agent's name or path. Use an agent object as it is.")
     name, given = split_name(os.fspath(text))
-    if name.lower() in _BUILT_IN:
+    if os.fspath(text).strip().lower().startswith(_HUB):
+        from sparring.engines import hub
+
+        agent: Agent = hub.from_name(os.fspath(text).strip()[len(_HUB) :], game)
+    elif name.lower() in _BUILT_IN:
         agent = _BUILT_IN[name.lower()](game, given)
     elif is_python_file(name) and user_path(name).is_file():
         agent = agent_from_file(name, user_path(name), game, given)
@@ -119,6 +129,12 @@ def _expectimax(game: Game, given: Given) -> Agent:
     return Expectimax(rules, *heuristic(rules.without_evil), settings)
 
 
+def _rules(game: Game, given: Given) -> Agent:
+    if not isinstance(game._rules, Draughts):
+        raise SettingError(f"rules plays only draughts. For {game.name}, use greedy or mcts.")
+    return RulesOfThumb(game, build(ThumbSettings, "rules", given))
+
+
 def _perfect(game: Game, given: Given) -> Agent:
     return Perfect(game, build(SolverSettings, "perfect", given))
 
@@ -142,6 +158,7 @@ _BUILT_IN: dict[str, Callable[[Game, Given], Agent]] = {
     "random": _baseline(Random, "random"),
     "first": _baseline(First, "first"),
     "greedy": _baseline(Greedy, "greedy"),
+    "rules": _rules,
     "minimax": _minimax,
     "mcts": _mcts,
     "expectimax": _expectimax,

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from sparring.arena.contest import Contest
@@ -20,6 +20,8 @@ from sparring.core.randomness import seed_or_new
 from sparring.core.settings import read_value
 from sparring.core.units import Bytes, Seconds
 from sparring.formats.atomic import user_path
+from sparring.formats.pdn import reading, writing
+from sparring.formats.pdn.games import PdnGame
 from sparring.learn.trained import TrainedAgent
 
 R = TypeVar("R", bound=Summary)
@@ -107,6 +109,16 @@ def tournament(
 ) -> TournamentResult:
     """Rate two or more agents. Every choice of them that fills a table plays `games` games, in every seat alike."""
     return _contest(tournament_result, game, agents, games, threads, seed, openings, random_moves, record)
+
+
+def read_pdn(path: str | os.PathLike[str], game: GameLike | None = None) -> Iterator[PdnGame]:
+    """The games of draughts in a PDN file, one at a time. With `game`, its rules replace those that the file names."""
+    return reading.read_games(user_path(path), None if game is None else find_game(game))
+
+
+def write_pdn(path: str | os.PathLike[str], games: PdnGame | Iterable[PdnGame]) -> None:
+    """Write games as PDN 3.0, replacing any file at `path` only once the new one is whole."""
+    writing.write_games(user_path(path), [games] if isinstance(games, PdnGame) else games)
 
 
 def _contest(

@@ -47,7 +47,7 @@ def set_up(request: Request) -> Iterator[Contest]:
         tables = [tuple(range(game.seats))]
     rotates = request.tournament or game._rules.seats_alike
     schedule = Schedule(game, tables, games, rotates, seed, _openings(request.openings, game), request.random_moves)
-    with lineup(game, request.agents, seed) as entrants, recording(request.record) as keeper:
+    with lineup(game, request.agents, seed) as entrants, recording(request.record, game) as keeper:
         yield Contest(schedule, entrants, keeper)
 
 

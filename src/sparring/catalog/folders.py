@@ -1,20 +1,13 @@
-"""Where Sparring keeps a user's data."""
+"""Where a user's agent files are kept."""
 
 import itertools
 import os
 import time
 from pathlib import Path
 
-import platformdirs
-
 from sparring.core.errors import FileError
+from sparring.core.home import data_folder
 from sparring.formats.agent_file import SUFFIX
-from sparring.formats.atomic import user_path
-
-
-def data_folder() -> Path:
-    home = os.environ.get("SPARRING_HOME")
-    return user_path(home) if home else platformdirs.user_data_path("sparring", appauthor=False)
 
 
 def agents_folder() -> Path:

@@ -13,6 +13,7 @@ from sparring.core.settings import build, join_name, split_name
 from sparring.core.user_code import SUFFIX, is_python_file
 from sparring.formats.atomic import user_path
 from sparring.games.connect_four import ConnectFour
+from sparring.games.draughts.rules import Draughts
 from sparring.games.four_in_a_row import FourInARow
 from sparring.games.go import Go
 from sparring.games.hexapawn import Hexapawn
@@ -29,6 +30,7 @@ GAMES: dict[str, type[Rules]] = {
     "four-in-a-row": FourInARow,
     "othello": Othello,
     "go": Go,
+    "draughts": Draughts,
     "2584": Game2584,
     "2048": Game2048,
 }

@@ -15,6 +15,7 @@ from sparring.core.settings import build, split_name
 from sparring.core.user_code import is_python_file
 from sparring.formats import agent_file
 from sparring.formats.agent_file import AgentFile
+from sparring.games.draughts.rules import Draughts
 from sparring.games.hexapawn import Hexapawn
 from sparring.games.sticks import Sticks
 from sparring.games.tiles.rules import Tiles
@@ -22,6 +23,8 @@ from sparring.learn.board import storage as board
 from sparring.learn.board.learner import BoardLearner
 from sparring.learn.learner import Course, Learner
 from sparring.learn.neural import q_network, zero
+from sparring.learn.patterns import storage as patterns
+from sparring.learn.patterns.learner import PatternLearner
 from sparring.learn.sizing import size_up
 from sparring.learn.tables import matchbox, q_table
 from sparring.learn.tiles import storage
@@ -48,6 +51,7 @@ _KINDS = {
     "mlp": Kind("mlp", partial(q_network.QNetwork, "mlp"), q_network.agent_from, True),
     "dqn": Kind("dqn", partial(q_network.QNetwork, "dqn"), q_network.agent_from, True),
     "zero": Kind("zero", zero.Zero, zero.agent_from, True),
+    "patterns": Kind("patterns", PatternLearner, patterns.agent_from, True),
 }
 LEARNERS = tuple(_KINDS)
 _FOR_POINTS = ("q-table", "mlp", "dqn")
@@ -73,11 +77,15 @@ def find_learner(game: Game, name: str | None) -> Kind:
 def _named(game: Game, name: str) -> Kind:
     if name.lower() not in _KINDS:
         raise unknown("learner", name, _KINDS)
+    if name.lower() == "patterns" and not isinstance(game._rules, Draughts):
+        raise SettingError(f"patterns learns only draughts. For {game.name}, use {_default(game)}.")
     return _TILES if name.lower() == _TILES.name and isinstance(game._rules, Tiles) else _KINDS[name.lower()]
 
 
 def _default(game: Game) -> str:
     rules = game._rules
+    if isinstance(rules, Draughts):
+        return "patterns"
     if isinstance(rules, Hexapawn) or (isinstance(rules, Sticks) and rules.pile <= 25):
         return "matchbox"
     return "ntuple" if isinstance(rules, Tiles) or (has_winners(rules) and not rules.small) else "q-table"

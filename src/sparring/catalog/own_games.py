@@ -16,9 +16,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sparring.catalog.folders import data_folder
 from sparring.core.digest import digest
 from sparring.core.errors import FileError, GameError, SettingError, SparringError
+from sparring.core.home import data_folder
 from sparring.core.position import Game
 from sparring.core.rules import Rules
 from sparring.core.settings import build

@@ -1,54 +1,105 @@
-"""Writes games to a record, and plays a record's games again."""
+"""Writes games to a record or a PDN file, and plays a file's games again."""
 
 import contextlib
+import datetime
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sparring.arena.contest import Keeper
+from sparring.arena.contest import Keeper, Played
 from sparring.catalog.games import find_recorded_game, in_full
 from sparring.core.errors import FileError, SparringError
 from sparring.core.position import Game, Move, Position
 from sparring.core.typed import tidy
 from sparring.formats import records
+from sparring.formats.pdn import reading, tags, writing
+from sparring.formats.pdn.games import PdnGame, PdnMove
 from sparring.formats.records import Record
+
+Steps = list[tuple[Position, Move]]
 
 
 @dataclass(frozen=True)
 class Replayed:
-    """A game as far as its moves are legal. `final` is None if not even its start could be read."""
+    """A game as far as its moves are legal. `final` is None if not even its start could be read.
+
+    `result` is what the file says of a game that its moves do not end, and `as_pdn` is for draughts alone.
+    """
 
     line: int
-    record: Record | None
-    positions: list[Position]
-    moves: list[Move]
     error: str | None
+    seats: list[str] | None = None
+    final: Position | None = None
+    plies: int = 0
+    result: str | None = None
+    steps: Callable[[], Steps] = list
+    tags: dict[str, str] | None = None
+    as_pdn: Callable[[], PdnGame] | None = None
 
 
 @contextlib.contextmanager
-def recording(path: Path | None) -> Iterator[Keeper | None]:
+def recording(path: Path | None, game: Game) -> Iterator[Keeper | None]:
     if path is None:
         yield None
-        return
-    with records.appending(path) as write:
+    elif path.suffix.lower() == reading.SUFFIX:
+        tags.check_game(game)
+        with writing.appending(path) as write_game:
+            yield lambda played: write_game(_as_pdn(played, datetime.date.today()))
+    else:
+        with records.appending(path) as write:
+            yield lambda played: write(_as_record(played))
 
-        def keep(seats: Sequence[str], start: Position, moves: Sequence[Move], final: Position) -> None:
-            opening, scores = start == start.game.start(), list(final.scores) if final.over else None
-            write(
-                Record(in_full(start.game), list(map(str, moves)), list(seats), None if opening else str(start), scores)
-            )
 
-        yield keep
+def _as_record(played: Played) -> Record:
+    start, scores = played.start, list(played.scores or ())
+    text = None if start == start.game.start() else str(start)
+    return Record(
+        in_full(start.game), list(map(str, played.moves)), list(played.seats), text, scores or None, played.forfeit
+    )
+
+
+def _as_pdn(played: Played, date: datetime.date | None) -> PdnGame:
+    seats = {played.start.game._rules.seat_name(seat): name for seat, name in enumerate(played.seats[:2])}
+    game = PdnGame(
+        {"Event": "Sparring", "Date": f"{date:%Y.%m.%d}" if date else "????.??.??", **seats}, start=played.start
+    )
+    game.tags["Result"] = tags.result_of(played.scores) if played.scores else "*"
+    game.tags |= {"Termination": played.forfeit} if played.forfeit else {}
+    game.moves = [PdnMove(str(move)) for move in played.moves]
+    return game
 
 
 def replay(path: Path, game: Game | None) -> Iterator[Replayed]:
-    """Each game of a record, under `game`'s rules if they are given. A bad game does not stop the others."""
+    """Each game of a file, under `game`'s rules if they are given. A bad game does not stop the others."""
+    return map(_from_pdn, reading.read_games(path, game)) if reading.is_pdn(path, game) else _of_record(path, game)
+
+
+def _from_pdn(game: PdnGame) -> Replayed:
+    colours = map(game.final.game._rules.seat_name, range(2)) if game.final else ("White", "Black")
+    seats, result = (
+        [tags.value_of(game.tags, colour) for colour in colours],
+        tags.value_of(game.tags, "Result").strip("*"),
+    )
+    return Replayed(
+        game.line,
+        game.error,
+        seats if any(seats) else None,
+        game.final,
+        game.plies,
+        result or None,
+        game.steps,
+        game.tags,
+        lambda: game,
+    )
+
+
+def _of_record(path: Path, game: Game | None) -> Iterator[Replayed]:
     games: dict[str, Game | SparringError] = {}
     line = 0
     for line, record in records.read(path):
         if isinstance(record, str):
-            yield Replayed(line, None, [], [], record)
+            yield Replayed(line, record)
             continue
         if game is None and record.game is None:
             raise FileError(f"{path} does not say which game it is a record of. Name it with --game.")
@@ -65,19 +116,31 @@ def replay(path: Path, game: Game | None) -> Iterator[Replayed]:
 
 def _play(line: int, record: Record, game: Game | SparringError) -> Replayed:
     if isinstance(game, SparringError):
-        return Replayed(line, record, [], [], str(game))
-    positions, moves, problem = list[Position](), list[Move](), None
+        return Replayed(line, str(game), record.seats)
     try:
-        positions.append(game.start() if record.start is None else game.parse(record.start))
-        for text in game._rules._split_moves(tidy(record.moves)) if isinstance(record.moves, str) else record.moves:
-            moves.append(positions[-1].move(text))
-            positions.append(positions[-1].play(moves[-1]))
+        start = final = game.start() if record.start is None else game.parse(record.start)
     except SparringError as error:
-        problem = f"Move {len(positions)}: {error}" if positions else f"The start cannot be read. {error}"
-    if problem is None and record.scores is not None:
-        final, listed = positions[-1], ", ".join(f"{score:g}" for score in record.scores)
-        if not final.over:
-            problem = f"The record gives final scores ({listed}), but its moves do not end the game. Some are missing."
-        elif len(record.scores) != game.seats or not all(map(math.isclose, record.scores, final.scores)):
-            problem = f"The record's scores ({listed}) are not those that its moves lead to. Check the game's settings."
-    return Replayed(line, record, positions, moves, problem)
+        return Replayed(line, f"The start cannot be read. {error}", record.seats)
+    steps, problem = Steps(), None
+    try:
+        for text in game._rules._split_moves(tidy(record.moves)) if isinstance(record.moves, str) else record.moves:
+            steps.append((final, final.move(text)))
+            final = final.play(steps[-1][1])
+    except SparringError as error:
+        problem = f"Move {len(steps) + 1}: {error}"
+    problem = problem or _wrong_scores(record, final)
+    scores = None if problem else record.scores or (final.scores if final.over else None)
+    played = Played(record.seats or (), start, [move for _, move in steps], scores, record.forfeit)
+    as_pdn = None if problem or game.name != "draughts" else lambda: _as_pdn(played, None)
+    return Replayed(line, problem, record.seats, final, len(steps), record.forfeit, lambda: steps, None, as_pdn)
+
+
+def _wrong_scores(record: Record, final: Position) -> str | None:
+    if record.scores is None or (record.forfeit and len(record.scores) == final.game.seats):
+        return None
+    listed = ", ".join(f"{score:g}" for score in record.scores)
+    if not final.over:
+        return f"The record gives final scores ({listed}), but its moves do not end the game. Some are missing."
+    if len(record.scores) != final.game.seats or not all(map(math.isclose, record.scores, final.scores)):
+        return f"The record's scores ({listed}) are not those that its moves lead to. Check the game's settings."
+    return None

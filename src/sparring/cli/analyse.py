@@ -4,31 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sparring.cli import options, output
-from sparring.core.errors import AgentError, SettingError, SparringError
+from sparring.core.errors import SettingError
 from sparring.formats.atomic import replacing, user_path
 
 if TYPE_CHECKING:
-    from sparring.core.agent import MoveValue
+    from sparring.catalog.analysis import Entry
     from sparring.core.position import Position
 
 _TREE_DEPTH = 2
-
-
-class _Entry(NamedTuple):
-    move: str
-    value: float
-    line: list[str]
+_PDN_AGENT = "best:time=200ms"
 
 
 def analyse(
     game: options.GameName,
     text: options.PositionText = None,
-    agent: Annotated[str, typer.Option("--agent", metavar="AGENT", help="Whose judgement to show.")] = "best",
+    agent: Annotated[
+        str | None,
+        typer.Option(
+            "--agent", metavar="AGENT", help=f"Whose judgement to show. By default best, or {_PDN_AGENT} for --pdn."
+        ),
+    ] = None,
+    pdn: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", parser=user_path, help="Find the mistakes in these games of draughts."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", parser=user_path, help="Write them back with marks and better lines.")
+    ] = None,
     tree: Annotated[
         Path | None,
         typer.Option(metavar="FILE", parser=user_path, help="Draw the game tree as SVG, with what alpha-beta cuts."),
@@ -39,22 +46,31 @@ def analyse(
 ) -> None:
     """Show what an agent thinks of each move: the final score and the play that it expects."""
     from sparring.catalog.agents import find_agent
-    from sparring.core.agent import begin, optionally, roll
+    from sparring.catalog.analysis import analysis, check_judge
+    from sparring.core.agent import Entrant, begin, roll
     from sparring.core.randomness import seed_or_new
     from sparring.core.rules import CHANCE
 
     if depth is not None and tree is None:
         raise SettingError(f"--depth is for --tree FILE.svg. To limit the search, give --agent minimax:depth={depth}.")
+    if (pdn and (text or tree)) or (out and not pdn):
+        raise SettingError(
+            "Analyse either a position or a file. --pdn and --out go together, without --position or --tree."
+        )
     position, seed = options.position(game, text), seed_or_new(seed)
-    judge = find_agent(agent, position.game, seed)
-    if not hasattr(judge, "analyse"):
-        raise SettingError(f"{agent} puts no values on moves. Use one that does, such as best or mcts.")
-    chance = begin([judge], seed)
+    if pdn:
+        from sparring.cli.annotate import annotate
+
+        annotate(position.game, ":" in game, pdn, out, agent or _PDN_AGENT, seed)
+        return
+    judge = Entrant(agent or "best", find_agent(agent or "best", position.game, seed))
+    check_judge(judge)
+    chance = begin([judge.agent], seed)
     while text is None and position.turn == CHANCE:
         position = position.play(roll(position, chance))
     if tree:
         _draw_tree(position, _TREE_DEPTH if depth is None else depth, tree)
-    moves = [] if position.over else _entries(agent, judge, position, optionally(judge, "analyse", position))
+    moves = [] if position.over else analysis(judge, position)
     result = {"position": str(position), "turn": position.turn, **_as_json(moves)}
     if not output.answer(result | {"tree": tree and str(tree)}):
         _show(position, moves)
@@ -70,13 +86,15 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Work out a position's exact value and best moves."""
+    from sparring.catalog.analysis import entries
+    from sparring.core.agent import Entrant
     from sparring.search.solver import Perfect, SolverSettings
 
     settings = SolverSettings(options.seconds(time), options.size(memory))
     position = options.position(game, text)
     solver = Perfect(position.game, settings)
     values, ranked = solver.solve(position)
-    positions, moves = solver.positions, _entries("perfect", solver, position, ranked or [])
+    positions, moves = solver.positions, entries(Entrant("perfect", solver), position, ranked or [])
     result = {
         "position": str(position),
         "value": values[0],
@@ -106,28 +124,15 @@ def _draw_tree(position: Position, depth: int, path: Path) -> None:
         file.write(picture.encode(errors="replace"))
 
 
-def _entries(name: str, judge: object, position: Position, ranked: Sequence[MoveValue]) -> list[_Entry]:
-    from sparring.core.agent import optionally
-
-    try:
-        values = [(position.move(move), float(value)) for move, value in ranked]
-    except (SparringError, TypeError, ValueError) as error:
-        raise AgentError(f"{name} gave a bad analysis. Return a list of (move, value), the best first.") from error
-    return [
-        _Entry(str(move), value, [*map(str, optionally(judge, "line", position, move) or [move])])
-        for move, value in values
-    ]
-
-
-def _as_json(moves: Sequence[_Entry]) -> dict[str, object]:
+def _as_json(moves: Sequence[Entry]) -> dict[str, object]:
     return {
-        "moves": [{"move": move, "value": value} for move, value, _ in moves],
+        "moves": [{"move": move, "value": value} | ({"reason": why} if why else {}) for move, value, _, why in moves],
         "line": moves[0].line if moves else [],
-        "lines": {move: line for move, _, line in moves},
+        "lines": {move: line for move, _, line, _ in moves},
     }
 
 
-def _show(position: Position, moves: Sequence[_Entry]) -> None:
+def _show(position: Position, moves: Sequence[Entry]) -> None:
     from sparring.cli.terminal.board import describe, draw
 
     console = output.console()
@@ -137,5 +142,9 @@ def _show(position: Position, moves: Sequence[_Entry]) -> None:
         output.say("")
         lines = any(len(move.line) > 1 for move in moves)
         gap = ", " if any(" " in move.move for move in moves) else " "
-        rows = ([move, output.number(value), *[gap.join(line[1:])] * lines] for move, value, line in moves)
-        output.table(["Move", "Value", *["Expected reply"] * lines], rows, numbers_to=2)
+        reasons = any(move.reason for move in moves)
+        rows = (
+            [move, output.number(value), *[gap.join(line[1:])] * lines, *[str(why or "")] * reasons]
+            for move, value, line, why in moves
+        )
+        output.table(["Move", "Value", *["Expected reply"] * lines, *["Reason"] * reasons], rows, numbers_to=2)

@@ -37,5 +37,5 @@ def games(as_json: options.Json = False) -> None:
         if shown:
             output.say(f"{'':<{width}}{output.settings(shown)}")
     output.say("\nSettings follow a colon, as in go:size=7,players=3. The first value listed is the default.")
-    output.say(f"Agents: {', '.join(NAMES)}, or a file from `sparring train`.")
+    output.say(f"Agents: {', '.join(NAMES)}, hub:COMMAND, or a file from `sparring train`.")
     output.say("A .py file of your own works as a game or an agent.")

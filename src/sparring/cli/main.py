@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import analyse, boxes, check, compare, games, info, match, output, play, replay, train
+from sparring.cli import analyse, boxes, check, compare, engine, games, info, match, output, play, replay, train
 from sparring.core.errors import GameError, SparringError, UnsolvedError
 
 app = typer.Typer(
@@ -23,7 +23,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
 _COMMANDS = games.games, play.play, train.train, compare.compare, info.info, boxes.boxes, match.match, match.tournament
-for command in (*_COMMANDS, replay.replay, analyse.analyse, analyse.solve, check.check, check.perft):
+for command in (
+    *_COMMANDS,
+    replay.replay,
+    analyse.analyse,
+    analyse.solve,
+    check.check,
+    check.perft,
+    engine.engine,
+    engine.endgames,
+):
     app.command()(command)
 
 

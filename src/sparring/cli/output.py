@@ -66,6 +66,36 @@ def answer(result: Mapping[str, object]) -> bool:
     return _run.as_json
 
 
+class Listing:
+    """A JSON object with one list, written an entry at a time. Its `error` is the first that any entry had."""
+
+    def __init__(self, key: str) -> None:
+        self._opening, self.begun = f"{{{json.dumps(key)}: [", False
+        self.error: str | None = None
+
+    def add(self, entry: Mapping[str, object], error: str | None) -> bool:
+        """Returns True if that was done, as JSON, and False if the entry is for people."""
+        self.error = self.error or error
+        if _run.as_json:
+            print((", " if self.begun else self._opening) + json.dumps(entry), end="", file=_run.stdout)
+            self.begun = _run.answered = True
+        return _run.as_json
+
+
+@contextlib.contextmanager
+def listing(key: str) -> Iterator[Listing]:
+    """For a result too long to hold. The object is closed whatever happens."""
+    entries = Listing(key)
+    try:
+        yield entries
+    except BaseException as error:
+        entries.error = str(error) or "Stopped by Ctrl-C."
+        raise
+    finally:
+        if entries.begun:
+            print(f'], "error": {json.dumps(entries.error)}}}' if entries.error else "]}", file=_run.stdout, flush=True)
+
+
 def fail(message: str) -> None:
     line = " ".join(message.splitlines())
     print(f"Error: {line}", file=sys.stderr, flush=True)

@@ -30,6 +30,7 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play in the terminal, or watch an agent play."""
+    from sparring.arena.contest import Played
     from sparring.catalog.agents import HUMAN, find_agent
     from sparring.catalog.lineup import check_seats, lineup
     from sparring.catalog.replays import recording
@@ -52,7 +53,7 @@ def play(
 
     with (
         lineup(chosen, [name for name in names if name != HUMAN], seed) as machines,
-        recording(record) as keep,
+        recording(record, chosen) as keep,
         open_screen(names) as screen,
     ):
         person = adviser and Person(screen, Entrant(hint, adviser))
@@ -64,10 +65,11 @@ def play(
         try:
             sitting.run()
         finally:
-            if keep and sitting.moves:
-                keep(names, position, sitting.moves, sitting.position)
+            if keep and (sitting.moves or sitting.forfeit):
+                keep(Played(names, position, sitting.moves, sitting.scores, sitting.forfeit))
     final = sitting.position
     for seat, (_, agent) in enumerate(seats if person and final.over else ()):
         if learned := optionally(agent, "_learn_from", position, sitting.moves, seat):
             output.say(learned)
-    output.answer({"plies": len(sitting.moves), "final": str(final), "over": final.over, "scores": final.scores})
+    ending = {"over": final.over, "scores": sitting.scores or final.scores, "forfeit": sitting.forfeit}
+    output.answer({"plies": len(sitting.moves), "final": str(final), **ending})

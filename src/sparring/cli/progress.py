@@ -7,17 +7,15 @@ from collections.abc import Callable, Iterator
 
 from sparring.cli import output
 
-_LOG_SECONDS = 10.0
-
 Show = Callable[[float, str, str], None]
 
 
 @contextlib.contextmanager
-def progress_bar() -> Iterator[Show]:
+def progress_bar(log_seconds: float = 10.0) -> Iterator[Show]:
     """Gives a function that takes the share done, a short status and a second line of detail."""
     console = output.console(stderr=True)
     if not console.is_terminal or console.is_dumb_terminal:
-        yield _logger()
+        yield _logger(log_seconds)
         return
     from rich.console import Group
     from rich.live import Live
@@ -34,13 +32,13 @@ def progress_bar() -> Iterator[Show]:
         yield show
 
 
-def _logger() -> Show:
-    due = time.monotonic() + _LOG_SECONDS
+def _logger(seconds: float) -> Show:
+    due = time.monotonic() + seconds
 
     def show(done: float, status: str, detail: str) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            due = time.monotonic() + _LOG_SECONDS
+            due = time.monotonic() + seconds
             print(f"{done:4.0%}  {status}  {detail}", file=sys.stderr, flush=True)
 
     return show

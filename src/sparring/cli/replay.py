@@ -1,80 +1,117 @@
-"""`sparring replay`."""
+"""`sparring replay`. It reports each game as it comes, so that a file of any size fits in memory."""
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sparring.cli import options, output
-from sparring.core.errors import SettingError
+from sparring.core.errors import FileError, SettingError
 from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
     from sparring.catalog.replays import Replayed
+    from sparring.core.position import Game
+    from sparring.formats.pdn.games import PdnGame
+
+_SEATS_WIDTH = 36
 
 
 def replay(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", parser=user_path, help="A record, or a list of moves a line.")
+        Path, typer.Argument(metavar="FILE", parser=user_path, help="A record, a PDN file, or a list of moves a line.")
     ],
     game: Annotated[
         str | None, typer.Option("--game", metavar="GAME", help="The rules, in place of the file's.")
     ] = None,
     show: Annotated[int | None, typer.Option(metavar="N", help="Draw every position of the Nth game.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.pdn", parser=user_path, help="Write games of draughts as PDN 3.0.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Play recorded games again, checking every move."""
     from sparring.catalog import replays
     from sparring.catalog.games import find_game
+    from sparring.formats.pdn.writing import write_games
 
-    entries, rows, shown = [], [], None
-    for number, played in enumerate(replays.replay(file, None if game is None else find_game(game)), 1):
-        entries.append(_entry(played))
-        rows.append(_row(number, played))
-        shown = played if number == show else shown
-    if show is not None and shown is None:
-        raise SettingError(f"{file} has {output.counted(len(entries), 'game')}. Give --show a number from 1 to that.")
-    errors = [f"Game {at}, line {one['line']}: {one['error']}" for at, one in enumerate(entries, 1) if one["error"]]
-    if not output.answer({"games": entries} | ({"error": errors[0]} if errors else {})):
-        if shown:
-            _draw(shown)
-        else:
-            output.table(["Game", "Moves", "Seats", "Result"], rows, numbers_from=4)
-        output.say("\n".join(["", *errors, f"{output.counted(len(entries), 'game')}, {len(errors):,} with errors."]))
+    options.check_output("--out", out)
+    rules = None if game is None else find_game(game)
+    if out:
+        write_games(out, _as_pdn(file, replays.replay(file, rules)))
+    count = errors = 0
+    with output.listing("games") as listing:
+        for count, played in enumerate(replays.replay(file, rules), 1):
+            error = played.error and f"Game {count}, line {played.line}: {played.error}"
+            errors += bool(error)
+            if not listing.add(_entry(played), error):
+                _tell(count, played, error, show)
+        if show is not None and not 1 <= show <= count:
+            raise SettingError(f"{file} has {output.counted(count, 'game')}. Give --show a number from 1 to that.")
+    if not as_json:
+        output.say(
+            f"\n{output.counted(count, 'game')}, {errors:,} with errors." + (f" Written to {out}" if out else "")
+        )
     if errors:
         raise typer.Exit(output.FAILED)
 
 
+def _as_pdn(file: Path, games: Iterator[Replayed]) -> Iterator[PdnGame]:
+    for number, played in enumerate(games, 1):
+        if played.as_pdn is None:
+            cause = played.error or "PDN holds only draughts."
+            raise FileError(f"Game {number} of {file} cannot be written as PDN. {cause} Remove it, or leave out --out.")
+        yield played.as_pdn()
+
+
+@functools.lru_cache
+def _name_of(game: Game) -> str:
+    return str(game)
+
+
 def _entry(played: Replayed) -> dict[str, object]:
-    final = played.positions[-1] if played.positions else None
+    final = played.final
     return {
         "line": played.line,
-        "game": final and str(final.game),
-        "seats": played.record and played.record.seats,
-        "plies": len(played.moves),
+        "game": final and _name_of(final.game),
+        "seats": played.seats,
+        "plies": played.plies,
         "final": final and final._without_history(),
         "over": final and final.over,
         "scores": final and final.scores,
+        "result": played.result,
+        "tags": played.tags,
         "error": played.error,
     }
 
 
-def _row(number: int, played: Replayed) -> list[str]:
+def _tell(number: int, played: Replayed, error: str | None, show: int | None) -> None:
     from sparring.cli.terminal.board import describe
 
-    seats = ", ".join((played.record and played.record.seats) or "-")
-    result = "Error" if played.error else describe(played.positions[-1]).removeprefix("Game over").lstrip(":. ")
-    return [str(number), str(len(played.moves)), seats, result]
+    if number == show:
+        _draw(played)
+    if show is None:
+        if number == 1:
+            output.say(f"Game  Moves  {'Seats':<{_SEATS_WIDTH}}  Result")
+        seats = ", ".join(name or "?" for name in played.seats or "-")
+        ending = describe(played.final).removeprefix("Game over").lstrip(":. ") if played.final else ""
+        result = "Error" if error else played.result or ending
+        output.say(f"{number:<4}  {played.plies:<5}  {seats:<{_SEATS_WIDTH}}  {result}")
+    if error:
+        output.say(error)
 
 
 def _draw(played: Replayed) -> None:
     from sparring.cli.terminal.board import describe, draw
 
-    console = output.console()
-    for ply, position in enumerate(played.positions):
-        before = played.positions[ply - 1] if ply else None
-        output.say(f"\n{ply}. {played.moves[ply - 1]}" if ply else str(position.game))
+    console, steps = output.console(), played.steps()
+    positions = [*(position for position, _ in steps), played.final] if played.final else []
+    for ply, position in enumerate(positions):
+        before = positions[ply - 1] if ply else None
+        output.say(f"\n{ply}. {steps[ply - 1][1]}" if ply else str(position.game))
         console.print(draw(position, console, spare=console.height, before=before), soft_wrap=True)
         output.say(describe(position))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from sparring.core.errors import AgentError, GameError, PositionError, SparringError, UnsolvedError
+from sparring.core.errors import AgentError, Forfeit, GameError, PositionError, SparringError, UnsolvedError
 from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import Stream, combine, stream
 from sparring.core.rules import CHANCE
@@ -23,7 +23,8 @@ class Agent(Protocol):
     - `spawn()`, which returns a copy for another thread. Without it, a match runs on one thread;
     - `close()`, called by whoever made the agent, after its last game;
     - `analyse(position)`, which returns a `MoveValue` for each legal move, the best first;
-    - `line(position, move)`, which returns the play that its last analysis expects, from that move on.
+    - `line(position, move)`, which returns the play that its last analysis expects, from that move on;
+    - `explain(position, move)`, which returns its reason for a move, in words.
     """
 
     def choose(self, position: Position) -> Move | str:
@@ -87,6 +88,8 @@ def ask(entrant: Entrant, position: Position) -> Move:
         answer = agent.choose(position)
     except GameError:
         raise
+    except Forfeit as error:
+        raise Forfeit(f"{name} loses, since it {error}.") from error
     except UnsolvedError as error:
         raise UnsolvedError(f"{name} could not move. {error}") from error
     except (Exception, SystemExit) as error:

@@ -39,6 +39,10 @@ class AgentError(SparringError):
     """An agent raised an exception or chose an illegal move."""
 
 
+class Forfeit(AgentError):
+    """An outside program broke down, and so loses its game. The message says what it did, as in "died"."""
+
+
 class GameError(SparringError):
     """A user's game does not load, or breaks the contract."""
 

@@ -1,6 +1,7 @@
 """Rows of float32s that compiled code keeps in vector registers. In plain Python they are NumPy arrays.
 
 A row can be added to, taken from, multiplied and divided by another row or a number, and has `abs`.
+A row loaded from int8s holds int16s. It can only be added to another such, and then widened.
 """
 
 import operator
@@ -18,7 +19,7 @@ from sparring.core.constant import Constant, compiled_as
 
 Floats = NDArray[np.float32]
 
-_FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
+_FLOAT, _SHORT, _INDEX = ir.FloatType(), ir.IntType(16), ir.IntType(32)
 _FUSED = ("contract",)  # Lets a product and a sum become one instruction.
 
 
@@ -29,9 +30,9 @@ class Lanes(Constant):
 
 
 class _RowType(types.Type):  # type: ignore[misc]
-    def __init__(self, width: int) -> None:
-        self.vector = ir.VectorType(_FLOAT, width)
-        super().__init__(f"Row{width}")
+    def __init__(self, width: int, short: bool = False) -> None:
+        self.vector = ir.VectorType(_SHORT if short else _FLOAT, width)
+        super().__init__(f"{'Short' * short}Row{width}")
 
 
 @register_model(_RowType)
@@ -82,8 +83,8 @@ def _call(builder: Any, name: str, result: Any, *args: Any, **options: Any) -> A
     return builder.call(function, args, **options)
 
 
-def _sized(lanes: Any, *_: Any) -> _RowType:
-    return _RowType(lanes.value.width)
+def _sized(lanes: Any, array: Any = None, *_: Any) -> _RowType:
+    return _RowType(lanes.value.width, array is not None and array.dtype == types.int8)
 
 
 def _of_row(*kinds: Any) -> _RowType:
@@ -91,13 +92,16 @@ def _of_row(*kinds: Any) -> _RowType:
 
 
 def _load(builder: Any, kind: _RowType, lanes: Any, data: Any, index: Any) -> Any:
+    if kind.vector.element == _SHORT:
+        narrow = ir.VectorType(ir.IntType(8), kind.vector.count)
+        return builder.sext(builder.load(_address(builder, narrow, data, index), align=1), kind.vector)
     return builder.load(_address(builder, kind.vector, data, index), align=4)
 
 
 @compiled_as(_instruction(_sized, _load, 3))
-def load(lanes: Lanes, array: Floats, index: Any) -> Floats:
+def load(lanes: Lanes, array: NDArray[Any], index: Any) -> NDArray[Any]:
     """Row `index` of a contiguous array of any shape."""
-    return array.reshape(-1)[index * lanes.width :][: lanes.width].copy()
+    return array.reshape(-1)[index * lanes.width :][: lanes.width].astype(np.promote_types(array.dtype, np.int16))
 
 
 def _store(builder: Any, kind: Any, data: Any, index: Any, row: Any) -> None:
@@ -112,6 +116,15 @@ def store(array: Floats, index: Any, row: Floats) -> None:
 @compiled_as(_instruction(_sized, lambda builder, kind, lanes: kind.vector(None), 1))
 def zeros(lanes: Lanes) -> Floats:
     return np.zeros(lanes.width, np.float32)
+
+
+def _widen(builder: Any, kind: _RowType, row: Any) -> Any:
+    return builder.sitofp(row, kind.vector)
+
+
+@compiled_as(_instruction(lambda row: _RowType(row.vector.count), _widen, 1))
+def widened(row: NDArray[np.int16]) -> Floats:
+    return row.astype(np.float32)
 
 
 def _select(builder: Any, kind: _RowType, test: Any, chosen: Any, otherwise: Any) -> Any:
@@ -135,6 +148,8 @@ def total(row: Floats) -> float:
 
 def _define_arithmetic(name: str, *operators: Any) -> None:
     def emit(builder: Any, kind: _RowType, *pair: Any) -> Any:
+        if kind.vector.element == _SHORT:
+            return getattr(builder, name[1:])(*pair)
         return getattr(builder, name)(*(_spread(builder, kind.vector, one) for one in pair), flags=_FUSED)
 
     apply = _instruction(_of_row, emit, 2)

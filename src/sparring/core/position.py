@@ -195,6 +195,8 @@ class Position:
     def _fitting(self, typed: str) -> list[Move]:
         """The moves that the text may mean, by the strictest reading that finds any."""
         legal, rules = self.moves(), self._game._rules
+        if (codes := rules._read_move(self._state, [move._code for move in legal], typed)) is not None:
+            return [move for move in legal if move._code in codes]
         for form in (_one_word, _loosened):
             wanted = form(typed)
             if found := [move for move in legal if form(move._text) == wanted]:

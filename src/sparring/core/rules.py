@@ -261,6 +261,14 @@ class Rules(Constant, ABC):
         """A random move that avoids the plainest blunders."""
         return self._random_move(state, out, source)
 
+    def _read_move(self, state: State, legal: list[int], text: str) -> list[int] | None:
+        """The legal moves that typed text may mean, in a game whose notation is too rich for `spellings`."""
+        return None
+
+    def _narrate(self, state: State, move: int) -> str:
+        """What a move does that its notation does not show."""
+        return ""
+
     def _split_moves(self, text: str) -> list[str]:
         """A typed list of moves, one by one. Where commas part them, a move may have spaces."""
         return [word for word in text.split(", " if ", " in text else " ") if word]

@@ -22,7 +22,7 @@ from sparring.formats.header import FORMAT, Header, from_json
 
 SUFFIX = ".safetensors"
 
-_DTYPES = {"F64": "<f8", "F32": "<f4", "I64": "<i8", "U64": "<u8", "I32": "<i4", "I16": "<i2", "U8": "u1"}
+_DTYPES = {"F64": "<f8", "F32": "<f4", "I64": "<i8", "U64": "<u8", "I32": "<i4", "I16": "<i2", "I8": "i1", "U8": "u1"}
 _LENGTH = struct.Struct("<Q")
 _PAGE = 4096  # The arrays start on a page, so that mapped tables keep their layout in the cache.
 _CHUNK = 4 << 20

@@ -20,13 +20,17 @@ _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+(?!\d)")
 
 @dataclass(frozen=True)
 class Record:
-    """`game` has every setting. `start` is None for the opening, and `scores` for a game that was left unfinished."""
+    """`game` has every setting. `start` is None for the opening, and `scores` for a game that was left unfinished.
+
+    `forfeit` says why a game has scores although its moves do not end it.
+    """
 
     game: str | None
     moves: list[str] | str
     seats: list[str] | None = None
     start: str | None = None
     scores: list[float] | None = None
+    forfeit: str | None = None
 
 
 @contextlib.contextmanager
@@ -44,7 +48,8 @@ def appending(path: Path) -> Iterator[Callable[[Record], None]]:
 
     def write(record: Record) -> None:
         nonlocal unfinished
-        line = json.dumps({"format": FORMAT, **dataclasses.asdict(record)})
+        fields = {name: value for name, value in dataclasses.asdict(record).items() if value or name != "forfeit"}
+        line = json.dumps({"format": FORMAT, **fields})
         try:
             data = memoryview(f"{chr(10) * unfinished}{line}\n".encode())
             while data:
@@ -85,10 +90,10 @@ def _from_json(fields: object) -> Record | str:
         return "This is not a game, since it lists no moves. Mend or remove it."
     if fields.get("format", FORMAT) != FORMAT:
         return f"The game is in format {fields['format']!r}, and this Sparring reads {FORMAT}. Upgrade to read it."
-    game, moves, seats, start, scores = (fields.get(field.name) for field in dataclasses.fields(Record))
-    texts = all(isinstance(text, str | None) for text in (game, start))
+    game, moves, seats, start, scores, forfeit = (fields.get(field.name) for field in dataclasses.fields(Record))
+    texts = all(isinstance(text, str | None) for text in (game, start, forfeit))
     numbers = scores is None or (isinstance(scores, list) and all(isinstance(score, int | float) for score in scores))
     if not (texts and numbers and isinstance(seats, list | None)):
         return "Its game, seats, start or scores are damaged. Mend or remove it."
     moves = list(map(str, moves)) if isinstance(moves, list) else str(moves)
-    return Record(game, moves, seats and list(map(str, seats)), start, scores)
+    return Record(game, moves, seats and list(map(str, seats)), start, scores, forfeit)

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sparring.core.agent import Entrant, announce, ask, begin, roll, too_long
+from sparring.arena.contest import forfeited
+from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, too_long
+from sparring.core.errors import Forfeit
 from sparring.core.position import Move, Position
 from sparring.core.randomness import Stream
 from sparring.core.rules import CHANCE
@@ -14,11 +16,12 @@ class Began(NamedTuple):
 
 
 class Moved(NamedTuple):
-    """`seat`, which may be chance, made `move` and so reached `position`."""
+    """`seat`, which may be chance, made `move` and so reached `position`. `note` says what else happened, or why."""
 
     seat: int
     move: Move
     position: Position
+    note: str = ""
 
 
 class Undone(NamedTuple):
@@ -29,9 +32,10 @@ class Undone(NamedTuple):
 
 
 class Ended(NamedTuple):
-    """The game is over or, if `position.over` is false, was left unfinished."""
+    """The game is over or, if `position.over` is false, was left unfinished or forfeited."""
 
     position: Position
+    forfeit: str | None = None
 
 
 Event = Began | Moved | Undone | Ended
@@ -57,6 +61,7 @@ class Sitting:
 
     def __init__(self, position: Position, seats: Sequence[Entrant], listeners: Sequence[Listener], seed: int) -> None:
         self.position = position
+        self.forfeit: str | None = None
         self._seed = seed
         self._steps: list[_Step] = []
         self._seats, self._listeners = seats, listeners
@@ -66,6 +71,11 @@ class Sitting:
     @property
     def moves(self) -> list[Move]:
         return [step.move for step in self._steps]
+
+    @property
+    def scores(self) -> tuple[float, ...] | None:
+        """None while the game is unfinished."""
+        return forfeited(self.position) if self.forfeit else self.position.scores if self.position.over else None
 
     def run(self) -> None:
         """Play until the game ends or someone leaves. The listeners hear `Ended` whatever happens."""
@@ -78,8 +88,10 @@ class Sitting:
                     self._undo()
         except Leave:
             pass
+        except Forfeit as error:
+            self.forfeit = str(error)
         finally:
-            self._tell(Ended(self.position))
+            self._tell(Ended(self.position, self.forfeit))
 
     def _step(self) -> None:
         before, chance = self.position, self._chance.copy()
@@ -89,7 +101,9 @@ class Sitting:
         announce(self._agents, before, move)
         self.position = before.play(move)
         self._steps.append(_Step(before, move, chance))
-        self._tell(Moved(before.turn, move, self.position))
+        reason = before.turn != CHANCE and optionally(self._agents[before.turn], "explain", before, move)
+        notes = reason, before.game._rules._narrate(before._state, move._code)
+        self._tell(Moved(before.turn, move, self.position, "; ".join(str(note) for note in notes if note)))
 
     def _undo(self) -> None:
         """Agents cannot take moves back, so they start again and observe the moves that remain."""

@@ -46,12 +46,14 @@ class Screen:
             )
         if isinstance(event, Moved) and before:
             mover = "chance" if event.seat == CHANCE else event.position.game._rules.seat_name(event.seat)
-            self._played.append((before, f"{mover} {event.move}"))
+            self._played.append((before, f"{mover} {event.move}" + (event.note and f" ({event.note})")))
         if isinstance(event, Ended):
             self.footer, self.cursor = [], None
             self.show()
             if self._live:
                 self._live.stop()
+            if event.forfeit:
+                output.say(event.forfeit)
             if not event.position.over:
                 output.say(f'To go on from here, add --position "{event.position}"')
         elif self.animated and (self._attended or time.monotonic() - self._drawn > _FRAME_SECONDS):

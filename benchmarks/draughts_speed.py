@@ -1,0 +1,136 @@
+"""The speed of draughts: moves and search beside KestoG, endgame tables, and reading PDN.
+
+KESTOG and SPARRING_TEST_DATA are as for draughts_strength.py. Besides Hub, the adapter must answer `perft depth=N`
+with `perft nodes=N time=SECONDS`.
+"""
+
+import contextlib
+import json
+import os
+import shlex
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import psutil
+from common import COMMAND, Trial, begin_table, row, run_parts, sparring
+
+from sparring import game
+from sparring.formats.hub import read_line, write_board
+from sparring.games.draughts.state import board_in
+from sparring.games.draughts.variants import Variant
+
+ROUNDS = 5
+PERFT_DEPTH = 11
+POSITIONS = (
+    "start",
+    "W:Wa3,b2,c1,c3,e1,e3,f2,f4,g3,h2:Ba7,b6,b8,c5,d6,d8,f6,f8,g7,h6",
+    "W:Wa3,c3,d2,e3,f4,g3,h4:Ba5,b6,c5,d6,e7,f6,h6",
+    "W:Wa3,Kc1,e3,h2:Ba7,Kd8,f6,h6",
+)
+
+Ask = Callable[..., dict[str, str]]
+
+
+def outside(*parts: str) -> Path:
+    return Path(os.environ["SPARRING_TEST_DATA"], "outside", *parts)
+
+
+@contextlib.contextmanager
+def hub_engine(command: list[str]) -> Iterator[Ask]:
+    """Gives a function that sends lines, and returns all that the engine says up to a given answer."""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as engine:
+
+        def ask(answer: str, *lines: str) -> dict[str, str]:
+            print(*lines, sep="\n", file=engine.stdin, flush=True)
+            said: dict[str, str] = {}
+            for word, arguments in map(read_line, engine.stdout):
+                said |= arguments
+                if word == answer:
+                    return said
+            raise EOFError(command)
+
+        ask("ready", "hub", "init")
+        yield ask
+
+
+def position(text: str) -> str:
+    return f"pos pos={write_board(Variant(), board_in(game('draughts').parse(text)._state))}"
+
+
+def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float]) -> None:
+    pairs = [(ours(), theirs()) for _ in range(ROUNDS)]
+    ratios, medians = [one / other for one, other in pairs], map(statistics.median, zip(*pairs, strict=True))
+    spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+    row([name, *(f"{speed / 1e6:.1f}M" for speed in medians), spread])
+
+
+def rate(facts: dict[str, str], clock: str = "time") -> float:
+    return float(facts["nodes"]) / float(facts[clock])
+
+
+def speed(trial: Trial) -> None:
+    begin_table("A second", "Sparring", "KestoG", "Ratio (range)")
+    own = [*COMMAND, "engine", "draughts", "best:tables=0"]
+    with hub_engine(own) as ours, hub_engine(shlex.split(os.environ["KESTOG"])) as theirs:
+        compare(
+            f"Perft {PERFT_DEPTH} from the start, leaves",
+            lambda: rate(sparring("perft", "draughts", PERFT_DEPTH), "seconds"),
+            lambda: rate(theirs("perft", position("start"), f"perft depth={PERFT_DEPTH}")),
+        )
+        for text in POSITIONS:
+            lines, board = (
+                ["new-game", position(text), "level move-time=1"],
+                board_in(game("draughts").parse(text)._state),
+            )
+            compare(
+                f"Search with {(board.mine | board.theirs).bit_count()} pieces, positions",
+                lambda lines=lines: rate(ours("done", *lines, "go analyze")),
+                lambda lines=lines: rate(theirs("done", *lines, "go think")),
+            )
+
+
+def timed(*words: object, **environment: object) -> tuple[float, int]:
+    """A whole command's seconds, and the most memory that it was seen to hold."""
+    began, peak = time.perf_counter(), 0
+    variables = os.environ | {name: str(value) for name, value in environment.items()}
+    child = psutil.Popen([*COMMAND, *map(str, words), "--json"], stdout=subprocess.DEVNULL, env=variables)
+    while child.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            peak = max(peak, child.memory_info().rss)
+        time.sleep(0.02)
+    assert child.returncode in (0, 1), words
+    return time.perf_counter() - began, peak
+
+
+def tables(trial: Trial) -> None:
+    begin_table("Whole command", "Seconds", "Peak memory")
+    fresh = {"SPARRING_HOME": trial.folder / "home", "NUMBA_CACHE_DIR": trial.folder / "cache"}
+    first = {name: folder.with_suffix(".first") for name, folder in fresh.items()}
+    for name, words, environment in (
+        ("Tables to four pieces, compiling included", ["endgames"], fresh),
+        ("Tables to five pieces", ["endgames", "--pieces", 5], fresh),
+        ("`analyse` at 10 ms, the first time", ["analyse", "draughts", "--agent", "best:time=10ms"], first),
+        ("The same again", ["analyse", "draughts", "--agent", "best:time=10ms"], first),
+    ):
+        seconds, peak = timed(*words, **environment)
+        row([name, f"{seconds:.1f}", f"{peak >> 20} MB"])
+
+
+def pdn(trial: Trial) -> None:
+    expected = json.loads(outside("pdn", "expected.json").read_text("utf-8"))["files"]
+    begin_table("File", "Games", "Games a second, start-up included", "Peak memory")
+    for name in ("russian/abatsiev.cp1251.pdn", "standard/succeed/ussr1947.pdn"):
+        timed("replay", outside("pdn", name))
+        for games in (10_000, 50_000):
+            copies = games // expected[name]["game_count"]
+            (file := trial.folder / "large.pdn").write_bytes((outside("pdn", name).read_bytes() + b"\n") * copies)
+            seconds, peak = timed("replay", file)
+            count = copies * expected[name]["game_count"]
+            row([f"`{Path(name).name}`", f"{count:,}", f"{count / seconds:,.0f}", f"{peak >> 20} MB"])
+
+
+if __name__ == "__main__":
+    run_parts({part.__name__: part for part in (speed, tables, pdn)})

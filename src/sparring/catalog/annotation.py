@@ -1,0 +1,65 @@
+"""Marks the mistakes in games of draughts, and gives the better lines."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from sparring.catalog.analysis import Entry, analysis
+from sparring.core.agent import Entrant
+from sparring.core.position import Move, Position
+from sparring.formats.pdn.games import Note, PdnGame, PdnMove
+from sparring.formats.pdn.reading import move_number
+
+MISTAKE, BLUNDER = 0.1, 0.25  # Of the point, given away by one move.
+_SIGNATURE = "Expected score"
+_LINE_PLIES = 8
+
+
+class Mistake(NamedTuple):
+    """`value` is what the mover could expect after the move, and `best` what it could have."""
+
+    ply: int
+    number: str
+    move: str
+    mark: str
+    value: float
+    best: float
+    line: list[str]
+
+
+def mistakes_in(game: PdnGame, judge: Entrant, on_ply: Callable[[], None]) -> Iterator[Mistake]:
+    """Among the game's legal moves."""
+    for ply, (position, move) in enumerate(game.steps()):
+        if len(position.moves()) > 1 and (found := _judged(judge, position, move)):
+            assert game.start is not None
+            played, best = found
+            mark = "??" if best.value - played.value >= BLUNDER else "?"
+            yield Mistake(
+                ply + 1,
+                move_number(game.start, ply),
+                str(move),
+                mark,
+                played.value,
+                best.value,
+                best.line[:_LINE_PLIES],
+            )
+        on_ply()
+
+
+def _judged(judge: Entrant, position: Position, move: Move) -> tuple[Entry, Entry] | None:
+    ranked = analysis(judge, position)
+    played = next((entry for entry in ranked if entry.move == move), None)
+    return (played, ranked[0]) if played and ranked[0].value - played.value >= MISTAKE else None
+
+
+def annotated(game: PdnGame, mistakes: list[Mistake]) -> PdnGame:
+    """A copy with the mistakes written in. The game's own marks and notes stay, and none is added twice."""
+    moves = list(game.moves)
+    for mistake in mistakes:
+        written = moves[mistake.ply - 1]
+        if any(isinstance(note, str) and note.startswith(_SIGNATURE) for note in written.notes):
+            continue
+        comment = f"{_SIGNATURE} {mistake.value:.2f}, against {mistake.best:.2f} after the better move."
+        better: Note = [PdnMove(text) for text in mistake.line]
+        moves[mistake.ply - 1] = PdnMove(written.text, written.mark or mistake.mark, [*written.notes, comment, better])
+    return dataclasses.replace(game, moves=moves)

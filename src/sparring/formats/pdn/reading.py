@@ -1,0 +1,160 @@
+"""Reads PDN files, and plays each game's main line to check it."""
+
+import dataclasses
+import functools
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.errors import FileError, PositionError, SparringError
+from sparring.core.kernels import compiled
+from sparring.core.position import Game, Position
+from sparring.core.randomness import signed
+from sparring.core.rules import Moves, State
+from sparring.core.typed import latin, read_pieces
+from sparring.core.vectors import bit_count
+from sparring.formats.pdn import tags as tagging
+from sparring.formats.pdn.games import PdnGame
+from sparring.formats.pdn.syntax import PLACEHOLDER, split_games
+from sparring.games.draughts.fen import OTHER_BOARD
+from sparring.games.draughts.moves import MAX_MOVES, legal_moves, origin_of, removed_by, target_of
+from sparring.games.draughts.notation import names_in, origins
+from sparring.games.draughts.rules import Draughts
+from sparring.games.draughts.squares import BITS, NUMBERED, between, square_named
+from sparring.games.draughts.state import CLOCK, COLOUR, board_in, is_drawn
+from sparring.games.draughts.variants import COLOURS
+
+SUFFIX = ".pdn"
+
+_Wish = tuple[int, int]  # The origins with the target above them, and the squares passed with the count of jumps.
+_RUSSIAN, _ENGLISH = tagging.game_of("russian"), tagging.game_of("english")
+_NO_MOVE: _Wish = 0, 0
+_OPENING_ON_10X10 = re.compile(r"3[1-5] ?- ?(2[6-9]|30)")
+_TAG_LINE = re.compile(r'^\s*\[\w+\s+"', re.MULTILINE)
+_NUMBERED_MOVE = re.compile(r"\b1\.\s*(?:[aceg]3?-?[b-h]4|\d\d?-\d\d)\b")
+_ENGLISH_OPENING = re.compile(r"(0?9|1[012]) ?- ?1[3-6]")
+
+
+def is_pdn(path: Path, game: Game | None) -> bool:
+    """Whether a file of games is PDN, and not a record or a list of moves a line."""
+    head = next(read_pieces(path), "") if path.is_file() else ""
+    if head.lstrip().startswith(('{"', "[{", "[\n", "{\n")) and re.search(r'"moves"\s*:', head):
+        return False
+    numbered = (game is None or isinstance(game._rules, Draughts)) and _NUMBERED_MOVE.search(latin(head))
+    return path.suffix.lower() == SUFFIX or bool(numbered or _TAG_LINE.search(head))
+
+
+def read_games(path: Path, game: Game | None) -> Iterator[PdnGame]:
+    """Each game, under `game`'s rules if they are given. A bad game does not stop the others."""
+    if game is not None:
+        tagging.check_game(game)
+    last = None
+    for written in split_games(_text_of(path)):
+        try:
+            last = _checked(written, tagging.named_game(written.tags, game), last)
+        except PositionError as error:
+            last = _failed(written, str(error))
+        yield last
+    if last is None:
+        raise FileError(f'{path} has no games. PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5')
+
+
+def _text_of(path: Path) -> Iterator[str]:
+    pieces = read_pieces(path)
+    head = next(pieces)
+    if head.count("\0") > len(head) / 1000 or head.startswith(("%PDF", "{\\rtf", "PK\3\4")):
+        raise FileError(f"{path} is not plain text, so it is not PDN. Unpack it, or save it as text.")
+    return chain([head], pieces)
+
+
+def _failed(written: PdnGame, error: str) -> PdnGame:
+    return dataclasses.replace(written, plies=0, error=error)
+
+
+def _checked(written: PdnGame, game: Game | None, last: PdnGame | None) -> PdnGame:
+    """A game that names no rules is Russian, unless its numbered squares suit English draughts or a larger board."""
+    first, fen = written.moves[0].text if written.moves else "", tagging.value_of(written.tags, "FEN")
+    numbered = (first or fen.rstrip(".")[-1:])[:1].isdecimal() and not any(":" in move.text for move in written.moves)
+    if game or not numbered:
+        return _played(written, game or _RUSSIAN)
+    if not fen:
+        guesses = [_ENGLISH if _ENGLISH_OPENING.match(first) else _RUSSIAN]
+    else:
+        guesses = [_ENGLISH, _RUSSIAN] if last and last.start and last.start.game == _ENGLISH else [_RUSSIAN, _ENGLISH]
+    try:
+        tries = [_played(written, guess) for guess in guesses]
+    except PositionError as error:
+        tries = [_failed(written, str(error))]
+    best = max(tries, key=lambda one: (not one.error, one.plies))
+    return _failed(written, OTHER_BOARD) if best.error and last and OTHER_BOARD in (last.error or "") else best
+
+
+def _played(written: PdnGame, game: Game) -> PdnGame:
+    start = tagging.start_of(written.tags, game)
+    texts = [move.text for move in written.moves[: written.plies if written.error else None]]
+    wishes = np.array(list(map(_wish, texts)), np.int64).reshape(-1, 2)
+    kernel = compiled(play_wishes, game._rules, purpose=f"the PDN reader for {game}", allocates=False)
+    state, moves, plies, error = start._state.copy(), np.empty(MAX_MOVES + 1, np.int64), 0, written.error
+    while (plies := kernel(state, wishes, plies, moves)) < len(texts):
+        position = tagging.played_on(Position(game, state.copy(), None))
+        try:
+            state, plies = position.play(texts[plies])._state.copy(), plies + 1
+        except SparringError as refusal:
+            if _is_larger_board(texts, start):
+                raise PositionError(OTHER_BOARD) from None
+            missing = texts[plies].strip(PLACEHOLDER) == ""
+            error = "The moves from here on are only dashes. Fill them in, or remove them." if missing else str(refusal)
+            break
+    error = (
+        error and f"Move {move_number(start, plies).rstrip('.')} by {COLOURS[state[COLOUR]]} (ply {plies + 1}): {error}"
+    )
+    return dataclasses.replace(written, start=start, final=Position(game, state, None), plies=plies, error=error)
+
+
+def move_number(start: Position, ply: int) -> str:
+    """Such as `12.` for the side that opens the game, and `12...` for the other."""
+    number, second = divmod(ply + (board_in(start._state).colour != tagging.check_game(start.game).first), 2)
+    return f"{number + 1}{'...' if second else '.'}"
+
+
+def _is_larger_board(texts: list[str], start: Position) -> bool:
+    numbers = [int(name) for text in texts for name in names_in(text) if name.isdecimal()]
+    beyond = sum(number > len(NUMBERED) for number in numbers)
+    opens = start == start.game.start() and _OPENING_ON_10X10.fullmatch(texts[0])
+    return bool(opens) or 10 * beyond > max(len(numbers), 10)
+
+
+@functools.lru_cache(1 << 14)
+def _wish(text: str) -> _Wish:
+    names = names_in(text)
+    squares = [square for name in names[1:] if (square := square_named(name)) is not None]
+    if not squares or len(squares) < len(names) - 1:
+        return _NO_MOVE
+    ends = origins(names[0]) | squares[-1] << BITS
+    if len(squares) == 1:
+        return ends, 0
+    legs = [] if (origin := square_named(names[0])) is None else [between(*leg) for leg in pairwise([origin, *squares])]
+    return (ends, functools.reduce(int.__or__, legs) | len(legs) << BITS) if legs and all(legs) else _NO_MOVE
+
+
+def play_wishes(rules: Draughts, state: State, wishes: NDArray[np.int64], ply: int, moves: Moves) -> int:
+    """Play on for as long as each written move plainly fits just one legal move. Returns the ply where that ends."""
+    while ply < len(wishes):
+        board, ends, route = board_in(state), signed(wishes[ply, 0]), signed(wishes[ply, 1])
+        fitting = chosen = 0
+        for move in moves[: legal_moves(rules.laws, board, moves)]:
+            victims = removed_by(signed(move))
+            on_route = not route or (victims & route == victims and bit_count(victims) == route >> BITS)
+            if (ends & (1 << BITS) - 1) >> origin_of(move) & 1 and target_of(move) == ends >> BITS and on_route:
+                fitting, chosen = fitting + 1, signed(move)
+        if fitting != 1:
+            break
+        if is_drawn(rules.laws, state):
+            state[CLOCK] = 0
+        rules.play(state, chosen)
+        ply += 1
+    return ply

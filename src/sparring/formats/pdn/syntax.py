@@ -1,0 +1,174 @@
+"""Splits the text of a PDN file into games, as loosely as real files need. It knows no rules."""
+
+import re
+from collections.abc import Iterator
+
+from sparring.formats.pdn.games import Note, PdnGame, PdnMove
+
+PLACEHOLDER = "-"
+_MOST_NESTED = 100
+_FORCED = 7  # The glyph that old files write as a star after the move.
+_MARGIN = 256  # A game that ends this near the end of what has been read may yet go on.
+
+_LETTER = "[a-zA-Z\u0410-\u044f]"
+_SIGN = "[-:xX\u0445\u0425\u00d7\u2010-\u2014\u2212]"
+_DASH = " ?[-:\u2010-\u2014] ?"
+_HALF = "(?:1/2|\u00bd|0[.,]5)"
+_TAG_START = r'\[[ \t]*[^\W\d]\w*\s*["\u201c\u00ab]'
+_IN_GAME = rf"(?!\n{_TAG_START})"
+_ALGEBRAIC = rf"{_LETTER}\d?(?:(?:[ \t]*{_SIGN}\s*)?{_LETTER}\d\d?(?![\d.]\.))+"
+_NUMERIC = rf"\d\d?(?:(?:[ \t]*{_SIGN}\s?[ \t]*)\d\d?)+(?!\d)"
+_KINDS = {
+    "result": rf"(?:{_HALF}{_DASH}{_HALF}|[012]{_DASH}0|0{_DASH}[12]|1{_DASH}1)(?![\d/])|\*",
+    "number": r"\d+ ?\.[. \u2026]*|\.\.+|\u2026",
+    "move": rf"{_ALGEBRAIC}|{_NUMERIC}",
+    "tag": rf"{_TAG_START}(?:[^\n]*?(?<!\\)[\"\u201d\u00bb]\s*\]|[^\n]*)|\[\w+[ \t]+[^\]\n\"]*\]",
+    # A comment may hold another, or a lone brace. One that is never closed ends with its game.
+    "comment": rf"\{{(?:[^{{}}]*+(?:\{{[^{{}}]*+\}}(?:{_IN_GAME}[^{{}}])*+)*+|(?:{_IN_GAME}[^}}])*+)\}}",
+    "unclosed": rf"\{{(?:{_IN_GAME}[\s\S])*+",
+    "remark": r"[%;][^\n]*",
+    "mark": r"[!?]+|\([!?]+\)",
+    "glyph": r"\$\d{1,3}",
+    "opens": r"\(",
+    "closes": r"\)",
+    "setup": r'/\s*FEN\s*"[^"]*"\s*/',
+    "word": r"[^\s(){}\[]+|\S",
+}
+_TOKEN = re.compile(r"[\s,\ufeff\x1a]*+(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()) + ")")
+_TAG = re.compile(r'\[\s*(\w+)\s*["\u201c\u00ab]?(.*?)["\u201d\u00bb]?\s*\]?\s*$', re.DOTALL)
+_GOES_ON = re.compile(r"[ \t]+[\w({]|\s*\d+\.")
+_SIGNS = {"=": 10, "+=": 14, "=+": 15, "+/-": 16, "-/+": 17, "+-": 18, "-+": 19, "\u00b1": 16, "\u221e": 13}
+
+
+def split_games(chunks: Iterator[str]) -> Iterator[PdnGame]:
+    """Each game of a text that arrives in pieces. Only a game or two are held at a time."""
+    text, line, more = "", 1, True
+    while more:
+        wanted = 2 * len(text) + 1
+        while len(text) < wanted and (more := (chunk := next(chunks, None)) is not None):
+            text += chunk or ""
+        used = 0
+        for game, start, end in _games(text):
+            if more and end > len(text) - _MARGIN:
+                break
+            game.line = line + text.count("\n", used, start)
+            line, used = line + text.count("\n", used, end), end
+            yield game
+        text = text[used:]
+
+
+class _Draft:
+    """A game being read. `lines` holds the variations that are open, the innermost last."""
+
+    def __init__(self) -> None:
+        self.game, self.start = PdnGame(), -1
+        self.lines: list[list[PdnMove | Note]] = []
+        self.ended = self.has_text = False
+
+    def note(self, note: Note) -> None:
+        line = self.lines[-1] if self.lines else self.game.moves
+        last = line[-1] if line else None
+        (last.notes if isinstance(last, PdnMove) else self.lines[-1] if self.lines else self.game.notes).append(note)
+
+    def fail(self, cause: str) -> None:
+        if self.game.error is None:
+            self.game.error, self.game.plies = cause, len(self.game.moves)
+
+    def is_followed_by(self, kind: str, text: str) -> bool:
+        """Whether this token begins the next game."""
+        game = self.game
+        if not (game.tags or self.has_text):
+            return False
+        if kind == "tag":
+            return self.has_text or self.ended or _tag_in(text)[0] in game.tags
+        restarts = kind == "number" and not self.lines and len(game.moves) > 2 and text.strip() in ("1.", "01.")
+        return restarts or (self.ended and kind in ("number", "move"))
+
+    def take(self, kind: str, text: str) -> None:
+        game = self.game
+        if kind == "tag":
+            name, value = _tag_in(text)
+            game.tags[name] = value
+        elif kind == "result" and (text == "*" or self.lines):
+            self.ended |= not self.lines
+            if self.lines:
+                self.note(text)
+        elif kind == "result":
+            self.ended = True
+            if game.tags.get("Result", "").strip() in ("", "*", "?"):
+                game.tags["Result"] = re.sub(_DASH, "-", re.sub(_HALF, "1/2", text))
+        elif kind in ("comment", "remark", "unclosed"):
+            self.note(" ".join((text[1:-1] if kind == "comment" else text[1:]).split()))
+            if kind == "unclosed":
+                self.fail("A comment is never closed. Add its }.")
+        elif kind == "glyph" or text in _SIGNS:
+            self.note(_SIGNS.get(text) or int(text[1:]))
+        elif kind in ("opens", "closes"):
+            self._nest(kind == "opens")
+        elif kind == "mark":
+            self._mark(text.strip("()"))
+        elif kind == "setup" or self.lines or self.ended or not (game.tags or self.has_text):
+            self._stray(kind, text)
+        elif text not in "+#.":
+            self.has_text = True
+            game.moves.append(PdnMove(text))
+
+    def _nest(self, opens: bool) -> None:
+        if opens and len(self.lines) < _MOST_NESTED:
+            self.note(line := list[PdnMove | Note]())
+            self.lines.append(line)
+        elif opens:
+            self.fail(f"Variations are nested more than {_MOST_NESTED} deep. Close some.")
+        elif self.lines:
+            self.lines.pop()
+
+    def _mark(self, mark: str) -> None:
+        line = self.lines[-1] if self.lines else self.game.moves
+        if line and isinstance(last := line[-1], PdnMove):
+            last.mark += mark
+
+    def _stray(self, kind: str, text: str) -> None:
+        """Words outside the main line are kept as a comment."""
+        if kind == "setup" and not self.lines and not self.game.moves:
+            self.game.tags["FEN"], self.has_text = text.split('"')[1], True
+            return
+        if kind == "setup" and not self.lines:
+            self.fail("A new position is set up in mid-game, which is not supported. Make it a game of its own.")
+        self.note(text)
+
+    def finished(self) -> PdnGame:
+        if self.lines:
+            self.fail("A variation is never closed. Add its ).")
+        return self.game
+
+
+def _games(text: str) -> Iterator[tuple[PdnGame, int, int]]:
+    """Each game, with where it starts and ends."""
+    draft = _Draft()
+    for token in _TOKEN.finditer(text):
+        kind = token.lastgroup or ""
+        word = token[kind]
+        if (kind != "move" or draft.ended) and draft.is_followed_by(kind, word):
+            yield draft.finished(), draft.start, token.start()
+            draft = _Draft()
+        if draft.start < 0:
+            draft.start = token.start(kind)
+        if kind == "move":
+            (draft.lines[-1] if draft.lines else draft.game.moves).append(PdnMove(word))
+            draft.has_text = True
+        elif kind == "number":
+            continue
+        elif (
+            word == "*" and draft.has_text and token.start() == token.start(kind) and _GOES_ON.match(text, token.end())
+        ):
+            draft.note(_FORCED)
+        else:
+            draft.take(kind, word)
+    if draft.game.tags or draft.has_text:
+        yield draft.finished(), draft.start, len(text)
+
+
+def _tag_in(text: str) -> tuple[str, str]:
+    found = _TAG.match(text)
+    assert found is not None
+    return found[1], re.sub(r'\\(["\\])', r"\1", found[2]) if "\\" in text else found[2]

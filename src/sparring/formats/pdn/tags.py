@@ -1,0 +1,95 @@
+"""What a game's tags say of its rules, its start and its result."""
+
+import functools
+import re
+import typing
+from collections.abc import Mapping, Sequence
+
+from sparring.core.errors import PositionError, SettingError
+from sparring.core.position import Game, Position
+from sparring.games.draughts.fen import OTHER_BOARD, read_fen, write_fen
+from sparring.games.draughts.moves import Board, can_move
+from sparring.games.draughts.rules import Draughts
+from sparring.games.draughts.state import board_in, new_state, opening
+from sparring.games.draughts.variants import BLACK, WHITE, Name, Variant
+
+_TYPES: dict[str, Name] = {"25": "russian", "26": "brazilian", "23": "pool", "21": "english"}
+_LARGER_BOARDS = ("20", "27", "40", "41")
+_OTHER_RULES = {"22": "Italian", "24": "Spanish", "28": "Portuguese", "29": "Czech", "30": "Turkish", "31": "Thai"}
+_NAMES: dict[str, Name] = {name: name for name in typing.get_args(Name)} | {
+    "american": "english",
+    "giveaway": "poddavki",
+}
+_SETTING_UP = ("gametype", "fen", "setup", "huffing")
+
+
+def value_of(tags: Mapping[str, str], name: str) -> str:
+    """A tag's value, whatever its case. Programs write an unknown one as nothing or as a question mark."""
+    found = tags.get(name) or next((value for key, value in tags.items() if key.lower() == name.lower()), "")
+    return "" if found.strip() == "?" else found.strip()
+
+
+def check_game(game: Game) -> Variant:
+    if not isinstance(game._rules, Draughts):
+        raise SettingError(f"PDN holds only draughts, not {game.name}. Name draughts, or use another kind of file.")
+    return game._rules.laws
+
+
+@functools.cache
+def game_of(name: Name, huffing: bool = False) -> Game:
+    return Game(Draughts(name, huffing))
+
+
+def named_game(tags: Mapping[str, str], instead: Game | None) -> Game | None:
+    """The game that the tags name, if they name one. Another can stand in for it on the same board."""
+    kind, *details = (part.strip() for part in value_of(tags, "GameType").split(","))
+    if kind in _LARGER_BOARDS or details[1:3] not in ([], ["8", "8"]):
+        raise PositionError(OTHER_BOARD)
+    if instead:
+        return instead
+    name = _NAMES.get(value_of(tags, "Variant").lower()) or _TYPES.get(kind) or _NAMES.get(kind.lower())
+    if kind and not name:
+        rules = f"{_OTHER_RULES[kind]} draughts" if kind in _OTHER_RULES else f"GameType {kind!r}"
+        raise PositionError(f"The rules of {rules} are not supported. To try others on it, give --game draughts.")
+    return name and game_of(name, value_of(tags, "Huffing").lower() == "true")
+
+
+def start_of(tags: Mapping[str, str], game: Game) -> Position:
+    variant, colour = check_game(game), re.match(r"\d+ *, *([WB])", value_of(tags, "GameType"))
+    first = variant.first if not colour else WHITE if colour[1] == "W" else BLACK
+    return _position(game, read_fen(fen, first) if (fen := value_of(tags, "FEN")) else opening(first))
+
+
+def _position(game: Game, board: Board) -> Position:
+    return Position(game, new_state(check_game(game), board), None)
+
+
+def played_on(position: Position) -> Position:
+    """Players must claim a draw, so a real game may go on after one. Its counts then start again."""
+    board = board_in(position._state)
+    return _position(position.game, board) if position.over and can_move(check_game(position.game), board) else position
+
+
+def is_numeric(variant: Variant) -> bool:
+    """Whether PDN writes this variant's squares as numbers."""
+    return variant.first == BLACK
+
+
+def for_writing(tags: Mapping[str, str], start: Position) -> dict[str, str]:
+    """The tags, with those that set the game up written afresh."""
+    variant, board = check_game(start.game), board_in(start._state)
+    kept = {
+        key: value
+        for key, value in tags.items()
+        if key.lower() not in _SETTING_UP
+        and (key.lower() != "variant" or _NAMES.get(value.lower()) in (None, variant.name))
+    }
+    kept["GameType"] = next((kind for kind, name in _TYPES.items() if name == variant.name), "25")
+    kept |= {"Variant": "Poddavki"} if variant.giveaway else {}
+    kept |= {"Huffing": "true"} if variant.huffing else {}
+    return kept | ({} if board == opening(variant.first) else {"FEN": write_fen(board, numeric=is_numeric(variant))})
+
+
+def result_of(scores: Sequence[float]) -> str:
+    """The side that opens the game is named first."""
+    return "1/2-1/2" if scores[0] == scores[1] else "1-0" if scores[0] > scores[1] else "0-1"

@@ -1,0 +1,116 @@
+"""Writes games as PDN 3.0."""
+
+import contextlib
+import os
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from sparring.core.errors import FileError, SparringError
+from sparring.core.position import Move, Position
+from sparring.core.typed import read_pieces
+from sparring.formats.atomic import cannot_write, check_writable, replacing
+from sparring.formats.pdn import tags as tagging
+from sparring.formats.pdn.games import Note, PdnGame, PdnMove
+from sparring.formats.pdn.reading import move_number
+from sparring.formats.pdn.syntax import split_games
+from sparring.games.draughts.moves import origin_of, target_of
+from sparring.games.draughts.notation import routes, victims_of
+from sparring.games.draughts.squares import NAMES, NUMBERS
+from sparring.games.draughts.state import board_in
+
+_WIDTH = 79
+_GLUE = "\0"  # A space that a line is not broken at.
+
+
+def write_games(path: Path, games: Iterable[PdnGame]) -> None:
+    """The file is replaced only once the new one is whole, so `games` may be read from it."""
+    check_writable(path)
+    with replacing(path) as file:
+        for game in games:
+            file.write(text_of(game).encode(errors="replace"))
+
+
+@contextlib.contextmanager
+def appending(path: Path) -> Iterator[Callable[[PdnGame], None]]:
+    """Gives a function that adds a game to the file at once. An existing file must be PDN, and is kept."""
+    check_writable(path)
+    if path.exists() and path.stat().st_size and not next(split_games(read_pieces(path)), None):
+        raise FileError(f"{path} exists and is not PDN. Choose another name.")
+
+    def write(game: PdnGame) -> None:
+        try:
+            with path.open("a+b") as file:
+                size = file.seek(0, os.SEEK_END)
+                file.seek(max(0, size - 2))
+                file.write(("\n\n" * (file.read() not in b"\n\n") + text_of(game)).encode(errors="replace"))
+        except OSError as error:
+            raise cannot_write(path, error.strerror or str(error)) from error
+
+    with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
+        if b"\0" in file.read(4):
+            raise FileError(f"{path} is not in UTF-8. Convert it with `sparring replay {path} --out NEW.pdn`.")
+    yield write
+
+
+def text_of(game: PdnGame) -> str:
+    """Moves that are not legal stay as they were written."""
+    tags = tagging.for_writing(game.tags, game.start) if game.start else game.tags
+    header = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
+    words = " ".join([*_Writer(game.start).line([*game.notes, *game.moves], game.start, 0), "*"])
+    body = textwrap.fill(words, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    return f"{header}\n{body.replace(_GLUE, ' ')}\n\n"
+
+
+def _escaped(value: str) -> str:
+    return re.sub(r'(["\\])', r"\\\1", " ".join(str(value).splitlines()))
+
+
+def notation_of(position: Position, move: Move) -> str:
+    """A move by its start and end, or by its whole route if another has the same."""
+    variant, board, code = tagging.check_game(position.game), board_in(position._state), move._code
+    ends = [(origin_of(one._code), target_of(one._code)) for one in position.moves()]
+    route = next(routes(variant, board, code))
+    squares = route if ends.count((route[0], route[-1])) > 1 else (route[0], route[-1])
+    sign = "-" if not victims_of(board, code) else ":" if variant.crowns_at_once else "x"
+    return sign.join(str(NUMBERS[square]) if tagging.is_numeric(variant) else NAMES[square] for square in squares)
+
+
+class _Writer:
+    def __init__(self, start: Position | None) -> None:
+        self._start = start
+
+    def line(self, items: Sequence[PdnMove | Note], position: Position | None, ply: int) -> Iterator[str]:
+        """The words of a line that starts at this ply. `position` is None once a move could not be played."""
+        numbered = False
+        for item in items:
+            if not isinstance(item, PdnMove):
+                yield from self._note(item, [(position, ply)])
+                numbered = False
+                continue
+            text, reached = _step(position, item.text)
+            number = move_number(self._start, ply) if self._start else f"{ply // 2 + 1}{'...' if ply % 2 else '.'}"
+            yield f"{'' if numbered and number.endswith('...') else number + _GLUE}{text}{item.mark}"
+            for note in item.notes:
+                yield from self._note(note, [(position, ply), (reached, ply + 1)])
+            position, ply, numbered = reached, ply + 1, not item.notes
+
+    def _note(self, note: Note, starts: list[tuple[Position | None, int]]) -> Iterator[str]:
+        """A variation replaces the move before it. Some programs write one that follows on from it instead."""
+        if isinstance(note, int):
+            yield f"${note}"
+        elif isinstance(note, str):
+            yield "{" + " ".join(note.translate({ord("{"): "(", ord("}"): ")"}).split()) + "}"
+        elif note:
+            first = next((item.text for item in note if isinstance(item, PdnMove)), "")
+            start = next((start for start in starts if _step(start[0], first)[1]), starts[0])
+            yield f"({' '.join(self.line(note, *start))})"
+
+
+def _step(position: Position | None, text: str) -> tuple[str, Position | None]:
+    with contextlib.suppress(SparringError):
+        if position is not None:
+            move = (position := tagging.played_on(position)).move(text)
+            return notation_of(position, move), position.play(move)
+    return "".join(text.split()), None

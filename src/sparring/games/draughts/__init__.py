@@ -1,0 +1,1 @@
+"""Draughts on the 8x8 board."""

@@ -1,0 +1,101 @@
+"""The draw rules. They read a clock, which is three counts of plies in one number, and a trail of king moves."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.randomness import signed
+from sparring.core.vectors import bit_count
+from sparring.games.draughts.moves import AS_KING, Board, origin_of, removed_by, target_of
+from sparring.games.draughts.squares import LONG_DIAGONAL
+from sparring.games.draughts.variants import Variant
+
+SHORT_ENDING, SMALL_ENDING, LARGE_ENDING = 10, 60, 120  # In plies.
+_THIRTEENTH_MOVE = 25
+_COUNT = 255
+
+
+def clock_of(by_kings: int, balanced: int, short: int) -> int:
+    return by_kings | balanced << 8 | short << 16
+
+
+def king_plies(clock: int) -> int:
+    """Since the last capture or move of a man."""
+    return clock & _COUNT
+
+
+def balanced_plies(clock: int) -> int:
+    """Since the last capture or crowning, while both sides have kings and there are at most seven pieces."""
+    return clock >> 8 & _COUNT
+
+
+def short_plies(clock: int) -> int:
+    """Since the ending became one that must be won in five moves."""
+    return clock >> 16
+
+
+def _is_counted(board: Board) -> bool:
+    return (
+        board.mine & board.kings != 0 and board.theirs & board.kings != 0 and bit_count(board.mine | board.theirs) <= 7
+    )
+
+
+def _is_short(board: Board) -> bool:
+    """A lone king against one or two pieces with a king, or against three while it stands on a1-h8."""
+    pieces, weaker = bit_count(board.mine | board.theirs), board.mine if bit_count(board.mine) == 1 else board.theirs
+    holds_diagonal = pieces == 4 and bit_count(weaker) == 1 and weaker & LONG_DIAGONAL != 0
+    return _is_counted(board) and (pieces <= 3 or holds_diagonal)
+
+
+def tick(variant: Variant, clock: int, board: Board, move: int, reached: Board) -> int:
+    """The clock after a move."""
+    if not reached.kings:
+        return 0
+    by_king, took = board.kings >> origin_of(move) & 1 != 0, removed_by(move) != 0
+    by_kings = king_plies(clock) + 1 if by_king and not took else 0
+    if not (variant.counts_endings and _is_counted(reached)):
+        return by_kings
+    balanced = 0 if took or (move & AS_KING != 0 and not by_king) else balanced_plies(clock) + 1
+    anew = took and bit_count(board.mine | board.theirs) > 3
+    return clock_of(
+        by_kings, balanced, short_plies(clock) + 1 if _is_short(board) and _is_short(reached) and not anew else 0
+    )
+
+
+def plies_left(variant: Variant, clock: int, board: Board) -> int:
+    """Until the first count that is running draws the game."""
+    left, pieces = variant.king_plies - king_plies(clock), bit_count(board.mine | board.theirs)
+    if variant.counts_thirteen and pieces == 4 and bit_count(board.kings) == 4 and bit_count(board.mine) & 1:
+        short = _THIRTEENTH_MOVE - king_plies(clock)
+        return short + ((short & 1) != (bit_count(board.mine) == 1))  # The lone king makes the last move.
+    if variant.counts_endings and _is_counted(board):
+        left = min(left, (SMALL_ENDING if pieces <= 5 else LARGE_ENDING) - balanced_plies(clock))
+        return min(left, SHORT_ENDING - short_plies(clock)) if _is_short(board) else left
+    return left
+
+
+def footprint(move: int) -> int:
+    """What a trail keeps of a move."""
+    return 1 << origin_of(move) | 1 << target_of(move)
+
+
+def times_seen(trail: NDArray[np.int64], start: int, end: int) -> int:
+    """How often the position after the king moves `trail[start:end]` stood before one of them."""
+    one = other = seen = 0
+    while end - 2 >= start:
+        end -= 2
+        one, other = one ^ signed(trail[end]), other ^ signed(trail[end + 1])
+        seen += (one | other) == 0
+    return seen
+
+
+def why_drawn(variant: Variant, clock: int, board: Board) -> str:
+    """The rule that has drawn a game."""
+    if plies_left(variant, clock, board) > 0:
+        return "The same position has come up three times."
+    if king_plies(clock) >= variant.king_plies:
+        return f"Only kings have moved for {variant.king_plies // 2} moves, with no capture."
+    if variant.counts_thirteen:
+        return "The lone king has made 13 moves against three."
+    if _is_short(board) and short_plies(clock) >= SHORT_ENDING:
+        return "The lone king has held out for 5 moves."
+    return f"There has been no capture or crowning for {balanced_plies(clock) // 2} moves."

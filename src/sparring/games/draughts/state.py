@@ -1,0 +1,101 @@
+"""A position with its history as a flat array, and as text: a FEN, then what the draw rules need to know."""
+
+import re
+
+import numpy as np
+
+from sparring.core.errors import PositionError
+from sparring.core.randomness import signed
+from sparring.core.rules import State
+from sparring.core.typed import latin
+from sparring.games.draughts import draws
+from sparring.games.draughts.fen import read_fen, write_fen
+from sparring.games.draughts.moves import Board, empty_on, move_of, origin_of, target_of
+from sparring.games.draughts.squares import BY_NAME, NAMES, RANKS
+from sparring.games.draughts.variants import WHITE, Variant
+
+MINE, THEIRS, KINGS, COLOUR, CLOCK, TRAIL = range(6)  # The trail has an entry for each king ply on the clock.
+
+
+def opening(colour: int) -> Board:
+    white, black = sum(RANKS[:3]), sum(RANKS[5:])
+    return Board(white, black, 0, colour) if colour == WHITE else Board(black, white, 0, colour)
+
+
+def board_in(state: State) -> Board:
+    return Board(signed(state[MINE]), signed(state[THEIRS]), signed(state[KINGS]), signed(state[COLOUR]))
+
+
+def put(state: State, board: Board, clock: int) -> None:
+    state[MINE], state[THEIRS], state[KINGS], state[COLOUR] = board
+    state[CLOCK] = clock
+
+
+def new_state(variant: Variant, board: Board) -> State:
+    """The position with no history."""
+    state = np.zeros(TRAIL + variant.king_plies, np.int64)
+    put(state, board, 0)
+    return state
+
+
+def is_drawn(variant: Variant, state: State) -> bool:
+    """Whether a draw rule applies. A side that has no move has lost or won before that."""
+    clock = signed(state[CLOCK])
+    return clock != 0 and (
+        draws.plies_left(variant, clock, board_in(state)) <= 0
+        or draws.times_seen(state, TRAIL, TRAIL + draws.king_plies(clock)) >= 2
+    )
+
+
+def king_moves(state: State) -> tuple[Board, list[int]]:
+    """The position after the last capture or move of a man, and the moves since."""
+    board, moves = board_in(state), list[int]()
+    for squares in reversed(state[TRAIL : TRAIL + draws.king_plies(int(state[CLOCK]))].tolist()):
+        origin, target = squares & ~board.theirs, squares & board.theirs
+        moves.insert(0, move_of(origin.bit_length() - 1, target.bit_length() - 1, 0))
+        board = _unmoved(board, squares)
+    return board, moves
+
+
+def _unmoved(board: Board, squares: int) -> Board:
+    return Board(board.theirs ^ squares, board.mine, board.kings ^ squares, board.colour ^ 1)
+
+
+def write_state(state: State) -> str:
+    clock = int(state[CLOCK])
+    notes = {
+        "kings": ",".join(f"{NAMES[origin_of(move)]}-{NAMES[target_of(move)]}" for move in king_moves(state)[1]),
+        "balanced": draws.balanced_plies(clock),
+        "short": draws.short_plies(clock),
+    }
+    return " ".join([write_fen(board_in(state)), *(f"{key}={value}" for key, value in notes.items() if value)])
+
+
+def read_state(variant: Variant, text: str) -> State:
+    words = text.split()
+    notes = {key: value for key, equals, value in (latin(word).partition("=") for word in words) if equals}
+    board = read_fen(" ".join(word for word in words if "=" not in word), variant.first)
+    state, trail = new_state(variant, board), _read_trail(variant, board, notes.pop("kings", ""))
+    counts = _read_count(notes, "balanced", draws.LARGE_ENDING), _read_count(notes, "short", draws.SHORT_ENDING)
+    if notes:
+        raise PositionError(f"A position of draughts has no {next(iter(notes))}=. Leave it out.")
+    state[CLOCK], state[TRAIL : TRAIL + len(trail)] = draws.clock_of(len(trail), *counts), trail
+    return state
+
+
+def _read_count(notes: dict[str, str], key: str, most: int) -> int:
+    text = notes.pop(key, "0")
+    if not re.fullmatch("[0-9]{1,3}", text) or int(text) > most:
+        raise PositionError(f"{key}={text} is not a count of plies. Give one from 0 to {most}.")
+    return int(text)
+
+
+def _read_trail(variant: Variant, board: Board, text: str) -> list[int]:
+    trail = list[int]()
+    for move in reversed(text.split(",") if text else []):
+        origin, target = (1 << BY_NAME[name] if name in BY_NAME else 0 for name in move.partition("-")[::2])
+        if not (origin & empty_on(board) and target & board.theirs & board.kings) or len(trail) == variant.king_plies:
+            raise PositionError(f"The king move {move} cannot have led to this position. Mend kings=, or leave it out.")
+        trail.insert(0, origin | target)
+        board = _unmoved(board, origin | target)
+    return trail

@@ -1,0 +1,1 @@
+"""Sparring as other programs drive it."""

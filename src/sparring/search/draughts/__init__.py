@@ -1,0 +1,1 @@
+"""The draughts engine, and the other players that know only draughts."""

@@ -1,0 +1,30 @@
+"""The engine's scores: whole numbers for the side to move, of which the largest count the plies to the end."""
+
+import math
+
+LOGIT = 100  # An evaluation is the logit of the expected score, times this.
+MAN = 2 * LOGIT  # What learned tables make of an extra man, roughly.
+LARGEST_GUESS = 9000
+DECIDED = 15_000
+TABLE_WIN = 20_000  # Less the plies to it. The endgame tables say so, but a draw counter may run out first.
+WIN = 30_000  # Less the plies to it.
+CERTAIN = 25_000
+INFINITE = 32_000
+TABLE_DRAW = 3  # A draw by the tables leans this much to the side that looks better, so that it keeps trying.
+
+
+def expected(score: int) -> float:
+    """The share of the point that a score stands for."""
+    if abs(score) >= CERTAIN:
+        return float(score > 0)
+    return 0.5 if abs(score) <= TABLE_DRAW else min(max(1 / (1 + math.exp(-score / LOGIT)), 0.0001), 0.9999)
+
+
+def plies_to_end(score: int) -> int:
+    """For a score that is `DECIDED`."""
+    return (WIN if abs(score) >= CERTAIN else TABLE_WIN) - abs(score)
+
+
+def shifted(score: int, plies: int) -> int:
+    """A score as it is so many plies nearer to the end."""
+    return score + plies if score > DECIDED else score - plies if score < -DECIDED else score

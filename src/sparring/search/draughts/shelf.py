@@ -1,0 +1,96 @@
+"""Keeps endgame tables in the data folder. A file is a table's entries and then their checksum."""
+
+import contextlib
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from sparring.core.errors import FileError
+from sparring.core.home import data_folder
+from sparring.core.memory import check_budget
+from sparring.formats.atomic import cannot_write, check_writable, replacing
+from sparring.games.draughts.variants import Variant
+from sparring.search.draughts.endgames import MOST_PIECES, NONE, Endgames, length_for
+from sparring.search.draughts.retrograde import build
+
+UNASKED = 4
+_CHECKSUM = 16
+_log = logging.getLogger("sparring")
+_opened: dict[tuple[Variant, int], Endgames] = {}
+_lock = threading.Lock()
+
+
+def path_of(variant: Variant, pieces: int) -> Path:
+    return data_folder() / "endgames" / f"{variant.name}-{pieces}.table"
+
+
+def endgames_for(variant: Variant, pieces: int | None) -> Endgames:
+    """The tables for so many pieces, built if need be. With None, the largest that are kept or are quickly built."""
+    if pieces == 0 or variant.huffing:
+        return NONE
+    with _lock:
+        if pieces is None:
+            pieces = MOST_PIECES if path_of(variant, MOST_PIECES).is_file() else UNASKED
+        if (variant, pieces) not in _opened:
+            _opened[variant, pieces] = Endgames(pieces, _kept_or_new(variant, pieces))
+        return _opened[variant, pieces]
+
+
+def _kept_or_new(variant: Variant, pieces: int) -> NDArray[np.uint8]:
+    if (kept := load(variant, pieces)) is not None:
+        return kept
+    when = "again, since their file is damaged" if path_of(variant, pieces).is_file() else "once"
+    _log.warning("Building the %s endgame tables for up to %d pieces, %s.", variant.name, pieces, when)
+    told = 0
+
+    def tell(done: float) -> None:
+        nonlocal told
+        if int(4 * done) > told:
+            told = int(4 * done)
+            _log.warning("Endgame tables: %d%%", 25 * told)
+
+    entries = build(variant, pieces, tell)
+    try:
+        _save(_prepared(variant, pieces), entries)
+    except FileError as error:
+        _log.warning("%s Until then, the tables are built anew each time.", error)
+    return entries
+
+
+def load(variant: Variant, pieces: int) -> NDArray[np.uint8] | None:
+    """The entries that are kept, if they are whole."""
+    with contextlib.suppress(OSError, ValueError):
+        whole = np.memmap(path_of(variant, pieces), np.uint8, "c").view(np.ndarray)
+        entries = whole[:-_CHECKSUM]
+        if entries.size == length_for(pieces) and xxhash.xxh3_128_digest(entries.data) == whole[-_CHECKSUM:].tobytes():
+            return entries
+    return None
+
+
+def make(variant: Variant, pieces: int, on_progress: Callable[[float], None]) -> NDArray[np.uint8]:
+    """Build the tables and keep them, or say at once why that cannot be done."""
+    check_budget(3 * length_for(pieces))
+    path = _prepared(variant, pieces)
+    _save(path, entries := build(variant, pieces, on_progress))
+    return entries
+
+
+def _prepared(variant: Variant, pieces: int) -> Path:
+    path = path_of(variant, pieces)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(path, error.strerror or str(error)) from error
+    check_writable(path, length_for(pieces))
+    return path
+
+
+def _save(path: Path, entries: NDArray[np.uint8]) -> None:
+    with replacing(path) as file:
+        file.write(entries.data)
+        file.write(xxhash.xxh3_128_digest(entries.data))
