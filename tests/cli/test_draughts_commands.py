@@ -42,6 +42,8 @@ def test_analyse_marks_a_mistake_and_gives_the_better_line(cli):
     assert game.steps()[-1][0].move(game.moves[-1].notes[1][0].text) == mistake["line"][0]
     assert "4... h6-g5??" in cli(*words)[1]
     assert Path("club.pdn").read_text() == once
+    assert [path.read_text()[: len(BAD)] for path in Path().glob("club.pdn.*")] == [BAD]
+    assert "cannot tell a mistake" in cli(*words[:-1], "rules")[2]
 
 
 def test_play_explains_refusals_rules_and_huffs(cli, monkeypatch):
@@ -50,6 +52,11 @@ def test_play_explains_refusals_rules_and_huffs(cli, monkeypatch):
         1
     ]
     assert all(words in out for words in ("a man cannot step back", "the piece on d4 is huffed", "(advance towards"))
+
+
+def test_black_sees_the_board_from_its_own_side(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
+    assert "h  g  f  e" in cli("play", "draughts", "rules", "human", "--hint", "rules")[1]
 
 
 def test_endgames_are_built_once_and_again_if_damaged(ask, cli):

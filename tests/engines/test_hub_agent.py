@@ -1,6 +1,9 @@
 import json
 import shlex
+import signal
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import psutil
@@ -76,6 +79,17 @@ def test_it_is_told_the_king_moves_and_understood():
         "go think",
     ]
     assert survivors() == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_match_that_is_stopped_leaves_no_process(name):
+    command = [*COMMAND, "match", "draughts", mock("hangs", "time=30s,"), "random", "--threads", "2"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as match:
+        while match.poll() is None and not (Path("heard").exists() and Path("heard").read_text().count("go") == 2):
+            time.sleep(0.05)
+        match.send_signal(getattr(signal, name))
+    assert (match.returncode, survivors()) == (130, [])
 
 
 def test_a_forfeit_ends_a_sitting(cli):

@@ -48,6 +48,22 @@ def test_the_encoding_is_detected(encoding, ending):
     assert (game.tags["White"], str(game.final)) == (NAME, FINAL)
 
 
+@pytest.mark.parametrize("encoding", ["cp1251", "cp866"])
+def test_names_in_capitals_are_read(encoding):
+    assert read(f'[White "{NAME.upper()}"] {MOVES}', encoding)[0].tags["White"] == NAME.upper()
+
+
+def test_numbers_stray_words_and_a_contradicting_result_are_kept():
+    (game,) = read('[Result "1-0"] [FEN "W:Wc3,e3:Bd6,h8"] 23. cd4 (or else ef4) de5 24. d4-d5 0-1')
+    assert game.error.startswith("Move 24 by White")
+    assert "23. c3-d4 ({or else} 23. e3-f4) 23... d6-e5 24. d4-d5 {0-1} *" in written(game)
+
+
+def test_a_tag_that_could_not_be_read_back_is_refused():
+    with pytest.raises(sparring.SettingError, match="name of a tag"):
+        written(PdnGame({"My Tag": "x"}))
+
+
 def test_western_names_and_joined_files_are_read():
     assert read(f'[White "Ren\u00e9 M\u00fcller"] {MOVES}', "cp1252")[0].tags["White"] == "Ren\u00e9 M\u00fcller"
     text = f'[White "{NAME}"]\n{MOVES} *\n'
@@ -88,6 +104,7 @@ def test_every_form_is_read(text, encoding):
         ('[FEN "W:Wa2:Bb8"] *', 0, "a2 is a light square"),
         ('[GameType "20"] 1. 32-28 *', 0, "board is not supported"),
         ("1. 32-28 19-23 2. 28x19 14x23 *", 0, "board is not supported"),
+        ('[Variant "Frisian"] 1. c3-d4 *', 0, "Frisian draughts are not supported"),
         ('[GameType "22"] 1. 21-17 *', 0, "Italian draughts are not supported"),
     ],
 )
@@ -105,7 +122,10 @@ def test_a_bad_game_is_reported_and_the_others_load(bad, plies, words):
 
 def test_games_are_told_apart_without_results_or_tags():
     assert [game.plies for game in read(f"{MOVES}\n\n{MOVES}\n")] == [4, 4]
-    assert [game.tags for game in read('[White "A"]\n[White "B"]\n')] == [{"White": "A"}, {"White": "B"}]
+    assert [game.tags for game in read('[White "A"]\n\n[White "B"]\n[White "C"]')] == [
+        {"White": "A"},
+        {"White": "B; C"},
+    ]
 
 
 def test_english_is_recognised_and_written_with_numbers():
@@ -125,7 +145,7 @@ def test_comments_and_variations_are_kept():
     assert (game.notes, game.moves[0]) == (["Before"], PdnMove("cd4", "!?", [3, "Why"]))
     out = written([game])
     assert out.startswith('[White "A \\"B\\""]\n[Result "2-0"]\n[GameType "25"]\n\n')
-    body = "{Before} 1. c3-d4!? $3 {Why} 1... b6-a5 (1... b6-c5 {Or} 2. d4:b6 (2. zz9)) 2. b2-c3 {After} *"
+    body = "{Before} 1. c3-d4!? $3 {Why} 1... b6-a5 (1... b6-c5 {Or} 2. d4:b6 (zz9)) 2. b2-c3 {After} *"
     assert " ".join(out.split("\n\n")[1].split()) == body
     assert written(read(out)) == out
 

@@ -191,6 +191,7 @@ def test_an_ambiguous_capture_lists_its_routes():
         ("russian", "W:Wd4:Bh8", "d4-c3", "a man cannot step back"),
         ("russian", "W:Wd4:Bh8", "dc3", "a man cannot step back"),
         ("russian", "W:Wd4:Bh8", "d4-f6", "a man steps one square"),
+        ("russian", "W:Wd4:Bh8", "d4", "name the square to move it to"),
         ("russian", "W:Wd4:Bh8", "d4-d6", "no diagonal leads from d4 to d6"),
         ("russian", "W:Wd4:Bh8", "d4-d5", "d5 is a light square"),
         ("russian", "W:Wd4:Bh8", "d4-j9", "j9 is off the 8x8 board"),
@@ -220,6 +221,7 @@ def test_a_refusal_gives_its_reason(variant, fen, move, reason):
     [
         "W:W29,K22:B1.",
         '[FEN "W:WKc3,a1:Bb8"]',
+        "W:Wa1 \u0414c3:Bb8",
         "w : b b8 : w a1, kc3",
         "W:WA1,KC3:BB8:H0:F1",
         "?:W\u04301,\u041a\u04413:B1-1",

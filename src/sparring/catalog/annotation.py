@@ -8,7 +8,6 @@ from sparring.catalog.analysis import Entry, analysis
 from sparring.core.agent import Entrant
 from sparring.core.position import Move, Position
 from sparring.formats.pdn.games import Note, PdnGame, PdnMove
-from sparring.formats.pdn.reading import move_number
 
 MISTAKE, BLUNDER = 0.1, 0.25  # Of the point, given away by one move.
 _SIGNATURE = "Expected score"
@@ -31,12 +30,11 @@ def mistakes_in(game: PdnGame, judge: Entrant, on_ply: Callable[[], None]) -> It
     """Among the game's legal moves."""
     for ply, (position, move) in enumerate(game.steps()):
         if len(position.moves()) > 1 and (found := _judged(judge, position, move)):
-            assert game.start is not None
             played, best = found
             mark = "??" if best.value - played.value >= BLUNDER else "?"
             yield Mistake(
                 ply + 1,
-                move_number(game.start, ply),
+                game._number(ply),
                 str(move),
                 mark,
                 played.value,

@@ -61,6 +61,10 @@ def load_game(game: GameLike) -> Game:
     if point := (installed := own_games.installed()).get(name.lower()):
         return Game(own_games.configured(own_games.from_package(point), name, settings), name.lower())
     check_settings_form(name, {*GAMES, *installed})
+    if name.lower().endswith(".pdn"):
+        raise SettingError(
+            f"{name} is a file of games. Run `sparring replay` on it, or `sparring analyse draughts --pdn`."
+        )
     if os.path.isfile(f"{name}{SUFFIX}"):
         raise SettingError(f"Unknown game {name!r}. For the file, write {name}{SUFFIX}.")
     raise unknown("game", name, [*GAMES, *installed])

@@ -77,20 +77,17 @@ def replay(path: Path, game: Game | None) -> Iterator[Replayed]:
 
 def _from_pdn(game: PdnGame) -> Replayed:
     colours = map(game.final.game._rules.seat_name, range(2)) if game.final else ("White", "Black")
-    seats, result = (
-        [tags.value_of(game.tags, colour) for colour in colours],
-        tags.value_of(game.tags, "Result").strip("*"),
-    )
+    seats = [tags.value_of(game.tags, colour) for colour in colours]
     return Replayed(
         game.line,
         game.error,
-        seats if any(seats) else None,
-        game.final,
-        game.plies,
-        result or None,
-        game.steps,
-        game.tags,
-        lambda: game,
+        seats=seats if any(seats) else None,
+        final=game.final,
+        plies=game.plies,
+        result=tags.value_of(game.tags, "Result").strip("*") or None,
+        steps=game.steps,
+        tags=game.tags,
+        as_pdn=lambda: game,
     )
 
 

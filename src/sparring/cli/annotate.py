@@ -13,10 +13,12 @@ from sparring.catalog.analysis import check_judge
 from sparring.cli import options, output
 from sparring.cli.progress import progress_bar
 from sparring.core.agent import Entrant, optionally
+from sparring.core.errors import SettingError
 from sparring.core.position import Game
 from sparring.formats.pdn import reading, writing
 from sparring.formats.pdn.games import PdnGame
 from sparring.formats.pdn.tags import check_game, value_of
+from sparring.search.draughts.thumb import RulesOfThumb
 
 
 def annotate(game: Game, named: bool, source: Path, out: Path | None, agent: str, seed: int) -> None:
@@ -35,7 +37,7 @@ def annotate(game: Game, named: bool, source: Path, out: Path | None, agent: str
                 lambda: show(next(plies) / total, f"game {len(review.games) + 1}", ""),
             )
             if out:
-                writing.write_games(out, games)
+                output.note_backup(writing.write_games(out, games, backup=True))
             for _ in games:
                 pass
     review.report(out)
@@ -53,6 +55,8 @@ class _Review:
             self._judges[game] = judge = Entrant(self._agent, find_agent(self._agent, game, self._seed))
             self._stack.callback(optionally, judge.agent, "close")
             check_judge(judge)
+            if isinstance(judge.agent, RulesOfThumb):
+                raise SettingError("rules guesses no scores, so it cannot tell a mistake. Use best or mcts.")
         return self._judges[game]
 
     def each(self, games: Iterator[PdnGame], on_ply: Callable[[], None]) -> Iterator[PdnGame]:

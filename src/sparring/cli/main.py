@@ -6,6 +6,7 @@ Each command imports the engine only when it runs, so that `--help` stays quick.
 import contextlib
 import logging
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -89,6 +90,9 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace", newline=None)
+    for name in ("SIGTERM", "SIGHUP"):  # They end a command as Ctrl-C does, so that it leaves no program running.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     status = run(sys.argv[1:])
     if status == output.INTERRUPTED:
         # A thread may still be inside the compiler, where an orderly shutdown would wait for it or crash it.

@@ -103,6 +103,11 @@ def fail(message: str) -> None:
         answer({"error": line})
 
 
+def note_backup(spare: object) -> None:
+    if spare:
+        print(f"The file that was there is kept as {spare}", file=sys.stderr, flush=True)
+
+
 def interrupted() -> None:
     if not _run.answered and not answer({"error": "Stopped by Ctrl-C."}):
         print("Stopped.", file=sys.stderr, flush=True)

@@ -42,7 +42,7 @@ def replay(
     options.check_output("--out", out)
     rules = None if game is None else find_game(game)
     if out:
-        write_games(out, _as_pdn(file, replays.replay(file, rules)))
+        output.note_backup(write_games(out, _as_pdn(file, replays.replay(file, rules)), backup=True))
     count = errors = 0
     with output.listing("games") as listing:
         for count, played in enumerate(replays.replay(file, rules), 1):
@@ -99,7 +99,8 @@ def _tell(number: int, played: Replayed, error: str | None, show: int | None) ->
             output.say(f"Game  Moves  {'Seats':<{_SEATS_WIDTH}}  Result")
         seats = ", ".join(name or "?" for name in played.seats or "-")
         ending = describe(played.final).removeprefix("Game over").lstrip(":. ") if played.final else ""
-        result = "Error" if error else played.result or ending
+        open_ended = played.tags is not None and not (played.final and played.final.over)
+        result = "Error" if error else played.result or ("*" if open_ended else ending)
         output.say(f"{number:<4}  {played.plies:<5}  {seats:<{_SEATS_WIDTH}}  {result}")
     if error:
         output.say(error)

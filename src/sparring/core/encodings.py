@@ -17,49 +17,14 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _PIECE = 1 << 16
-_RUSSIAN = ("cp1251", "cp866", "koi8-r")
 # The Russian alphabet, with the commonest letters first.
-_BY_USE = "".join(
-    chr(0x430 + at)
-    for at in (
-        14,
-        5,
-        0,
-        8,
-        13,
-        18,
-        17,
-        16,
-        2,
-        11,
-        10,
-        12,
-        4,
-        15,
-        19,
-        31,
-        27,
-        28,
-        3,
-        7,
-        1,
-        23,
-        9,
-        21,
-        6,
-        24,
-        30,
-        22,
-        25,
-        29,
-        20,
-        26,
-    )
-)
+_BY_USE = "оеаинтсрвлкмдпуяыьгзбчйхжшюцщэфъ"
 _LIKELIHOODS = {letter: 50 - at for at, letter in enumerate(_BY_USE)} | {letter.upper(): 15 for letter in _BY_USE}
 _HIGH = re.compile(rb"[\x80-\xff]")
 # Russian words are runs of high bytes, and a square may have one for its letter. Western accents stand alone.
 _RUSSIAN_LOOKING = re.compile(rb"[\x80-\xff]{2,}|[\x80-\xff](?=[1-8])")
+# KOI8-R is cp1251 with the cases swapped, so only a capitalised word tells it from cp1251 in capitals.
+_CAPITALISED_IN_KOI8 = re.compile(rb"(?<![\x80-\xff])[\xe0-\xff][\xc0-\xdf]{3}")
 _PLAUSIBLE = re.compile("[\x00-\u024f\u0400-\u045f\u2010-\u2122\ufeff]*")
 
 
@@ -101,6 +66,7 @@ class _CodePages:
 
     def __init__(self) -> None:
         self._bytes, self._russian = Counter[int](), 0
+        self._pages = {"cp1251", "cp866"}
 
     def decode(self, data: bytes) -> str:
         try:
@@ -110,7 +76,8 @@ class _CodePages:
         rest = b" ".join(line for line, text in lines if text is None)
         self._bytes.update(b"".join(_HIGH.findall(rest)))
         self._russian += sum(map(len, _RUSSIAN_LOOKING.findall(rest)))
-        page = max(_RUSSIAN, key=self._fit) if 2 * self._russian >= self._bytes.total() else "cp1252"
+        self._pages |= {"koi8-r"} if _CAPITALISED_IN_KOI8.search(rest) else set()
+        page = max(sorted(self._pages), key=self._fit) if 2 * self._russian >= self._bytes.total() else "cp1252"
         return "".join(line.decode(page, errors="replace") if text is None else text for line, text in lines)
 
     def _fit(self, page: str) -> int:

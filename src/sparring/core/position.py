@@ -190,7 +190,9 @@ class Position:
             reason = ""
         if reason is None:
             raise MalformedMoveError(f"{str(text)!r} is not a move in {self._game.name}. {remedy}")
-        raise IllegalMoveError(f"Cannot play {typed}: {'the game is over' if self.over else reason}. {remedy}")
+        if legal and all(len(str(move)) > 4 and str(move) in reason for move in legal):  # It names them already.
+            remedy = ""
+        raise IllegalMoveError(f"Cannot play {typed}: {'the game is over' if self.over else reason}. {remedy}".strip())
 
     def _fitting(self, typed: str) -> list[Move]:
         """The moves that the text may mean, by the strictest reading that finds any."""

@@ -265,6 +265,10 @@ class Rules(Constant, ABC):
         """The legal moves that typed text may mean, in a game whose notation is too rich for `spellings`."""
         return None
 
+    def _sits_opposite(self, seat: int) -> bool:
+        """Whether this seat sees the board from the top."""
+        return False
+
     def _narrate(self, state: State, move: int) -> str:
         """What a move does that its notation does not show."""
         return ""

@@ -181,7 +181,7 @@ class HubServer:
     def _think(self, position: Position, limits: Limits | None, analyses: bool) -> None:
         with self._reporting():
             if isinstance(self._agent, Engine):
-                known = None if analyses else self._agent._at_once(position)
+                known = None if analyses or (limits and limits.depth == 1) else self._agent._at_once(position)
                 line = self._search(self._agent, position, _GLANCE if known else limits, known)
             else:
                 line = [ask(Entrant(self._agent_name, self._agent), position)]

@@ -16,11 +16,18 @@ _TALL_WIDTH = 7
 
 
 def draw(
-    position: Position, console: Console, *, spare: int, cursor: int | None = None, before: Position | None = None
+    position: Position,
+    console: Console,
+    *,
+    spare: int,
+    cursor: int | None = None,
+    before: Position | None = None,
+    turned: bool = False,
 ) -> Text:
     """The board with its coordinates, with tall cells if that leaves `spare` lines.
 
-    `cursor` is a cell to put in square brackets. A piece that has arrived since `before` gets round ones.
+    `cursor` is a cell to put in square brackets. A piece that has arrived since `before` gets round ones. A `turned`
+    board is seen from the top.
     """
     rules = position.game._rules
     board = rules.geometry
@@ -36,10 +43,11 @@ def draw(
     tall = coloured and fits and board.shape == "square"
     width = max(_TALL_WIDTH if tall else 3 + (board.shape == "hex"), *(cell_len(label) + 2 for label in labels))
     picture = Text()
-    for row in range(board.rows):
+    order = slice(None, None, -1 if turned else 1)
+    for row in range(board.rows)[order]:
         for middle in (False, True, False) if tall else (True,):
             picture.append(f"{board.row_name(row) if middle else '':>2} {_lean(board, row, width)}", "dim")
-            for cell in range(row * board.cols, (row + 1) * board.cols):
+            for cell in range(row * board.cols, (row + 1) * board.cols)[order]:
                 look, label = looks[cell], labels[cell]
                 label = f"[{label or ' '}]" if cell == cursor else f"({label})" if cell == newest else label or "."
                 style = Style(
@@ -48,7 +56,7 @@ def draw(
                 hidden = cell in board.holes
                 picture.append(_centred(label if middle and not hidden else "", width), "" if hidden else style)
             picture.append("\n")
-    letters = "".join(_centred(board.col_name(col), width) for col in range(board.cols))
+    letters = "".join(_centred(board.col_name(col), width) for col in range(board.cols)[order])
     return picture.append(f"   {_lean(board, board.rows - 1, width)}{letters}".rstrip(), "dim")
 
 

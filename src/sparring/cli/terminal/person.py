@@ -87,7 +87,9 @@ class Person:
             elif key == keys.ENTER and (typed.strip() or len(moves) == 1):
                 return typed.strip() or moves[0]
             elif board and key in _STEPS:
-                self._cursor = _moved(board, self._cursor or 0, *_STEPS[key])
+                self._cursor = _moved(
+                    board, self._cursor or 0, *(-far if screen.turned else far for far in _STEPS[key])
+                )
             elif key in (keys.BACKSPACE, keys.ESCAPE):
                 typed, pointed = typed[:-1] if key == keys.BACKSPACE and not pointed else "", False
             elif len(key) == 1 and key.isprintable():

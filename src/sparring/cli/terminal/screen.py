@@ -59,6 +59,13 @@ class Screen:
         elif self.animated and (self._attended or time.monotonic() - self._drawn > _FRAME_SECONDS):
             self.show()
 
+    @property
+    def turned(self) -> bool:
+        """Whether all the people sit at the top of the board."""
+        assert self._position is not None
+        people = [seat for seat, name in enumerate(self._names) if name == HUMAN]
+        return bool(people) and all(map(self._position.game._rules._sits_opposite, people))
+
     def take_news(self) -> str:
         """What the person to move has not been told yet."""
         news, self._news = self._news, ""
@@ -70,7 +77,7 @@ class Screen:
         assert position is not None
         seats = ", ".join(f"{position.game._rules.seat_name(seat)}: {name}" for seat, name in enumerate(self._names))
         before = self._played[-1][0] if self._played else None
-        board = draw(position, console, spare=_TEXT_LINES, cursor=self.cursor, before=before)
+        board = draw(position, console, spare=_TEXT_LINES, cursor=self.cursor, before=before, turned=self.turned)
         title = Text(f"{position.game}  ({seats})\n", "bold")
         recent = Text(", ".join(text for _, text in self._played[-_MOVES_SHOWN:]), "dim")
         status = [Text(describe(position), "bold"), *map(Text, self.footer)]

@@ -29,7 +29,8 @@ class PdnGame:
     """`moves` is the main line as written, and `notes` stand before it.
 
     Its first `plies` moves are legal, and lead from `start` to `final`. If that is not all, `error` says why. Where
-    not even the start can be read, both positions are None. `line` is where the game begins in its file.
+    not even the start can be read, both positions are None. `line` is where the game begins in its file, and
+    `first_number` is the number of its first move.
     """
 
     tags: dict[str, str] = field(default_factory=dict)
@@ -40,6 +41,7 @@ class PdnGame:
     plies: int = 0
     error: str | None = None
     line: int = 0
+    first_number: int = 1
 
     @classmethod
     def of(cls, start: Position, moves: Sequence[Move | str], tags: Mapping[str, str] | None = None) -> PdnGame:
@@ -50,6 +52,11 @@ class PdnGame:
             final = final.play(move)
         result = tagging.result_of(final.scores) if final.over else "*"
         return cls({"Result": result, **(tags or {})}, played, [], start, final, len(played))
+
+    def _number(self, ply: int) -> str:
+        """Such as `12.` for the side that opens the game, and `12...` for the other."""
+        moves, second = divmod(ply + (tagging.second_starts(self.start) if self.start else 0), 2)
+        return f"{self.first_number + moves}{'...' if second else '.'}"
 
     def steps(self) -> list[tuple[Position, Move]]:
         """Each legal move of the main line, with the position that it is made in."""

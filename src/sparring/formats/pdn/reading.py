@@ -109,16 +109,12 @@ def _played(written: PdnGame, game: Game) -> PdnGame:
             missing = texts[plies].strip(PLACEHOLDER) == ""
             error = "The moves from here on are only dashes. Fill them in, or remove them." if missing else str(refusal)
             break
-    error = (
-        error and f"Move {move_number(start, plies).rstrip('.')} by {COLOURS[state[COLOUR]]} (ply {plies + 1}): {error}"
-    )
-    return dataclasses.replace(written, start=start, final=Position(game, state, None), plies=plies, error=error)
-
-
-def move_number(start: Position, ply: int) -> str:
-    """Such as `12.` for the side that opens the game, and `12...` for the other."""
-    number, second = divmod(ply + (board_in(start._state).colour != tagging.check_game(start.game).first), 2)
-    return f"{number + 1}{'...' if second else '.'}"
+    played = dataclasses.replace(written, start=start, final=Position(game, state, None), plies=plies)
+    if error:
+        played.error = (
+            f"Move {played._number(plies).rstrip('.')} by {COLOURS[state[COLOUR]]} (ply {plies + 1}): {error}"
+        )
+    return played
 
 
 def _is_larger_board(texts: list[str], start: Position) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from sparring.formats.pdn.games import Note, PdnGame, PdnMove
 
@@ -37,6 +38,7 @@ _KINDS = {
 _TOKEN = re.compile(r"[\s,\ufeff\x1a]*+(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()) + ")")
 _TAG = re.compile(r'\[\s*(\w+)\s*["\u201c\u00ab]?(.*?)["\u201d\u00bb]?\s*\]?\s*$', re.DOTALL)
 _GOES_ON = re.compile(r"[ \t]+[\w({]|\s*\d+\.")
+_NO_RESULT, _SHARES = ("", "*", "?"), {"2-0": "1-0", "1-1": "1/2-1/2", "0-2": "0-1"}
 _SIGNS = {"=": 10, "+=": 14, "=+": 15, "+/-": 16, "-/+": 17, "+-": 18, "-+": 19, "\u00b1": 16, "\u221e": 13}
 
 
@@ -64,23 +66,28 @@ class _Draft:
         self.game, self.start = PdnGame(), -1
         self.lines: list[list[PdnMove | Note]] = []
         self.ended = self.has_text = False
+        self._words: str | None = None  # The last comment, if it was made of stray words.
 
     def note(self, note: Note) -> None:
+        self._notes().append(note)
+
+    def _notes(self) -> list[Any]:
+        """Those of the last move, or else those that stand before the first."""
         line = self.lines[-1] if self.lines else self.game.moves
         last = line[-1] if line else None
-        (last.notes if isinstance(last, PdnMove) else self.lines[-1] if self.lines else self.game.notes).append(note)
+        return last.notes if isinstance(last, PdnMove) else self.lines[-1] if self.lines else self.game.notes
 
     def fail(self, cause: str) -> None:
         if self.game.error is None:
             self.game.error, self.game.plies = cause, len(self.game.moves)
 
-    def is_followed_by(self, kind: str, text: str) -> bool:
-        """Whether this token begins the next game."""
+    def is_followed_by(self, kind: str, text: str, gap: str) -> bool:
+        """Whether this token, with this space before it, begins the next game."""
         game = self.game
         if not (game.tags or self.has_text):
             return False
         if kind == "tag":
-            return self.has_text or self.ended or _tag_in(text)[0] in game.tags
+            return self.has_text or self.ended or (gap.count("\n") > 1 and _tag_in(text)[0] in game.tags)
         restarts = kind == "number" and not self.lines and len(game.moves) > 2 and text.strip() in ("1.", "01.")
         return restarts or (self.ended and kind in ("number", "move"))
 
@@ -88,15 +95,9 @@ class _Draft:
         game = self.game
         if kind == "tag":
             name, value = _tag_in(text)
-            game.tags[name] = value
-        elif kind == "result" and (text == "*" or self.lines):
-            self.ended |= not self.lines
-            if self.lines:
-                self.note(text)
+            game.tags[name] = value if game.tags.get(name, value) == value else f"{game.tags[name]}; {value}"
         elif kind == "result":
-            self.ended = True
-            if game.tags.get("Result", "").strip() in ("", "*", "?"):
-                game.tags["Result"] = re.sub(_DASH, "-", re.sub(_HALF, "1/2", text))
+            self._end(re.sub(_DASH, "-", re.sub(_HALF, "1/2", text)))
         elif kind in ("comment", "remark", "unclosed"):
             self.note(" ".join((text[1:-1] if kind == "comment" else text[1:]).split()))
             if kind == "unclosed":
@@ -112,6 +113,17 @@ class _Draft:
         elif text not in "+#.":
             self.has_text = True
             game.moves.append(PdnMove(text))
+
+    def _end(self, result: str) -> None:
+        """A result that ends a variation, or that contradicts the tag, is kept as a comment."""
+        tag = self.game.tags.get("Result", "").strip()
+        self.ended |= not self.lines
+        if self.lines or (
+            result != "*" and tag not in _NO_RESULT and _SHARES.get(tag, tag) != _SHARES.get(result, result)
+        ):
+            self.note(result)
+        elif result != "*" and tag in _NO_RESULT:
+            self.game.tags["Result"] = result
 
     def _nest(self, opens: bool) -> None:
         if opens and len(self.lines) < _MOST_NESTED:
@@ -134,7 +146,11 @@ class _Draft:
             return
         if kind == "setup" and not self.lines:
             self.fail("A new position is set up in mid-game, which is not supported. Make it a game of its own.")
+        notes = self._notes()
+        if notes and notes[-1] is self._words:
+            text = f"{notes.pop()} {text}"
         self.note(text)
+        self._words = text
 
     def finished(self) -> PdnGame:
         if self.lines:
@@ -148,7 +164,7 @@ def _games(text: str) -> Iterator[tuple[PdnGame, int, int]]:
     for token in _TOKEN.finditer(text):
         kind = token.lastgroup or ""
         word = token[kind]
-        if (kind != "move" or draft.ended) and draft.is_followed_by(kind, word):
+        if (kind != "move" or draft.ended) and draft.is_followed_by(kind, word, token[0]):
             yield draft.finished(), draft.start, token.start()
             draft = _Draft()
         if draft.start < 0:
@@ -157,7 +173,8 @@ def _games(text: str) -> Iterator[tuple[PdnGame, int, int]]:
             (draft.lines[-1] if draft.lines else draft.game.moves).append(PdnMove(word))
             draft.has_text = True
         elif kind == "number":
-            continue
+            if not draft.has_text and word[0].isdecimal():
+                draft.game.first_number = max(1, int(re.findall(r"\d{1,4}", word)[0]))
         elif (
             word == "*" and draft.has_text and token.start() == token.start(kind) and _GOES_ON.match(text, token.end())
         ):

@@ -19,7 +19,10 @@ _OTHER_RULES = {"22": "Italian", "24": "Spanish", "28": "Portuguese", "29": "Cze
 _NAMES: dict[str, Name] = {name: name for name in typing.get_args(Name)} | {
     "american": "english",
     "giveaway": "poddavki",
+    "\u043f\u043e\u0434\u0434\u0430\u0432\u043a\u0438": "poddavki",
+    "\u0440\u0443\u0441\u0441\u043a\u0438\u0435": "russian",
 }
+_NO_VARIANT = ("", "standard", "normal", "from")
 _SETTING_UP = ("gametype", "fen", "setup", "huffing")
 
 
@@ -47,11 +50,18 @@ def named_game(tags: Mapping[str, str], instead: Game | None) -> Game | None:
         raise PositionError(OTHER_BOARD)
     if instead:
         return instead
-    name = _NAMES.get(value_of(tags, "Variant").lower()) or _TYPES.get(kind) or _NAMES.get(kind.lower())
-    if kind and not name:
-        rules = f"{_OTHER_RULES[kind]} draughts" if kind in _OTHER_RULES else f"GameType {kind!r}"
+    variant = _variant_in(value_of(tags, "Variant"))
+    name = _NAMES.get(variant) if variant not in _NO_VARIANT else _TYPES.get(kind) or _NAMES.get(_variant_in(kind))
+    if not name and (kind or variant not in _NO_VARIANT):
+        other = _OTHER_RULES.get(kind) if variant in _NO_VARIANT else value_of(tags, "Variant")
+        rules = f"{other} draughts" if other else f"GameType {kind!r}"
         raise PositionError(f"The rules of {rules} are not supported. To try others on it, give --game draughts.")
     return name and game_of(name, value_of(tags, "Huffing").lower() == "true")
+
+
+def _variant_in(value: str) -> str:
+    """The word that counts in a name such as "Russian draughts"."""
+    return value.lower().partition(" ")[0]
 
 
 def start_of(tags: Mapping[str, str], game: Game) -> Position:
@@ -70,6 +80,10 @@ def played_on(position: Position) -> Position:
     return _position(position.game, board) if position.over and can_move(check_game(position.game), board) else position
 
 
+def second_starts(start: Position) -> bool:
+    return board_in(start._state).colour != check_game(start.game).first
+
+
 def is_numeric(variant: Variant) -> bool:
     """Whether PDN writes this variant's squares as numbers."""
     return variant.first == BLACK
@@ -78,12 +92,8 @@ def is_numeric(variant: Variant) -> bool:
 def for_writing(tags: Mapping[str, str], start: Position) -> dict[str, str]:
     """The tags, with those that set the game up written afresh."""
     variant, board = check_game(start.game), board_in(start._state)
-    kept = {
-        key: value
-        for key, value in tags.items()
-        if key.lower() not in _SETTING_UP
-        and (key.lower() != "variant" or _NAMES.get(value.lower()) in (None, variant.name))
-    }
+    outdated = _variant_in(value_of(tags, "Variant")) not in _NO_VARIANT or variant.giveaway
+    kept = {key: value for key, value in tags.items() if key.lower() not in (*_SETTING_UP, *["variant"] * outdated)}
     kept["GameType"] = next((kind for kind, name in _TYPES.items() if name == variant.name), "25")
     kept |= {"Variant": "Poddavki"} if variant.giveaway else {}
     kept |= {"Huffing": "true"} if variant.huffing else {}

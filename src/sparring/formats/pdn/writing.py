@@ -1,22 +1,24 @@
 """Writes games as PDN 3.0."""
 
 import contextlib
+import hashlib
+import itertools
 import os
 import re
+import shutil
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from sparring.core.errors import FileError, SparringError
+from sparring.core.errors import FileError, SettingError, SparringError
 from sparring.core.position import Move, Position
 from sparring.core.typed import read_pieces
 from sparring.formats.atomic import cannot_write, check_writable, replacing
 from sparring.formats.pdn import tags as tagging
 from sparring.formats.pdn.games import Note, PdnGame, PdnMove
-from sparring.formats.pdn.reading import move_number
 from sparring.formats.pdn.syntax import split_games
 from sparring.games.draughts.moves import origin_of, target_of
-from sparring.games.draughts.notation import routes, victims_of
+from sparring.games.draughts.notation import names_in, routes, victims_of
 from sparring.games.draughts.squares import NAMES, NUMBERS
 from sparring.games.draughts.state import board_in
 
@@ -24,12 +26,26 @@ _WIDTH = 79
 _GLUE = "\0"  # A space that a line is not broken at.
 
 
-def write_games(path: Path, games: Iterable[PdnGame]) -> None:
-    """The file is replaced only once the new one is whole, so `games` may be read from it."""
+def write_games(path: Path, games: Iterable[PdnGame], *, backup: bool = False) -> Path | None:
+    """The file is replaced only once the new one is whole, so `games` may be read from it.
+
+    With `backup`, a file that was there and differs is kept under another name, which is returned.
+    """
     check_writable(path)
+    digest, spare = hashlib.sha256(), None
     with replacing(path) as file:
         for game in games:
-            file.write(text_of(game).encode(errors="replace"))
+            digest.update(data := text_of(game).encode(errors="replace"))
+            file.write(data)
+        if backup and path.exists() and path.stat().st_size and _digest_of(path) != digest.digest():
+            names = (path.with_name(f"{path.name}.bak{count or ''}") for count in itertools.count())
+            shutil.copyfile(path, spare := next(name for name in names if not name.exists()))
+    return spare
+
+
+def _digest_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 @contextlib.contextmanager
@@ -57,8 +73,10 @@ def appending(path: Path) -> Iterator[Callable[[PdnGame], None]]:
 def text_of(game: PdnGame) -> str:
     """Moves that are not legal stay as they were written."""
     tags = tagging.for_writing(game.tags, game.start) if game.start else game.tags
+    if odd := [name for name in tags if not re.fullmatch(r"[^\W\d]\w*", name)]:
+        raise SettingError(f"{odd[0]!r} cannot be the name of a tag. Use letters, digits and _, with a letter first.")
     header = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
-    words = " ".join([*_Writer(game.start).line([*game.notes, *game.moves], game.start, 0), "*"])
+    words = " ".join([*_Writer(game).line([*game.notes, *game.moves], game.start, 0), "*"])
     body = textwrap.fill(words, _WIDTH, break_long_words=False, break_on_hyphens=False)
     return f"{header}\n{body.replace(_GLUE, ' ')}\n\n"
 
@@ -78,8 +96,8 @@ def notation_of(position: Position, move: Move) -> str:
 
 
 class _Writer:
-    def __init__(self, start: Position | None) -> None:
-        self._start = start
+    def __init__(self, game: PdnGame) -> None:
+        self._game = game
 
     def line(self, items: Sequence[PdnMove | Note], position: Position | None, ply: int) -> Iterator[str]:
         """The words of a line that starts at this ply. `position` is None once a move could not be played."""
@@ -90,8 +108,9 @@ class _Writer:
                 numbered = False
                 continue
             text, reached = _step(position, item.text)
-            number = move_number(self._start, ply) if self._start else f"{ply // 2 + 1}{'...' if ply % 2 else '.'}"
-            yield f"{'' if numbered and number.endswith('...') else number + _GLUE}{text}{item.mark}"
+            number = self._game._number(ply)
+            bare = (numbered and number.endswith("...")) or not (reached or names_in(text))
+            yield f"{'' if bare else number + _GLUE}{text}{item.mark}"
             for note in item.notes:
                 yield from self._note(note, [(position, ply), (reached, ply + 1)])
             position, ply, numbered = reached, ply + 1, not item.notes

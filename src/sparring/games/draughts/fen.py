@@ -35,7 +35,8 @@ def write_fen(board: Board, *, numeric: bool = False) -> str:
 
 def read_fen(text: str, first: int) -> Board:
     """The position, with the colour `first` to move if the text leaves that open."""
-    bare = re.sub(r"^\[?fen|[\"'\u201c\u201d\]]", "", "".join(latin(text).split())).rstrip(".;")
+    listed_apart = re.sub(r"(?<=\d)\s+(?=\w)", ",", latin(text).replace("\u0434", "k"))  # A Russian king is a damka.
+    bare = re.sub(r"^\[?fen|[\"'\u201c\u201d\]]", "", "".join(listed_apart.split())).rstrip(".;")
     turn, *sides = re.sub(r":[hf]\d+", "", bare).split(":")
     if turn not in ("w", "b", "?") or not sides or not all(side[:1] in ("w", "b") for side in sides):
         raise PositionError(f"{text!r} is not a position in draughts. {_FORM}")

@@ -44,6 +44,13 @@ def why_illegal(variant: Variant, board: Board, moves: Sequence[int], names: Seq
     return _judge(variant, board, moves, (origin, *rest))
 
 
+def why_not_whole(board: Board, name: str) -> str:
+    """The reason that one square is no move."""
+    if (square := square_named(name)) is None:
+        return why_no_square(name)
+    return "name the square to move it to as well" if board.mine >> square & 1 else "begin with one of your own pieces"
+
+
 def _judge(variant: Variant, board: Board, moves: Sequence[int], path: tuple[int, ...]) -> str:
     captures = [move for move in moves if victims_of(board, move)]
     own = [move for move in captures if origin_of(move) == path[0]]
@@ -121,7 +128,9 @@ def _leg_fault(variant: Variant, board: Board, king: bool, origin: int, target: 
         return f"{listed(jumped)} cannot be taken in one jump"
     if not king and way * ahead(board.colour) < 0 and not (jumped and variant.backward):
         return "a man cannot capture backwards in English draughts" if jumped else "a man cannot step back"
-    if passed > bool(jumped) and not (king and variant.flying):
-        piece = "a king in English draughts" if king else "a man"
-        return f"{piece} jumps only a piece next to it, to the square behind" if jumped else f"{piece} steps one square"
-    return ""
+    if passed <= bool(jumped) or (king and variant.flying):
+        return ""
+    piece = "a king in English draughts" if king else "a man"
+    if jumped:
+        return f"{piece} jumps only a piece next to it, to the square behind"
+    return f"{piece} steps one square, and there is nothing to capture on {NAMES[origin + way]}"

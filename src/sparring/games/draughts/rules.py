@@ -1,6 +1,7 @@
 """Draughts under the game contract."""
 
 import math
+import re
 
 import numpy as np
 from numpy.typing import NDArray
@@ -164,6 +165,9 @@ class Draughts(Rules):
             return "Capture, or be huffed." if self.huffing else "A capture is compulsory."
         return ""
 
+    def _sits_opposite(self, seat: int) -> bool:
+        return seat ^ self.laws.first == BLACK
+
     def _narrate(self, state: State, move: int) -> str:
         huffed = removed_by(move) & ~board_in(state).theirs
         return f"the piece on {listed(huffed)} is huffed" if huffed else ""
@@ -176,6 +180,8 @@ class Draughts(Rules):
         return notation.fitting(self.laws, board_in(state), legal, names) if names else []
 
     def why_illegal(self, state: State, text: str) -> str | None:
+        if re.fullmatch(r"[a-h][1-8]", text):
+            return refusals.why_not_whole(board_in(state), text)
         if not (names := notation.names_in(text)):
             return "there is no passing in draughts" if text == "pass" else None
         board = board_in(state)

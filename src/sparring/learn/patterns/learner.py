@@ -28,6 +28,7 @@ _HASH_BYTES_A_NODE = 1024
 _MOST_SAMPLES, _FEWEST_SAMPLES = 1 << 24, 1 << 12
 _MOST_STEPS = 1 << 16  # At a time. With many threads, the fitting drops what it cannot keep up with.
 _STEPS_A_ROW = 16  # Between two updates of the engine's tables, once the first rush of learning is over.
+_BOOK_MEMORY = Bytes(8 << 20)
 _LAST_ALPHA = 0.03  # The part of alpha that is left at the end of training.
 
 
@@ -126,12 +127,8 @@ class _Worker:
         self._learner, self._left = learner, quota
         self._writer = None
         if writes_book and own.book:
-            judge = Engine(
-                game,
-                learner.evaluation,
-                {},
-                EngineSettings(sims=openings.NODES, tables=own.tables, memory=Bytes(8 << 20)),
-            )
+            limits = EngineSettings(sims=openings.NODES, tables=own.tables, memory=_BOOK_MEMORY)
+            judge = Engine(game, learner.evaluation, {}, limits)
             judge.prepare()
             self._writer = openings.BookWriter(game.start(), judge, learner.book)
 

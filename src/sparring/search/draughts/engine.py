@@ -50,9 +50,8 @@ class Engine:
         self._evaluation = material_only(evaluation.shape, self._variant) if by_material else evaluation
         # With depth=1 it looks no further than its move, unless it is told to.
         self._tables = 0 if settings.tables is None and settings.depth == 1 else settings.tables
-        self._book = (
-            openings if settings.book or (settings.book is None and settings.depth != 1 and not by_material) else {}
-        )
+        uses_book = settings.depth != 1 and not by_material if settings.book is None else settings.book
+        self._book = openings if uses_book else {}
         self._entries = memory.new_entries(_SMALLEST_MEMORY if settings.depth == 1 else settings.memory)
         self._searchers: list[Searcher] = []
         self._chance = stream(0)
@@ -152,12 +151,10 @@ class Engine:
         return line
 
     def _expected_in(self, position: Position) -> Move | None:
-        moves, state = position.moves(), position._state
+        moves, state, endgames = position.moves(), position._state, endgames_for(self._variant, self._tables)
         board = board_in(state)
-        if (board.mine | board.theirs).bit_count() <= endgames_for(self._variant, self._tables).pieces:
-            searcher = Searcher(
-                self._variant, self._evaluation, self._entries, endgames_for(self._variant, self._tables)
-            )
+        if (board.mine | board.theirs).bit_count() <= endgames.pieces:
+            searcher = Searcher(self._variant, self._evaluation, self._entries, endgames)
             searcher.run(state, [move._code for move in moves], range(1, 2), Budget())
             return position._move_of(searcher.finding.move)
         hint = memory.recall(self._entries, memory.key_of(self._variant, board, int(state[CLOCK]))) & memory.HINT

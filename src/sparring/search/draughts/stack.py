@@ -38,9 +38,6 @@ _PROGRESS = (
 )
 PROGRESS = np.dtype([(name, np.int64) for name in _PROGRESS])
 
-KNOBS = np.zeros(32, np.int64)
-KNOBS[:16] = [25, 3, 60, 3, 30, 8, 2, 45, 8, 30, 1, 4, 0, 40, 0, 0]
-
 
 class Search(NamedTuple):
     progress: NDArray[np.void]

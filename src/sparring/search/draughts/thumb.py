@@ -9,7 +9,7 @@ from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import below, stream
 from sparring.games.draughts.moves import AS_KING, Board, after, capturers, origin_of, passed, removed_by, target_of
 from sparring.games.draughts.rules import laws_of, material, moves_of
-from sparring.games.draughts.squares import PLACES, listed
+from sparring.games.draughts.squares import PLACES, WAYS, listed, step
 from sparring.games.draughts.state import board_in
 from sparring.games.draughts.variants import WHITE, Variant
 
@@ -119,11 +119,13 @@ class _Look:
         threatened = self._prey(passed(self._board))
         if not threatened or self._at_risk.bit_count() >= threatened.bit_count():
             return None
-        moved = threatened & 1 << origin_of(self._move)
+        saved, target = threatened & ~self._at_risk, 1 << target_of(self._move)
+        moved = saved & 1 << origin_of(self._move)
+        backed = saved & ~moved & sum(step(target, way) for way in WAYS)
         how = (
             f"save {listed(moved)} by moving it"
-            if moved
-            else f"save {listed(threatened & ~self._at_risk)} by backing it up"
+            if moved and not backed
+            else f"save {listed(backed or saved)} by backing it up"
         )
         return _Case((-self._at_risk.bit_count(),), how)
 
