@@ -21,7 +21,8 @@ def test_help_loads_nothing_heavy():
 
 def test_games(ask, cli):
     assert [game["name"] for game in ask("games")["games"]] == [
-        *("sticks", "hexapawn", "tic-tac-toe", "connect-four", "four-in-a-row", "othello", "go", "2584", "2048")
+        *("sticks", "hexapawn", "tic-tac-toe", "connect-four", "four-in-a-row", "othello", "go", "2584", "2048"),
+        "draughts",
     ]
     assert "spawn=hard|classic" in cli("games")[1]
 

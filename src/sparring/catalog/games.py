@@ -30,9 +30,9 @@ GAMES: dict[str, type[Rules]] = {
     "four-in-a-row": FourInARow,
     "othello": Othello,
     "go": Go,
-    "draughts": Draughts,
     "2584": Game2584,
     "2048": Game2048,
+    "draughts": Draughts,
 }
 
 
