@@ -5,11 +5,8 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from sparring.arena.schedule import has_winners
-from sparring.cli.output import number
 from sparring.core.geometry import Geometry, Look
 from sparring.core.position import Position
-from sparring.core.rules import CHANCE
 
 _EMPTY, _INK = "#e4ddd0", "#776e65"
 _TALL_WIDTH = 7
@@ -89,26 +86,3 @@ def _centred(text: str, width: int) -> str:
 
 def _lean(board: Geometry, row: int, width: int) -> str:
     return " " * (row * width // 2 if board.shape == "hex" else 0)
-
-
-def describe(position: Position) -> str:
-    """Whose turn it is or how the game ended, with the points in a game for points."""
-    rules, scores = position.game._rules, position.scores
-    names = [rules.seat_name(seat) for seat in range(rules.seats)]
-    remark = rules.remark(position._state)
-    if not has_winners(rules):
-        remark = f"Score {number(scores[0])}. {remark}".strip()
-    elif not (remark or rules._shares_point):
-        remark = (
-            "Scores: " + ", ".join(f"{name} {number(score)}" for name, score in zip(names, scores, strict=True)) + "."
-        )
-    if not position.over:
-        mover = "chance" if position.turn == CHANCE else names[position.turn]
-        return f"{remark} {mover[:1].upper()}{mover[1:]} to move.".strip()
-    if not has_winners(rules):
-        return f"Game over. {remark}" + (
-            f" Largest tile {rules.milestone(position._state)}." if rules.milestones else ""
-        )
-    winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
-    result = f"{winners[0]} wins" if len(winners) == 1 else f"{' and '.join(winners)} share the win"
-    return f"Game over: {'a draw' if len(winners) == len(names) else result}. {remark}".strip()

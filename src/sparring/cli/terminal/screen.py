@@ -11,11 +11,12 @@ from rich.text import Text
 
 from sparring.catalog.agents import HUMAN
 from sparring.cli import output
-from sparring.cli.terminal.board import describe, draw
+from sparring.cli.terminal.board import draw
 from sparring.cli.terminal.keys import Keyboard, open_keyboard
 from sparring.core.position import Position
 from sparring.core.rules import CHANCE
 from sparring.table.sitting import Ended, Event, Moved, Undone
+from sparring.table.status import describe
 
 _FRAME_SECONDS = 1 / 30
 _MOVES_SHOWN = 4

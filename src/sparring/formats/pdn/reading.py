@@ -53,21 +53,32 @@ def read_games(path: Path, game: Game | None) -> Iterator[PdnGame]:
     if game is not None:
         tagging.check_game(game)
     last = None
-    for written in split_games(_text_of(path)):
-        try:
-            last = _checked(written, tagging.named_game(written.tags, game), last)
-        except PositionError as error:
-            last = _failed(written, str(error))
+    for written in written_games(read_pieces(path), path):
+        last = check(written, game, last)
         yield last
-    if last is None:
-        raise FileError(f'{path} has no games. PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5')
 
 
-def _text_of(path: Path) -> Iterator[str]:
-    pieces = read_pieces(path)
+def written_games(pieces: Iterator[str], name: object) -> Iterator[PdnGame]:
+    """The games in the text of the file `name`, with their moves not yet played."""
+    written = None
+    for written in split_games(_plain(pieces, name)):
+        yield written
+    if written is None:
+        raise FileError(f'{name} has no games. PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5')
+
+
+def check(written: PdnGame, game: Game | None, last: PdnGame | None = None) -> PdnGame:
+    """The game with its main line played. `last` came before it in the file."""
+    try:
+        return _checked(written, tagging.named_game(written.tags, game), last)
+    except PositionError as error:
+        return _failed(written, str(error))
+
+
+def _plain(pieces: Iterator[str], name: object) -> Iterator[str]:
     head = next(pieces)
     if head.count("\0") > len(head) / 1000 or head.startswith(("%PDF", "{\\rtf", "PK\3\4")):
-        raise FileError(f"{path} is not plain text, so it is not PDN. Unpack it, or save it as text.")
+        raise FileError(f"{name} is not plain text, so it is not PDN. Unpack it, or save it as text.")
     return chain([head], pieces)
 
 
