@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from sparring.catalog import own_games
 from sparring.core.errors import FileError, SettingError, unknown
+from sparring.core.language import tr
 from sparring.core.position import Game
 from sparring.core.rules import Rules
 from sparring.core.settings import build, join_name, split_name
@@ -63,10 +64,13 @@ def load_game(game: GameLike) -> Game:
     check_settings_form(name, {*GAMES, *installed})
     if name.lower().endswith(".pdn"):
         raise SettingError(
-            f"{name} is a file of games. Run `sparring replay` on it, or `sparring analyse draughts --pdn`."
+            tr(
+                "{name} is a file of games. Run `sparring replay` on it, or `sparring analyse draughts --pdn`.",
+                name=name,
+            )
         )
     if os.path.isfile(f"{name}{SUFFIX}"):
-        raise SettingError(f"Unknown game {name!r}. For the file, write {name}{SUFFIX}.")
+        raise SettingError(tr("Unknown game {name!r}. For the file, write {name}{suffix}.", name=name, suffix=SUFFIX))
     raise unknown("game", name, [*GAMES, *installed])
 
 
@@ -77,7 +81,12 @@ def find_recorded_game(text: str, folder: Path) -> Game:
         short = PureWindowsPath(name).name
         known = next(filter(own_games.was_run, (Path(name), folder / short, Path(short))), None)
         if known is None:
-            raise FileError(f"This game is from {short}, which is not here or was never run here. Name it with --game.")
+            raise FileError(
+                tr(
+                    "This game is from {file}, which is not here or was never run here. Name it with --game.",
+                    file=short,
+                )
+            )
         text = join_name(str(known), settings)
     return find_game(text)
 
@@ -92,6 +101,10 @@ def check_settings_form(text: str, names: Container[str]) -> None:
     """Explain settings that stand alone, or that follow a known name in the wrong form."""
     name, colon, _ = text.partition(":")
     if colon and (name.lower() in names or is_python_file(name)):
-        raise SettingError(f"The settings of {name} cannot be read. Write one colon, then key=value,key=value.")
+        raise SettingError(
+            tr("The settings of {name} cannot be read. Write one colon, then key=value,key=value.", name=name)
+        )
     if re.fullmatch(r"\w+=[\w,=]*", text):
-        raise SettingError(f"{text} is a setting, not a name. Join it to its game or agent with a colon: NAME:{text}")
+        raise SettingError(
+            tr("{text} is a setting, not a name. Join it to its game or agent with a colon: NAME:{text}", text=text)
+        )

@@ -10,6 +10,7 @@ from sparring.arena.schedule import has_winners
 from sparring.catalog.games import GAMES, in_full
 from sparring.core.agent import Agent
 from sparring.core.errors import FileError, SettingError, unknown
+from sparring.core.language import tr
 from sparring.core.position import Game
 from sparring.core.settings import build, split_name
 from sparring.core.user_code import is_python_file
@@ -62,15 +63,28 @@ def find_learner(game: Game, name: str | None) -> Kind:
     default = _default(game)
     kind = _named(game, default if name is None else name)
     if kind is not _TILES and kind.name not in _FOR_POINTS and not has_winners(game._rules):
-        raise SettingError(f"{kind.name} learns from wins and losses, and {game} has only points. Use {default}.")
+        raise SettingError(
+            tr(
+                "{learner} learns from wins and losses, and {game} has only points. Use {default}.",
+                learner=kind.name,
+                game=game,
+                default=default,
+            )
+        )
     if kind.name == "matchbox" and not game._rules.small and (size := size_up(game)).novelty > 0.5:
         if size.digits > _HOPELESS:
             raise SettingError(
-                f"{game} has about 10^{size.digits:.0f} possible games, so hardly a matchbox would be opened twice. "
-                f"Use {default}, which carries what it learns over to similar positions."
+                tr(
+                    "{game} has about 10^{digits:.0f} possible games, so hardly a matchbox would be opened twice. "
+                    "Use {default}, which carries what it learns over to similar positions.",
+                    game=game,
+                    digits=size.digits,
+                    default=default,
+                )
             )
         if size.digits > _LARGE:
-            logging.getLogger("sparring").warning("%s is large for matchboxes. %s will learn far more.", game, default)
+            notice = tr("{game} is large for matchboxes. {default} will learn far more.", game=game, default=default)
+            logging.getLogger("sparring").warning("%s", notice)
     return kind
 
 
@@ -78,7 +92,9 @@ def _named(game: Game, name: str) -> Kind:
     if name.lower() not in _KINDS:
         raise unknown("learner", name, _KINDS)
     if name.lower() == "patterns" and not isinstance(game._rules, Draughts):
-        raise SettingError(f"patterns learns only draughts. For {game.name}, use {_default(game)}.")
+        raise SettingError(
+            tr("patterns learns only draughts. For {game}, use {default}.", game=game.name, default=_default(game))
+        )
     return _TILES if name.lower() == _TILES.name and isinstance(game._rules, Tiles) else _KINDS[name.lower()]
 
 
@@ -102,8 +118,21 @@ def open_for(game: Game, path: Path) -> tuple[AgentFile, Kind]:
             raise unknown("game", name, GAMES)
         fits = same and build(type(game._rules), name, settings).fits(game._rules)
     except SettingError as error:
-        origin = f"{file.header.learner} on {theirs}"
-        raise FileError(f"{path} was trained by {origin}, which this Sparring lacks. Upgrade to use it.") from error
+        raise FileError(
+            tr(
+                "{path} was trained by {learner} on {game}, which this Sparring lacks. Upgrade to use it.",
+                path=path,
+                learner=file.header.learner,
+                game=theirs,
+            )
+        ) from error
     if not fits:
-        raise FileError(f"{path} was trained for {theirs}, not {in_full(game)}. Use it there, or train another.")
+        raise FileError(
+            tr(
+                "{path} was trained for {theirs}, not {game}. Use it there, or train another.",
+                path=path,
+                theirs=theirs,
+                game=in_full(game),
+            )
+        )
     return file, kind

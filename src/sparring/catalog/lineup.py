@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from sparring.catalog.agents import find_agent
 from sparring.core.agent import Agent, Entrant, optionally
 from sparring.core.errors import SettingError
+from sparring.core.language import tr, trn
 from sparring.core.position import Game
 from sparring.games.tiles.rules import Tiles
 from sparring.learn.trained import TrainedAgent
@@ -23,11 +24,22 @@ def check_seats(game: Game, count: int) -> None:
     """Refuse the wrong number of agents."""
     if count == game.seats:
         return
-    seats = ", ".join(game._rules.seat_name(seat) for seat in range(game.seats))
-    needs = f"{game.seats} agent{'s' * (game.seats > 1)} ({seats})"
+    seats = ", ".join(tr(game._rules.seat_name(seat)) for seat in range(game.seats))
+    cause = trn(
+        "{game} takes {count} agent ({seats}), not {given}.",
+        "{game} takes {count} agents ({seats}), not {given}.",
+        game.seats,
+        game=game,
+        seats=seats,
+        given=count,
+    )
     placing = isinstance(game._rules, Tiles) and (game.seats, count) == (1, 2)
-    remedy = "For the second to place the tiles, add evil=blind to the game." if placing else "Give one for each seat."
-    raise SettingError(f"{game} takes {needs}, not {count}. {remedy}")
+    remedy = (
+        tr("For the second to place the tiles, add evil=blind to the game.")
+        if placing
+        else tr("Give one for each seat.")
+    )
+    raise SettingError(f"{cause} {remedy}")
 
 
 @contextlib.contextmanager
@@ -42,11 +54,14 @@ def lineup(game: Game, agents: Sequence[AgentLike], seed: int) -> Iterator[list[
             elif isinstance(agent, TrainedAgent):
                 found.append(Entrant(agent.learner, agent.spawn()))
             elif isinstance(agent, type):
-                raise SettingError(f"{agent.__name__} is a class. Give an instance of it: {agent.__name__}().")
+                raise SettingError(tr("{name} is a class. Give an instance of it: {name}().", name=agent.__name__))
             elif callable(getattr(agent, "choose", None)):
                 found.append(Entrant(str(getattr(agent, "name", type(agent).__name__)), agent))
             else:
                 raise SettingError(
-                    f"{agent!r} is not an agent. Give a name, a file, or an object with choose(position)."
+                    tr(
+                        "{agent!r} is not an agent. Give a name, a file, or an object with choose(position).",
+                        agent=agent,
+                    )
                 )
         yield found

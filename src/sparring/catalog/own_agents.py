@@ -38,7 +38,7 @@ def agent_from_file(name: str, path: Path, game: Game, given: Mapping[str, objec
     if not callable(getattr(module, "choose", None)):
         raise AgentError(f"{name} defines no agent. Write a function choose(position), or a class with that method.")
     if given:
-        raise unknown(f"{name} setting", next(iter(given)), ())
+        raise unknown("setting", next(iter(given)), (), owner=name)
     methods = {method: getattr(module, method) for method in _METHODS if callable(getattr(module, method, None))}
     return typing.cast(Agent, SimpleNamespace(**{"reset": _seed_modules} | methods, __name__=name))
 
@@ -56,7 +56,7 @@ def _instance(kind: type, name: str, game: Game, given: Mapping[str, object]) ->
     arguments: dict[str, object] = {"game": game} if named.pop("game", None) else {}
     for key, value in given.items():
         if key not in named:
-            raise unknown(f"{name} setting", key, named)
+            raise unknown("setting", key, named, owner=name)
         arguments[named[key].name] = _read(key, value, named[key])
     for key, parameter in named.items():
         if parameter.default is parameter.empty and key not in given:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from sparring.core.errors import AgentError, Forfeit, GameError, PositionError, SparringError, UnsolvedError
+from sparring.core.language import tr
 from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import Stream, combine, stream
 from sparring.core.rules import CHANCE
@@ -71,13 +72,19 @@ def _failure(error: BaseException) -> str:
 def choices(position: Position, game: Game | None = None) -> list[Move]:
     """The legal moves of a position in which a seat has to decide. An agent made for one game passes `game`."""
     if not isinstance(position, Position):
-        raise PositionError(f"{position!r} is not a position. Read text with game.parse(text) first.")
+        raise PositionError(
+            tr("{position!r} is not a position. Read text with game.parse(text) first.", position=position)
+        )
     if game is not None and position.game != game:
-        raise PositionError(f"This agent was made for {game}, not {position.game}. Make one for that game.")
+        raise PositionError(
+            tr("This agent was made for {game}, not {other}. Make one for that game.", game=game, other=position.game)
+        )
     if position.over:
-        raise PositionError("The game is over, so there is no move to choose. Give an unfinished position.")
+        raise PositionError(tr("The game is over, so there is no move to choose. Give an unfinished position."))
     if position.turn == CHANCE:
-        raise PositionError("It is chance's turn, so there is no move to choose. Give a position with a seat to move.")
+        raise PositionError(
+            tr("It is chance's turn, so there is no move to choose. Give a position with a seat to move.")
+        )
     return position.moves()
 
 

@@ -4,6 +4,19 @@ import difflib
 from collections.abc import Iterable
 from typing import Any
 
+from sparring.core.language import mark, tr
+
+_UNKNOWN = {
+    "game": mark("Unknown game {name!r}."),
+    "agent": mark("Unknown agent {name!r}."),
+    "learner": mark("Unknown learner {name!r}."),
+    "network": mark("Unknown network {name!r}."),
+    "setting": mark("Unknown {owner} setting {name!r}."),
+    "agent setting": mark("Unknown agent setting {name!r}."),
+    "value": mark("Unknown value of {owner} {name!r}."),
+}
+_UNKNOWN_OTHER = mark("Unknown {kind} {name!r}.")
+
 
 class SparringError(Exception):
     """A mistake that the user can put right. If it broke off a match, `result` has the games that finished."""
@@ -51,12 +64,14 @@ class UnsolvedError(SparringError):
     """The solver ran out of time or memory before it had an exact answer."""
 
 
-def unknown(kind: str, name: str, valid: Iterable[str]) -> SettingError:
-    """The error for a name that does not exist, with the nearest names that do."""
-    names = list(valid)
+def unknown(kind: str, name: str, valid: Iterable[str], *, owner: str = "") -> SettingError:
+    """The error for a name that does not exist, with the nearest names that do. A setting or a value has an `owner`."""
+    message = _UNKNOWN.get(f"{owner} {kind}") or _UNKNOWN.get(kind, _UNKNOWN_OTHER)
+    cause, names = tr(message, kind=kind, name=name, owner=owner), list(valid)
     if not names:
-        return SettingError(f"Unknown {kind} {name!r}. There are none to choose from, so leave it out.")
+        remedy = tr("There are none to choose from, so leave it out.")
+        return SettingError(f"{cause} {remedy}")
     shuffled = [other for other in names if sorted(other) == sorted(name.lower())]
     nearest = shuffled or difflib.get_close_matches(name.lower(), names, n=2, cutoff=0.5)
-    guess = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
-    return SettingError(f"Unknown {kind} {name!r}.{guess} Choose from: {', '.join(names)}.")
+    guess = [tr("Did you mean {names}?", names=tr(" or ").join(nearest))] if nearest else []
+    return SettingError(" ".join([cause, *guess, tr("Choose from: {names}.", names=", ".join(names))]))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import permutations, product
 from typing import Literal, NamedTuple
 
+from sparring.core.language import tr
+
 Permutation = tuple[int, ...]
 
 
@@ -78,7 +80,7 @@ class Geometry(NamedTuple):
         """Why nothing can go on a cell that is not free, or None if `name` does not look like a cell."""
         if not re.fullmatch(r"[a-z]\d{1,2}", name):
             return None
-        return f"{name} is off the board" if self.cell(name) is None else f"{name} is taken"
+        return tr("{cell} is off the board", cell=name) if self.cell(name) is None else tr("{cell} is taken", cell=name)
 
     def symmetries(self) -> list[Permutation]:
         """The turns and reflections that map the board onto itself, the identity first."""

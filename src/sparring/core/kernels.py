@@ -1,6 +1,7 @@
 """Compiles a plain function for particular constants, such as a game's rules, and caches the result on disk."""
 
 import contextlib
+import contextvars
 import logging
 import threading
 import warnings
@@ -17,6 +18,7 @@ from sparring.core import lanes, lowering, stopping
 from sparring.core.constant import Constant, compiled_as
 from sparring.core.digest import digest
 from sparring.core.errors import GameError
+from sparring.core.language import tr
 from sparring.core.obstacles import Obstacle, explain
 from sparring.core.rules import Rules
 from sparring.core.user_code import cause
@@ -137,7 +139,7 @@ class _ForgivingCache:
                 with contextlib.suppress(OSError):
                     self._cache.flush()
         if found is None:
-            _log.warning("Compiling %s. This takes a few seconds, the first time only.", self._purpose)
+            _log.warning(tr("Compiling %s. This takes a few seconds, the first time only."), self._purpose)
         return found
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -156,7 +158,8 @@ def _interruptibly(build: Callable[[], R]) -> R:
         except BaseException as error:
             result.set_exception(error)
 
-    worker = threading.Thread(target=work, daemon=True)
+    # The context carries the language of the notice.
+    worker = threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True)
     worker.start()
     while worker.is_alive():
         stopping.check()

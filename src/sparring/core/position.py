@@ -10,6 +10,7 @@ from pathlib import Path
 from sparring.core import drawing
 from sparring.core.constant import settings_of
 from sparring.core.errors import AmbiguousMoveError, GameError, IllegalMoveError, MalformedMoveError, PositionError
+from sparring.core.language import tr
 from sparring.core.rules import CHANCE, OVER, Rules, State
 from sparring.core.settings import join_name
 from sparring.core.steps import new_moves, used_size
@@ -93,7 +94,11 @@ class Game:
                 if refusal and not count:
                     raise refusal from None
                 raise PositionError(
-                    f"Read as the moves that lead to it, this fails at move {count + 1}. {error}"
+                    tr(
+                        "Read as the moves that lead to it, this fails at move {number}. {error}",
+                        number=count + 1,
+                        error=error,
+                    )
                 ) from None
         if refusal and not words:
             raise refusal
@@ -167,7 +172,7 @@ class Position:
     def chances(self) -> list[float]:
         """On chance's turn, the probability of each of `moves()`."""
         if self._turn != CHANCE:
-            raise PositionError("It is not chance's turn. Ask for chances only when turn is sparring.CHANCE.")
+            raise PositionError(tr("It is not chance's turn. Ask for chances only when turn is sparring.CHANCE."))
         odds = [float(self._game._rules.odds(self._state, move._code)) for move in self.moves()]
         total = sum(odds)
         return [share / total for share in odds]
@@ -183,16 +188,23 @@ class Position:
         if len(fitting) == 1:
             return fitting[0]
         if fitting:
-            raise AmbiguousMoveError(f"{typed!r} fits more than one move. Choose from: {_list(fitting)}.")
-        remedy = f"Choose from: {_list(legal)}." if legal else "Start a new game."
+            raise AmbiguousMoveError(
+                tr("{text!r} fits more than one move. Choose from: {moves}.", text=typed, moves=_list(fitting))
+            )
+        remedy = tr("Choose from: {moves}.", moves=_list(legal)) if legal else tr("Start a new game.")
         reason = rules.why_illegal(self._state, typed)
         if reason is None and self.over and self._game.start()._fitting(typed):
             reason = ""
         if reason is None:
-            raise MalformedMoveError(f"{str(text)!r} is not a move in {self._game.name}. {remedy}")
+            raise MalformedMoveError(
+                tr("{text!r} is not a move in {game}. {remedy}", text=str(text), game=self._game.name, remedy=remedy)
+            )
         if legal and all(len(str(move)) > 4 and str(move) in reason for move in legal):  # It names them already.
             remedy = ""
-        raise IllegalMoveError(f"Cannot play {typed}: {'the game is over' if self.over else reason}. {remedy}".strip())
+        if self.over:
+            reason = tr("the game is over")
+        refusal = tr("Cannot play {move}: {reason}.", move=typed, reason=reason)
+        raise IllegalMoveError(f"{refusal} {remedy}".strip())
 
     def _fitting(self, typed: str) -> list[Move]:
         """The moves that the text may mean, by the strictest reading that finds any."""
@@ -257,4 +269,5 @@ def _loosened(text: str) -> str:
 
 
 def _list(moves: list[Move]) -> str:
-    return ", ".join(map(str, moves[:_MOVES_LISTED])) + (" and more" if len(moves) > _MOVES_LISTED else "")
+    shown = ", ".join(map(str, moves[:_MOVES_LISTED]))
+    return tr("{moves} and more", moves=shown) if len(moves) > _MOVES_LISTED else shown

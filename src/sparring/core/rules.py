@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sparring.core.constant import Constant
 from sparring.core.geometry import Geometry, Symmetry
+from sparring.core.language import tr
 from sparring.core.randomness import Stream, below, combine, mix, signed, unsigned
 from sparring.core.steps import CHANCE, OVER, Moves, State, list_moves, new_moves
 
@@ -200,7 +201,7 @@ class Rules(Constant, ABC):
         moves = new_moves(self)[0]
         count = 0 if self.turn(state) == OVER else self.moves(state, moves)
         forms = {"0", "-0", *(_form(self.write_move(state, move)) for move in moves[:count].tolist())}
-        return "the rules do not allow it here" if "0" in _form(text) and _form(text) in forms else None
+        return tr("the rules do not allow it here") if "0" in _form(text) and _form(text) in forms else None
 
     def write_position(self, state: State) -> str | None:
         """The position as text. With None, a position is written as the moves that led to it."""

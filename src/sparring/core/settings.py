@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeVar
 
 from sparring.core.errors import SettingError, unknown
-from sparring.core.units import Bytes, Seconds, read_seconds, read_size
+from sparring.core.language import mark, tr
+from sparring.core.units import Bytes, Seconds, read_seconds, read_size, write_number
 
 T = TypeVar("T")
 
@@ -30,9 +31,9 @@ def read_pairs(pairs: Iterable[str]) -> dict[str, str]:
     for pair in pairs:
         parts = _PAIR.fullmatch(pair)
         if not parts:
-            raise SettingError(f"{pair!r} is not a setting. Write one at a time, as key=value.")
+            raise SettingError(tr("{pair!r} is not a setting. Write one at a time, as key=value.", pair=pair))
         if found.setdefault(parts[1].lower(), parts[2]) != parts[2]:
-            raise SettingError(f"{parts[1]} is given twice, with different values. Keep one.")
+            raise SettingError(tr("{key} is given twice, with different values. Keep one.", key=parts[1]))
     return found
 
 
@@ -53,7 +54,7 @@ def build(kind: type[T], owner: str, given: Mapping[str, object]) -> T:
     fields = {field.name.rstrip("_").lower(): field.name for field in dataclasses.fields(typing.cast(Any, kind))}
     for key in given:
         if key not in fields:
-            raise unknown(f"{owner} setting", key, fields)
+            raise unknown("setting", key, fields, owner=owner)
     return kind(**{fields[key]: read_value(key, value, hints[fields[key]]) for key, value in given.items()})
 
 
@@ -65,21 +66,33 @@ def read_value(key: str, value: object, hint: Any) -> Any:
     if typing.get_origin(hint) is Literal:
         allowed = {write_value(choice).lower(): choice for choice in typing.get_args(hint)}
         if text.lower() not in allowed:
-            raise unknown(f"value of {key}", text, allowed)
+            raise unknown("value", text, allowed, owner=key)
         return allowed[text.lower()]
     if hint not in _READERS:
-        raise SettingError(f"{key} cannot be set by name, since it is no number, text or truth value. Leave it out.")
+        raise SettingError(
+            tr("{key} cannot be set by name, since it is no number, text or truth value. Leave it out.", key=key)
+        )
     read, expected = _READERS[hint]
     try:
         return read(text)
     except (ValueError, KeyError):
-        raise SettingError(f"{text!r} is not a value for {key}. Give {expected}.") from None
+        raise SettingError(
+            tr("{text!r} is not a value for {key}. Give {expected}.", text=text, key=key, expected=tr(expected))
+        ) from None
 
 
 def require(key: str, value: float | None, low: float, high: float) -> None:
     """Refuse a number outside `low` to `high`. None stands for a setting that was not given."""
     if value is not None and not low <= value <= high:
-        raise SettingError(f"{key}={value} is out of range. Give a value from {low:,} to {high:,}.")
+        raise SettingError(
+            tr(
+                "{key}={value} is out of range. Give a value from {low} to {high}.",
+                key=key,
+                value=value,
+                low=write_number(low),
+                high=write_number(high),
+            )
+        )
 
 
 def _read_real(text: str) -> float:
@@ -89,10 +102,10 @@ def _read_real(text: str) -> float:
 
 
 _READERS: dict[Any, tuple[Callable[[str], Any], str]] = {
-    int: (int, "a whole number"),
-    float: (_read_real, "a number, such as 0.5"),
-    bool: (lambda text: _TRUTHS[text.lower()], "true or false"),
-    str: (str, "text"),
-    Seconds: (read_seconds, "a time, such as 100ms, 30s, 10m or 1h"),
-    Bytes: (read_size, "a size, such as 512M or 2G"),
+    int: (int, mark("a whole number")),
+    float: (_read_real, mark("a number, such as 0.5")),
+    bool: (lambda text: _TRUTHS[text.lower()], mark("true or false")),
+    str: (str, mark("text")),
+    Seconds: (read_seconds, mark("a time, such as 100ms, 30s, 10m or 1h")),
+    Bytes: (read_size, mark("a size, such as 512M or 2G")),
 }

@@ -3,6 +3,8 @@
 import re
 from typing import NewType
 
+from sparring.core.language import tr
+
 Seconds = NewType("Seconds", float)
 Bytes = NewType("Bytes", int)
 
@@ -34,6 +36,11 @@ def write_size(size: float) -> str:
     """A size to three or four figures, in a form that `read_size` takes."""
     unit = max((unit for unit, scale in _BYTES.items() if scale <= size), key=_BYTES.__getitem__, default="")
     return f"{round(size / _BYTES[unit], 1):g}{unit.upper() or ' bytes'}"
+
+
+def write_number(number: float, form: str = "") -> str:
+    """A number with its thousands set apart, as the user's language does it."""
+    return format(number, f",{form}").replace(",", tr("1,000")[1])
 
 
 def write_seconds(seconds: float) -> str:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import PositionError, SettingError
 from sparring.core.geometry import Geometry, Look, Permutation, Symmetry
+from sparring.core.language import tr
 from sparring.core.randomness import signed
 from sparring.core.rules import Rules, State
 from sparring.core.typed import latin
@@ -35,7 +36,14 @@ def discs(names: tuple[str, ...], background: str, label: str = DISC) -> tuple[L
 
 def check_players(game: str, players: int) -> None:
     if not 2 <= players <= MAX_PLAYERS:
-        raise SettingError(f"{game} is for 2 to {MAX_PLAYERS} players, not {players}. Give players=2, 3 or 4.")
+        raise SettingError(
+            tr(
+                "{game} is for 2 to {most} players, not {players}. Give players=2, 3 or 4.",
+                game=game,
+                most=MAX_PLAYERS,
+                players=players,
+            )
+        )
 
 
 def share(winners: int, seat: int) -> float:
@@ -140,7 +148,7 @@ class BoardGame(Rules):
         return () if move < self.area else ("p", "\u043f\u0430\u0441")
 
     def why_illegal(self, state: State, text: str) -> str | None:
-        return "there is no passing in this game" if text == "pass" else self.geometry.why_not_empty(text)
+        return tr("there is no passing in this game") if text == "pass" else self.geometry.why_not_empty(text)
 
     @property
     def writes_turn(self) -> bool:
@@ -164,13 +172,28 @@ class BoardGame(Rules):
         board, seats = self.geometry, self.marks[1 : 1 + self.seats]
         if not re.fullmatch(f"(?:[{self.marks}]{{{board.cols}}}/?){{{board.rows}}}", rows):
             raise PositionError(
-                f"A position of {self.name} is {board.rows} rows of {board.cols} marks from the top, each a dot or one "
-                f"of {', '.join(self.marks[1:])}. Write it like {self.write_position(self.start())}, or list its moves."
+                tr(
+                    "A position of {game} is {rows} rows of {cols} marks from the top, each a dot or one of {marks}. "
+                    "Write it like {example}, or list its moves.",
+                    game=self.name,
+                    rows=board.rows,
+                    cols=board.cols,
+                    marks=", ".join(self.marks[1:]),
+                    example=self.write_position(self.start()),
+                )
             )
         if colon and turn not in list(seats):
-            raise PositionError(f"{turn!r} is nobody's mark. After the colon, give one of {', '.join(seats)}.")
+            raise PositionError(
+                tr(
+                    "{turn!r} is nobody's mark. After the colon, give one of {marks}.",
+                    turn=turn,
+                    marks=", ".join(seats),
+                )
+            )
         stones = [self.marks.index(mark) for mark in rows.replace("/", "")]
         state = self.set_up(stones, seats.index(turn) if colon else None, notes)
         if notes:
-            raise PositionError(f"A position of {self.name} has no {next(iter(notes))}=. Leave it out.")
+            raise PositionError(
+                tr("A position of {game} has no {key}=. Leave it out.", game=self.name, key=next(iter(notes)))
+            )
         return state

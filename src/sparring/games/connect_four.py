@@ -6,6 +6,7 @@ Bit `7 * column + height` stands for a cell. The seventh bit of a column stays c
 import numpy as np
 
 from sparring.core.geometry import Geometry, Symmetry
+from sparring.core.language import mark, tr
 from sparring.core.randomness import Stream, below, signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.core.vectors import bit_count, lowest_bit
@@ -50,7 +51,7 @@ def any_column(cells: int, source: Stream) -> int:
 class ConnectFour(BoardGame):
     """Drop stones into seven columns, and get four in a row."""
 
-    colours = ("Red", "Yellow")
+    colours = (mark("Red"), mark("Yellow"))
     geometry = Geometry(ROWS, COLS, discs(colours, "#27519e"), a1=None, letters="1234567")
     max_moves = COLS
     writes_turn = False
@@ -121,8 +122,8 @@ class ConnectFour(BoardGame):
 
     def why_illegal(self, state: State, text: str) -> str | None:
         if text in list("1234567abcdefg"):
-            return f"column {text} is full"
-        return "the columns run from 1 to 7" if text.removeprefix("-").isdecimal() else None
+            return tr("column {column} is full", column=text)
+        return tr("the columns run from 1 to 7") if text.removeprefix("-").isdecimal() else None
 
     def _split_moves(self, text: str) -> list[str]:
         return list(text) if text.isdecimal() else super()._split_moves(text)

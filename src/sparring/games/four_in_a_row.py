@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import SettingError
 from sparring.core.geometry import Geometry, Look, Symmetry
+from sparring.core.language import tr
 from sparring.core.randomness import Stream, below, signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.core.settings import require
@@ -35,7 +36,12 @@ class FourInARow(BoardGame):
         check_players(self.name, self.players)
         if self.k > max(self.rows, self.cols):
             raise SettingError(
-                f"k={self.k} is longer than a {self.rows}x{self.cols} board. Lower k, or enlarge the board."
+                tr(
+                    "k={k} is longer than a {rows}x{cols} board. Lower k, or enlarge the board.",
+                    k=self.k,
+                    rows=self.rows,
+                    cols=self.cols,
+                )
             )
 
     def start(self) -> State:
@@ -139,9 +145,9 @@ class FourInARow(BoardGame):
     def why_illegal(self, state: State, text: str) -> str | None:
         cell = self.geometry.cell(text)
         if cell is not None and state[cell] == EMPTY:
-            return f"there is nothing under {text}"
+            return tr("there is nothing under {cell}", cell=text)
         if self.gravity and (text.isdecimal() or (len(text) == 1 and text.isalpha())):
-            return "that column is full, or off the board"
+            return tr("that column is full, or off the board")
         return super().why_illegal(state, text)
 
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import PositionError
 from sparring.core.geometry import Geometry
+from sparring.core.language import mark, tr
 from sparring.core.randomness import Stream, below, combine, signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.core.settings import require
@@ -179,21 +180,26 @@ class Go(BoardGame):
 
     @property
     def colours(self) -> tuple[str, ...]:
-        return ("Black", "White", "Red", "Green")[: self.players]
+        return (mark("Black"), mark("White"), mark("Red"), mark("Green"))[: self.players]
 
     @property
     def geometry(self) -> Geometry:
         return Geometry(self.size, self.size, discs(self.colours, "#d9ab5f"), letters=LETTERS)
 
     def remark(self, state: State) -> str:
-        points = ", ".join(f"{name} {points:g}" for name, points in zip(self.colours, self.points(state), strict=True))
-        return f"Area: {points}." if state[WINNERS] or state[PASSES] else ""
+        areas = zip(map(tr, self.colours), self.points(state), strict=True)
+        points = ", ".join(f"{name} {points:g}" for name, points in areas)
+        return tr("Area: {points}.", points=points) if state[WINNERS] or state[PASSES] else ""
 
     def why_illegal(self, state: State, text: str) -> str | None:
         cell = self.geometry.cell(text)
         if cell is None or self.stone(state, cell):
-            return "there is no column i in Go" if re.fullmatch(r"i\d+", text) else super().why_illegal(state, text)
-        return "that is suicide" if self.refusal(state, cell) == SUICIDE else "it would repeat an earlier board (ko)"
+            return tr("there is no column i in Go") if re.fullmatch(r"i\d+", text) else super().why_illegal(state, text)
+        return (
+            tr("that is suicide")
+            if self.refusal(state, cell) == SUICIDE
+            else tr("it would repeat an earlier board (ko)")
+        )
 
     def notes(self, state: State) -> dict[str, object]:
         seen = ",".join(f"{key:x}" for key in self.history(state)[1 : self.history_used(state)].tolist())
@@ -206,11 +212,19 @@ class Go(BoardGame):
             state[KEY] ^= place(self.grid, board, cell, stone) if stone else 0
         for cell, stone in enumerate(stones):
             if stone and not board.touches[board.groups[cell]]:
-                raise PositionError(f"The group at {self.geometry.name(cell)} has no liberty. Take it off the board.")
+                raise PositionError(
+                    tr("The group at {cell} has no liberty. Take it off the board.", cell=self.geometry.name(cell))
+                )
         if passes not in map(str, range(self.players + 1)):
-            raise PositionError(f"passes={passes} is impossible. Give a number from 0 to {self.players}.")
+            raise PositionError(
+                tr(
+                    "passes={passes} is impossible. Give a number from 0 to {players}.",
+                    passes=passes,
+                    players=self.players,
+                )
+            )
         if len(keys) > self.max_plies or not all(re.fullmatch("[0-7]?[0-9a-f]{1,15}", key) for key in keys):
-            raise PositionError("The list after seen= is damaged. Copy the position again, or leave the list out.")
+            raise PositionError(tr("The list after seen= is damaged. Copy the position again, or leave the list out."))
         state[TURN], state[PASSES] = seat or 0, int(passes)
         self.history(state)[: 1 + len(keys)] = len(keys), *(int(key, 16) for key in keys)
         self.end_if_due(state)

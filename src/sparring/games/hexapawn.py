@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import PositionError
 from sparring.core.geometry import Geometry, Symmetry
+from sparring.core.language import mark, tr
 from sparring.core.randomness import signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.games.board import EMPTY, BoardGame, discs
@@ -14,12 +15,13 @@ from sparring.games.board import EMPTY, BoardGame, discs
 SIDE, CELLS = 3, 9
 TURN = CELLS  # A state is the cells, then the seat to move. A move is `CELLS * origin + target`.
 WHITE, BLACK = 1, 2
+_NO_PAWN = mark("White has no pawn on {cell}"), mark("Black has no pawn on {cell}")
 
 
 class Hexapawn(BoardGame):
     """Race three pawns to the far row."""
 
-    colours = ("White", "Black")
+    colours = (mark("White"), mark("Black"))
     geometry = Geometry(SIDE, SIDE, discs(colours, "#b58863", "\u265f"))
     max_moves, max_plies, actions = 7, 9, CELLS * SIDE
     feature_ranges = (3,) * CELLS + (2, 2)
@@ -89,24 +91,24 @@ class Hexapawn(BoardGame):
         if not found:
             return None
         if outside := [name for name in found.groups() if name and self.geometry.cell(name) is None]:
-            return f"{outside[0]} is off the board"
+            return tr("{cell} is off the board", cell=outside[0])
         if (origin := self.geometry.cell(found[1])) is None:
-            return f"no pawn can go to {text}"
+            return tr("no pawn can go to {cell}", cell=text)
         if state[origin] != 1 + state[TURN]:
-            return f"{self.colours[state[TURN]]} has no pawn on {found[1]}"
+            return tr(_NO_PAWN[state[TURN]], cell=found[1])
         if int(found[2][1]) - int(found[1][1]) != (-1 if state[TURN] else 1):
-            return "a pawn moves one row ahead"
+            return tr("a pawn moves one row ahead")
         return (
-            "a pawn cannot capture straight ahead"
+            tr("a pawn cannot capture straight ahead")
             if found[1][0] == found[2][0]
-            else "a pawn turns only to capture, one column aside"
+            else tr("a pawn turns only to capture, one column aside")
         )
 
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:
         if max(stones.count(WHITE), stones.count(BLACK)) > SIDE:
-            raise PositionError("A side has at most three pawns. Remove one.")
+            raise PositionError(tr("A side has at most three pawns. Remove one."))
         arrived = stones[:SIDE].count(WHITE), stones[-SIDE:].count(BLACK)
         seat = arrived[0] if seat is None else seat
         if sum(arrived) > 1 or arrived[seat] or 2 - seat not in stones:
-            raise PositionError("The game went on after it was won. Check the pawns, and whose turn it is.")
+            raise PositionError(tr("The game went on after it was won. Check the pawns, and whose turn it is."))
         return np.array([*stones, seat], np.int8)

@@ -4,6 +4,7 @@ import functools
 
 from sparring.core.errors import PositionError
 from sparring.core.geometry import Geometry
+from sparring.core.language import tr
 from sparring.games.board import EMPTY, BoardGame
 
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -24,13 +25,19 @@ def all_lines(board: Geometry, k: int) -> tuple[tuple[int, ...], ...]:
 
 def judge(game: BoardGame, stones: list[int], seat: int | None, k: int, gravity: bool) -> int:
     """The winner's stone, or `NOBODY`. Refuses a position that no game reaches."""
-    played, names = sum(map(bool, stones)), game.colours
+    played, names = sum(map(bool, stones)), [tr(name) for name in game.colours]
     counts = [stones.count(1 + one) for one in range(game.seats)]
     if counts != [len(range(one, played, game.seats)) for one in range(game.seats)]:
-        held = ", ".join(f"{name} has {count}" for name, count in zip(names, counts, strict=True))
-        raise PositionError(f"{names[0]} moves first and turns go round, but {held}. Add or remove a mark.")
+        held = ", ".join(
+            tr("{seat} has {count}", seat=name, count=count) for name, count in zip(names, counts, strict=True)
+        )
+        raise PositionError(
+            tr("{seat} moves first and turns go round, but {held}. Add or remove a mark.", seat=names[0], held=held)
+        )
     if seat not in (None, played % game.seats):
-        raise PositionError(f"By the count of marks it is {names[played % game.seats]}'s turn. Leave the turn out.")
+        raise PositionError(
+            tr("By the count of marks it is {seat}'s turn. Leave the turn out.", seat=names[played % game.seats])
+        )
     lines = [
         set(line)
         for line in all_lines(game.geometry, k)
@@ -42,7 +49,9 @@ def judge(game: BoardGame, stones: list[int], seat: int | None, k: int, gravity:
         last_cells = _check_stacks(game, stones, last_cells, bool(lines))
     if lines and not last_cells:
         winner = max((stones[min(line)] for line in lines), key=lambda stone: stone != last_stone)
-        raise PositionError(f"The game went on after {names[winner - 1]} had won. Remove the later moves.")
+        raise PositionError(
+            tr("The game went on after {seat} had won. Remove the later moves.", seat=names[winner - 1])
+        )
     return last_stone if lines else NOBODY
 
 
@@ -51,7 +60,9 @@ def _check_stacks(game: BoardGame, stones: list[int], last_cells: set[int], won:
     board, cols = game.geometry, game.geometry.cols
     for cell, stone in enumerate(stones[:-cols]):
         if stone and stones[cell + cols] == EMPTY:
-            raise PositionError(f"The stone in column {board.col_name(cell % cols)} floats. Let it drop.")
+            raise PositionError(
+                tr("The stone in column {column} floats. Let it drop.", column=board.col_name(cell % cols))
+            )
     stacks = [[stone for stone in stones[col::cols][::-1] if stone] for col in range(cols)]
     on_top = {cell for cell in last_cells if cell < cols or stones[cell - cols] == EMPTY}
     heights = tuple(map(len, stacks))
@@ -64,7 +75,7 @@ def _check_stacks(game: BoardGame, stones: list[int], last_cells: set[int], won:
         waiting += sorted(earlier - seen, key=max, reverse=True)
         seen |= earlier
         if not waiting:
-            raise PositionError("No order of turns drops the stones like this. Check the colours in each column.")
+            raise PositionError(tr("No order of turns drops the stones like this. Check the colours in each column."))
     return on_top
 
 

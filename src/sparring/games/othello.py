@@ -4,6 +4,7 @@ import numpy as np
 
 from sparring.core.errors import PositionError
 from sparring.core.geometry import Geometry
+from sparring.core.language import mark, tr
 from sparring.core.randomness import signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.core.vectors import bit_count, lowest_bit
@@ -134,28 +135,33 @@ class Othello(BoardGame):
 
     @property
     def colours(self) -> tuple[str, ...]:
-        return ("Black", "White") if self.players == 2 else ("Red", "Yellow", "Green", "Blue")
+        if self.players == 2:
+            return mark("Black"), mark("White")
+        return mark("Red"), mark("Yellow"), mark("Green"), mark("Blue")
 
     @property
     def geometry(self) -> Geometry:
         return Geometry(8, 8, discs(self.colours, "#2e8b57" if self.players == 2 else "#3a3a44"), a1="top")
 
     def remark(self, state: State) -> str:
-        return ", ".join(f"{self.colours[seat]} {count(state[seat])}" for seat in range(self.players)) + "."
+        held = ", ".join(f"{tr(self.colours[seat])} {count(state[seat])}" for seat in range(self.players))
+        return tr("{discs}.", discs=held)
 
     def why_illegal(self, state: State, text: str) -> str | None:
         if text == "pass":
-            return "there is a move to make"
+            return tr("there is a move to make")
         cell = self.geometry.cell(text)
         if cell is None or self.stone(state, cell):
             return super().why_illegal(state, text)
         if self.players > 2 and not capturing_cells(state[self.next_seat(state)], all_discs(state)):
-            return f"{text} is not next to a disc"
-        return f"{text} turns no discs" + ", and a capture is compulsory" * (self.players > 2)
+            return tr("{cell} is not next to a disc", cell=text)
+        if self.players > 2:
+            return tr("{cell} turns no discs, and a capture is compulsory", cell=text)
+        return tr("{cell} turns no discs", cell=text)
 
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:
         if EMPTY in (stones[cell] for cell in (D4, E4, D5, E5)):
-            raise PositionError("The four centre cells are never empty. Put discs on d4, e4, d5 and e5.")
+            raise PositionError(tr("The four centre cells are never empty. Put discs on d4, e4, d5 and e5."))
         state = np.zeros(ENDED + 1, np.uint64)
         for colour in range(self.kinds):
             state[colour] = sum(1 << cell for cell, stone in enumerate(stones) if stone == 1 + colour)
@@ -164,7 +170,7 @@ class Othello(BoardGame):
             joined = around(joined) & all_discs(state)
         if apart := signed(all_discs(state) & ~joined):
             raise PositionError(
-                f"The disc on {self.geometry.name(lowest_bit(apart))} is cut off from the rest. Move it."
+                tr("The disc on {cell} is cut off from the rest. Move it.", cell=self.geometry.name(lowest_bit(apart)))
             )
         self.hand_to(state, (count(joined) - 4) % self.players if seat is None else seat)
         return state

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import PositionError
 from sparring.core.geometry import Geometry, Look
+from sparring.core.language import mark, tr, trn
 from sparring.core.randomness import signed
 from sparring.core.rules import OVER, Moves, Rules, State
 from sparring.core.settings import require
@@ -89,15 +90,17 @@ class Sticks(Rules):
         return [int(cell < state[LEFT]) for cell in range(board.rows * board.cols if board else 0)]
 
     def seat_name(self, seat: int) -> str:
-        return ("First", "Second", "Third", "Fourth")[seat]
+        return (mark("First"), mark("Second"), mark("Third"), mark("Fourth"))[seat]
 
     def remark(self, state: State) -> str:
-        return f"{state[LEFT]} left." if state[LEFT] else ""
+        return trn("{count} left.", "{count} left.", int(state[LEFT])) if state[LEFT] else ""
 
     def why_illegal(self, state: State, text: str) -> str | None:
         if not re.fullmatch(r"-?[0-9]{1,9}", text):
             return None
-        return f"only {state[LEFT]} left" if 1 <= int(text) <= self.take else f"a move takes from 1 to {self.take}"
+        if not 1 <= int(text) <= self.take:
+            return tr("a move takes from 1 to {most}", most=self.take)
+        return trn("only {count} left", "only {count} left", int(state[LEFT]))
 
     def write_position(self, state: State) -> str:
         return f"{state[LEFT]}:{state[TURN]}"
@@ -105,10 +108,20 @@ class Sticks(Rules):
     def read_position(self, text: str) -> State:
         found = re.fullmatch(r"([0-9]{1,9})(?: ?: ?([0-9]))?", text)
         if not found:
-            raise PositionError("A position of sticks is the sticks left, then the seat to move. Write it like 7:1.")
+            raise PositionError(
+                tr("A position of sticks is the sticks left, then the seat to move. Write it like 7:1.")
+            )
         left, seat = int(found[1]), int(found[2] or 0)
         if left > self.pile:
-            raise PositionError(f"The pile starts with only {self.pile} sticks. For more, play sticks:pile={left}.")
+            raise PositionError(
+                tr(
+                    "The pile starts with only {pile} sticks. For more, play sticks:pile={left}.",
+                    pile=self.pile,
+                    left=left,
+                )
+            )
         if seat >= self.players:
-            raise PositionError(f"There is no seat {seat}. Give one from 0 to {self.players - 1}.")
+            raise PositionError(
+                tr("There is no seat {seat}. Give one from 0 to {last}.", seat=seat, last=self.players - 1)
+            )
         return np.array([left, seat], np.int16)

@@ -1,5 +1,6 @@
 """The one executor. Kernels release the GIL, so threads run them in parallel."""
 
+import contextvars
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -38,8 +39,11 @@ def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:
             failures.append(error)
             cancelled.set()
 
-    # Daemon threads, because an agent that never returns must not keep the process alive.
-    threads = [threading.Thread(target=work, args=(index,), daemon=True) for index in range(len(jobs))]
+    # Daemon threads, because an agent that never returns must not keep the process alive. The context has the language.
+    threads = [
+        threading.Thread(target=contextvars.copy_context().run, args=(work, index), daemon=True)
+        for index in range(len(jobs))
+    ]
     try:
         for thread in threads:
             thread.start()

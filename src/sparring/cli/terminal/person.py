@@ -8,10 +8,15 @@ from sparring.cli.terminal.screen import Screen
 from sparring.core.agent import Entrant, ask
 from sparring.core.errors import SparringError
 from sparring.core.geometry import Geometry
+from sparring.core.language import tr
 from sparring.core.position import Move, Position
 from sparring.table.sitting import Leave, Undo
 
-_HINT, _UNDO, _QUIT = ("?", "h", "hint", "help"), ("<", "u", "undo", "back"), ("q", "quit", "exit")
+_RUSSIAN_H, _RUSSIAN_U, _RUSSIAN_Q = "\u0440", "\u0433", "\u0439"  # What those keys type in a Russian layout.
+_HINT = ("?", "h", "hint", "help", _RUSSIAN_H, "подсказка", "помощь")
+_UNDO = ("<", "u", "undo", "back", _RUSSIAN_U, "назад", "отмена", "отменить")
+QUIT_KEYS = ("q", _RUSSIAN_Q)
+_QUIT = (*QUIT_KEYS, "quit", "exit", "выход", "выйти")
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
@@ -42,12 +47,14 @@ class Person:
 
     def _hint(self, position: Position) -> str:
         try:
-            return f"Hint: {ask(self._adviser, position)}"
+            return tr("Hint: {move}", move=ask(self._adviser, position))
         except SparringError as error:
             return str(error)
 
     def _from_line(self, position: Position, note: str) -> str:
-        self._screen.footer = [note or f"Type a move such as {position.moves()[0]}, or hint, undo or quit."]
+        self._screen.footer = [
+            note or tr("Type a move such as {move}, or hint, undo or quit.", move=position.moves()[0])
+        ]
         self._screen.show()
         while line := sys.stdin.readline() if sys.stdin else "":
             if typed := line.replace("\ufeff", "").strip():
@@ -59,19 +66,23 @@ class Person:
         rules, screen, moves = position.game._rules, self._screen, [str(move).lower() for move in position.moves()]
         direct = any(move in rules.shortcuts.values() for move in moves)
         board = None if direct else _pointable(rules.geometry, moves)
-        how = (
-            "Arrow keys slide"
-            if direct
-            else f"Type a move such as {moves[0]}" + ", or pick with arrows and Enter" * bool(board)
-        )
-        note = note or ("You can only pass. Press Enter." if moves == ["pass"] else "")
-        at_once = {"?", "<"} | ({"q"} - {move[0] for move in moves}) | ({"h"} if direct else set())
+        if direct:
+            how = tr("Arrow keys slide.")
+        elif board:
+            how = tr("Type a move such as {move}, or pick with arrows and Enter.", move=moves[0])
+        else:
+            how = tr("Type a move such as {move}.", move=moves[0])
+        commands = tr("? hint, < undo, q quit.")
+        note = note or (tr("You can only pass. Press Enter.") if moves == ["pass"] else "")
+        at_once = {"?", "<", *(("h", _RUSSIAN_H) if direct else ())}
+        if not any(move.startswith("q") for move in moves):
+            at_once.update(QUIT_KEYS)
         if board and self._cursor is None:
             self._cursor = (board.rows - 1) // 2 * board.cols + (board.cols - 1) // 2
         typed, pointed = "", False
         while True:
             screen.cursor = self._cursor if board else None
-            screen.footer = [note, f"{how}. ? hint, < undo, q quit.", f"> {typed}"]
+            screen.footer = [note, f"{how} {commands}", f"> {typed}"]
             screen.show()
             key = keyboard.next(None) or ""
             if key == keys.END:

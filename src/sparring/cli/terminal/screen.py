@@ -13,10 +13,10 @@ from sparring.catalog.agents import HUMAN
 from sparring.cli import output
 from sparring.cli.terminal.board import draw
 from sparring.cli.terminal.keys import Keyboard, open_keyboard
+from sparring.core.language import tr, trn
 from sparring.core.position import Position
-from sparring.core.rules import CHANCE
 from sparring.table.sitting import Ended, Event, Moved, Undone
-from sparring.table.status import describe
+from sparring.table.status import describe, seat_name
 
 _FRAME_SECONDS = 1 / 30
 _MOVES_SHOWN = 4
@@ -43,10 +43,12 @@ class Screen:
         if isinstance(event, Undone):
             del self._played[len(self._played) - event.plies :]
             self._news = (
-                f"Took back {output.counted(event.plies, 'move')}." if event.plies else "There is nothing to undo."
+                trn("Took back {count} move.", "Took back {count} moves.", event.plies)
+                if event.plies
+                else tr("There is nothing to undo.")
             )
         if isinstance(event, Moved) and before:
-            mover = "chance" if event.seat == CHANCE else event.position.game._rules.seat_name(event.seat)
+            mover = seat_name(event.position.game, event.seat)
             self._played.append((before, f"{mover} {event.move}" + (event.note and f" ({event.note})")))
         if isinstance(event, Ended):
             self.footer, self.cursor = [], None
@@ -56,7 +58,7 @@ class Screen:
             if event.forfeit:
                 output.say(event.forfeit)
             if not event.position.over:
-                output.say(f'To go on from here, add --position "{event.position}"')
+                output.say(tr('To go on from here, add --position "{position}"', position=event.position))
         elif self.animated and (self._attended or time.monotonic() - self._drawn > _FRAME_SECONDS):
             self.show()
 
@@ -76,7 +78,7 @@ class Screen:
         """Draw the latest position."""
         position, console = self._position, self._console
         assert position is not None
-        seats = ", ".join(f"{position.game._rules.seat_name(seat)}: {name}" for seat, name in enumerate(self._names))
+        seats = ", ".join(f"{seat_name(position.game, seat)}: {name}" for seat, name in enumerate(self._names))
         before = self._played[-1][0] if self._played else None
         board = draw(position, console, spare=_TEXT_LINES, cursor=self.cursor, before=before, turned=self.turned)
         title = Text(f"{position.game}  ({seats})\n", "bold")
@@ -98,7 +100,7 @@ class Screen:
             del status[-2]
         rows, room = list(board.split()), self._console.height - len(self._console.render_lines(Group(*status)))
         if len(rows) > room:
-            rows = [*rows[: max(room - 1, 0)], Text("Enlarge the window to see the whole board.", "dim")]
+            rows = [*rows[: max(room - 1, 0)], Text(tr("Enlarge the window to see the whole board."), "dim")]
         return Group(*rows, *status)
 
 

@@ -3,8 +3,11 @@
 import time
 
 from sparring.cli.terminal import keys
+from sparring.cli.terminal.person import QUIT_KEYS
 from sparring.cli.terminal.screen import Screen
+from sparring.core.language import tr
 from sparring.core.rules import CHANCE
+from sparring.core.units import write_number
 from sparring.table.sitting import Event, Leave, Moved
 
 _FIRST_PACE = 3.0
@@ -29,8 +32,10 @@ class Watcher:
         self._due = max(self._due + 1 / self._pace, time.monotonic() - _VISIBLE_SECONDS)
         while True:
             wait, keyboard = max(0.0, self._due - time.monotonic()), self._screen.keyboard
-            state = "Paused" if self._paused else f"{self._pace:,.{0 if self._pace >= 3 else 1}f} moves a second"
-            self._screen.footer = [f"{state}." + (" + faster, - slower, space pauses, q quits." if keyboard else "")]
+            pace = write_number(self._pace, ".0f" if self._pace >= 3 else ".1f")
+            state = tr("Paused.") if self._paused else tr("{pace} moves a second.", pace=pace)
+            how = tr("+ faster, - slower, space pauses, q quits.")
+            self._screen.footer = [f"{state} {how}" if keyboard else state]
             if self._paused or wait > _VISIBLE_SECONDS:
                 self._screen.show()
             if keyboard is None:
@@ -42,7 +47,7 @@ class Watcher:
             self._press(key)
 
     def _press(self, key: str | None) -> None:
-        if key in ("q", "Q", keys.END):
+        if key == keys.END or (key or "").lower() in QUIT_KEYS:
             raise Leave
         if key == " ":
             self._paused = not self._paused

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import FileError, PositionError, SparringError
 from sparring.core.kernels import compiled
+from sparring.core.language import mark, tr
 from sparring.core.position import Game, Position
 from sparring.core.randomness import signed
 from sparring.core.rules import Moves, State
@@ -26,13 +27,16 @@ from sparring.games.draughts.notation import names_in, origins
 from sparring.games.draughts.rules import Draughts
 from sparring.games.draughts.squares import BITS, NUMBERED, between, square_named
 from sparring.games.draughts.state import CLOCK, COLOUR, board_in, is_drawn
-from sparring.games.draughts.variants import COLOURS
 
 SUFFIX = ".pdn"
 
 _Wish = tuple[int, int]  # The origins with the target above them, and the squares passed with the count of jumps.
 _RUSSIAN, _ENGLISH = tagging.game_of("russian"), tagging.game_of("english")
 _NO_MOVE: _Wish = 0, 0
+_FAILED_AT = (
+    mark("Move {number} by White (ply {ply}): {error}"),
+    mark("Move {number} by Black (ply {ply}): {error}"),
+)
 _OPENING_ON_10X10 = re.compile(r"3[1-5] ?- ?(2[6-9]|30)")
 _TAG_LINE = re.compile(r'^\s*\[\w+\s+"', re.MULTILINE)
 _NUMBERED_MOVE = re.compile(r"\b1\.\s*(?:[aceg]3?-?[b-h]4|\d\d?-\d\d)\b")
@@ -64,7 +68,9 @@ def written_games(pieces: Iterator[str], name: object) -> Iterator[PdnGame]:
     for written in split_games(_plain(pieces, name)):
         yield written
     if written is None:
-        raise FileError(f'{name} has no games. PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5')
+        raise FileError(
+            tr('{name} has no games. PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5', name=name)
+        )
 
 
 def check(written: PdnGame, game: Game | None, last: PdnGame | None = None) -> PdnGame:
@@ -78,7 +84,7 @@ def check(written: PdnGame, game: Game | None, last: PdnGame | None = None) -> P
 def _plain(pieces: Iterator[str], name: object) -> Iterator[str]:
     head = next(pieces)
     if head.count("\0") > len(head) / 1000 or head.startswith(("%PDF", "{\\rtf", "PK\3\4")):
-        raise FileError(f"{name} is not plain text, so it is not PDN. Unpack it, or save it as text.")
+        raise FileError(tr("{name} is not plain text, so it is not PDN. Unpack it, or save it as text.", name=name))
     return chain([head], pieces)
 
 
@@ -101,7 +107,9 @@ def _checked(written: PdnGame, game: Game | None, last: PdnGame | None) -> PdnGa
     except PositionError as error:
         tries = [_failed(written, str(error))]
     best = max(tries, key=lambda one: (not one.error, one.plies))
-    return _failed(written, OTHER_BOARD) if best.error and last and OTHER_BOARD in (last.error or "") else best
+    if best.error and last and tr(OTHER_BOARD) in (last.error or ""):
+        return _failed(written, tr(OTHER_BOARD))
+    return best
 
 
 def _played(written: PdnGame, game: Game) -> PdnGame:
@@ -116,15 +124,16 @@ def _played(written: PdnGame, game: Game) -> PdnGame:
             state, plies = position.play(texts[plies])._state.copy(), plies + 1
         except SparringError as refusal:
             if _is_larger_board(texts, start):
-                raise PositionError(OTHER_BOARD) from None
+                raise PositionError(tr(OTHER_BOARD)) from None
             missing = texts[plies].strip(PLACEHOLDER) == ""
-            error = "The moves from here on are only dashes. Fill them in, or remove them." if missing else str(refusal)
+            error = (
+                tr("The moves from here on are only dashes. Fill them in, or remove them.") if missing else str(refusal)
+            )
             break
     played = dataclasses.replace(written, start=start, final=Position(game, state, None), plies=plies)
     if error:
-        played.error = (
-            f"Move {played._number(plies).rstrip('.')} by {COLOURS[state[COLOUR]]} (ply {plies + 1}): {error}"
-        )
+        number = played._number(plies).rstrip(".")
+        played.error = tr(_FAILED_AT[state[COLOUR]], number=number, ply=plies + 1, error=error)
     return played
 
 

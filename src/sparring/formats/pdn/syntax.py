@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from sparring.core.language import tr
 from sparring.formats.pdn.games import Note, PdnGame, PdnMove
 
 PLACEHOLDER = "-"
@@ -101,7 +102,7 @@ class _Draft:
         elif kind in ("comment", "remark", "unclosed"):
             self.note(" ".join((text[1:-1] if kind == "comment" else text[1:]).split()))
             if kind == "unclosed":
-                self.fail("A comment is never closed. Add its }.")
+                self.fail(tr("A comment is never closed. Add its }."))
         elif kind == "glyph" or text in _SIGNS:
             self.note(_SIGNS.get(text) or int(text[1:]))
         elif kind in ("opens", "closes"):
@@ -130,7 +131,7 @@ class _Draft:
             self.note(line := list[PdnMove | Note]())
             self.lines.append(line)
         elif opens:
-            self.fail(f"Variations are nested more than {_MOST_NESTED} deep. Close some.")
+            self.fail(tr("Variations are nested more than {most} deep. Close some.", most=_MOST_NESTED))
         elif self.lines:
             self.lines.pop()
 
@@ -145,7 +146,7 @@ class _Draft:
             self.game.tags["FEN"], self.has_text = text.split('"')[1], True
             return
         if kind == "setup" and not self.lines:
-            self.fail("A new position is set up in mid-game, which is not supported. Make it a game of its own.")
+            self.fail(tr("A new position is set up in mid-game, which is not supported. Make it a game of its own."))
         notes = self._notes()
         if notes and notes[-1] is self._words:
             text = f"{notes.pop()} {text}"
@@ -154,7 +155,7 @@ class _Draft:
 
     def finished(self) -> PdnGame:
         if self.lines:
-            self.fail("A variation is never closed. Add its ).")
+            self.fail(tr("A variation is never closed. Add its )."))
         return self.game
 
 

@@ -6,6 +6,7 @@ import typing
 from collections.abc import Mapping, Sequence
 
 from sparring.core.errors import PositionError, SettingError
+from sparring.core.language import mark, tr
 from sparring.core.position import Game, Position
 from sparring.games.draughts.fen import OTHER_BOARD, read_fen, write_fen
 from sparring.games.draughts.moves import Board, can_move
@@ -15,7 +16,14 @@ from sparring.games.draughts.variants import BLACK, WHITE, Name, Variant
 
 _TYPES: dict[str, Name] = {"25": "russian", "26": "brazilian", "23": "pool", "21": "english"}
 _LARGER_BOARDS = ("20", "27", "40", "41")
-_OTHER_RULES = {"22": "Italian", "24": "Spanish", "28": "Portuguese", "29": "Czech", "30": "Turkish", "31": "Thai"}
+_OTHER_RULES = {
+    "22": mark("Italian draughts"),
+    "24": mark("Spanish draughts"),
+    "28": mark("Portuguese draughts"),
+    "29": mark("Czech draughts"),
+    "30": mark("Turkish draughts"),
+    "31": mark("Thai draughts"),
+}
 _NAMES: dict[str, Name] = {name: name for name in typing.get_args(Name)} | {
     "american": "english",
     "giveaway": "poddavki",
@@ -34,7 +42,9 @@ def value_of(tags: Mapping[str, str], name: str) -> str:
 
 def check_game(game: Game) -> Variant:
     if not isinstance(game._rules, Draughts):
-        raise SettingError(f"PDN holds only draughts, not {game.name}. Name draughts, or use another kind of file.")
+        raise SettingError(
+            tr("PDN holds only draughts, not {game}. Name draughts, or use another kind of file.", game=game.name)
+        )
     return game._rules.laws
 
 
@@ -47,15 +57,19 @@ def named_game(tags: Mapping[str, str], instead: Game | None) -> Game | None:
     """The game that the tags name, if they name one. Another can stand in for it on the same board."""
     kind, *details = (part.strip() for part in value_of(tags, "GameType").split(","))
     if kind in _LARGER_BOARDS or details[1:3] not in ([], ["8", "8"]):
-        raise PositionError(OTHER_BOARD)
+        raise PositionError(tr(OTHER_BOARD))
     if instead:
         return instead
     variant = _variant_in(value_of(tags, "Variant"))
     name = _NAMES.get(variant) if variant not in _NO_VARIANT else _TYPES.get(kind) or _NAMES.get(_variant_in(kind))
     if not name and (kind or variant not in _NO_VARIANT):
-        other = _OTHER_RULES.get(kind) if variant in _NO_VARIANT else value_of(tags, "Variant")
-        rules = f"{other} draughts" if other else f"GameType {kind!r}"
-        raise PositionError(f"The rules of {rules} are not supported. To try others on it, give --game draughts.")
+        if variant not in _NO_VARIANT:
+            rules = tr("{variant} draughts", variant=value_of(tags, "Variant"))
+        else:
+            rules = tr(_OTHER_RULES[kind]) if kind in _OTHER_RULES else f"GameType {kind!r}"
+        raise PositionError(
+            tr("The rules of {rules} are not supported. To try others on it, give --game draughts.", rules=rules)
+        )
     return name and game_of(name, value_of(tags, "Huffing").lower() == "true")
 
 

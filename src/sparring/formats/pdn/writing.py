@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from sparring.core.errors import FileError, SettingError, SparringError
+from sparring.core.language import tr
 from sparring.core.position import Move, Position
 from sparring.core.typed import read_pieces
 from sparring.formats.atomic import cannot_write, check_writable, replacing
@@ -53,7 +54,7 @@ def appending(path: Path) -> Iterator[Callable[[PdnGame], None]]:
     """Gives a function that adds a game to the file at once. An existing file must be PDN, and is kept."""
     check_writable(path)
     if path.exists() and path.stat().st_size and not next(split_games(read_pieces(path)), None):
-        raise FileError(f"{path} exists and is not PDN. Choose another name.")
+        raise FileError(tr("{path} exists and is not PDN. Choose another name.", path=path))
 
     def write(game: PdnGame) -> None:
         try:
@@ -66,7 +67,9 @@ def appending(path: Path) -> Iterator[Callable[[PdnGame], None]]:
 
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
         if b"\0" in file.read(4):
-            raise FileError(f"{path} is not in UTF-8. Convert it with `sparring replay {path} --out NEW.pdn`.")
+            raise FileError(
+                tr("{path} is not in UTF-8. Convert it with `sparring replay {path} --out NEW.pdn`.", path=path)
+            )
     yield write
 
 
@@ -74,7 +77,9 @@ def text_of(game: PdnGame) -> str:
     """Moves that are not legal stay as they were written."""
     tags = tagging.for_writing(game.tags, game.start) if game.start else game.tags
     if odd := [name for name in tags if not re.fullmatch(r"[^\W\d]\w*", name)]:
-        raise SettingError(f"{odd[0]!r} cannot be the name of a tag. Use letters, digits and _, with a letter first.")
+        raise SettingError(
+            tr("{name!r} cannot be the name of a tag. Use letters, digits and _, with a letter first.", name=odd[0])
+        )
     header = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
     words = " ".join([*_Writer(game).line([*game.notes, *game.moves], game.start, 0), "*"])
     body = textwrap.fill(words, _WIDTH, break_long_words=False, break_on_hyphens=False)

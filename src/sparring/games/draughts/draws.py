@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.core.language import tr, trn
 from sparring.core.randomness import signed
 from sparring.core.vectors import bit_count
 from sparring.games.draughts.moves import AS_KING, Board, origin_of, removed_by, target_of
@@ -91,11 +92,19 @@ def times_seen(trail: NDArray[np.int64], start: int, end: int) -> int:
 def why_drawn(variant: Variant, clock: int, board: Board) -> str:
     """The rule that has drawn a game."""
     if plies_left(variant, clock, board) > 0:
-        return "The same position has come up three times."
+        return tr("The same position has come up three times.")
     if king_plies(clock) >= variant.king_plies:
-        return f"Only kings have moved for {variant.king_plies // 2} moves, with no capture."
+        return trn(
+            "Only kings have moved for {count} move, with no capture.",
+            "Only kings have moved for {count} moves, with no capture.",
+            variant.king_plies // 2,
+        )
     if variant.counts_thirteen:
-        return "The lone king has made 13 moves against three."
+        return tr("The lone king has made 13 moves against three.")
     if _is_short(board) and short_plies(clock) >= SHORT_ENDING:
-        return "The lone king has held out for 5 moves."
-    return f"There has been no capture or crowning for {balanced_plies(clock) // 2} moves."
+        return tr("The lone king has held out for 5 moves.")
+    return trn(
+        "There has been no capture or crowning for {count} move.",
+        "There has been no capture or crowning for {count} moves.",
+        balanced_plies(clock) // 2,
+    )

@@ -4,15 +4,28 @@ import functools
 import re
 
 from sparring.core.errors import PositionError
+from sparring.core.language import mark, tr
 from sparring.core.typed import latin
 from sparring.games.draughts.moves import Board, last_rank
 from sparring.games.draughts.squares import NAMES, NUMBERS, listed, square_named, why_no_square
 from sparring.games.draughts.variants import BLACK, COLOURS, WHITE
 
 MOST_PIECES = 12
-OTHER_BOARD = "This board is not supported: Sparring plays draughts on 8x8 only, not on 10x10 or larger."
+OTHER_BOARD = mark("This board is not supported: Sparring plays draughts on 8x8 only, not on 10x10 or larger.")
 
-_FORM = "Write a FEN like W:Wa1,Kc3:Bb8: the side to move, White's squares, then Black's, with K before a king."
+_FORM = mark("Write a FEN like W:Wa1,Kc3:Bb8: the side to move, White's squares, then Black's, with K before a king.")
+_UNCROWNED = (
+    mark(
+        "White's man on {square} (square {number}) stands on its crowning rank. Write K{square} for a king, or move it."
+    ),
+    mark(
+        "Black's man on {square} (square {number}) stands on its crowning rank. Write K{square} for a king, or move it."
+    ),
+)
+_TOO_MANY = (
+    mark("White has more than {most} pieces: {squares}. Remove some."),
+    mark("Black has more than {most} pieces: {squares}. Remove some."),
+)
 _PIECE = re.compile(r"(k?)([a-z]\d+|\d{1,3})(?:-k?([a-z]\d+|\d{1,3}))?")
 _LARGEST_NUMBER = 72  # On a board of 12x12.
 _ALGEBRAIC = sorted((name, 1 << square) for square, name in NAMES.items())
@@ -39,12 +52,14 @@ def read_fen(text: str, first: int) -> Board:
     bare = re.sub(r"^\[?fen|[\"'\u201c\u201d\]]", "", "".join(listed_apart.split())).rstrip(".;")
     turn, *sides = re.sub(r":[hf]\d+", "", bare).split(":")
     if turn not in ("w", "b", "?") or not sides or not all(side[:1] in ("w", "b") for side in sides):
-        raise PositionError(f"{text!r} is not a position in draughts. {_FORM}")
+        raise PositionError(tr("{text!r} is not a position in draughts. {remedy}", text=text, remedy=tr(_FORM)))
     pieces, kings = [0, 0], 0
     for side in sides:
         for bits, are_kings in map(_entry, filter(None, side[1:].replace(";", ",").split(","))):
             if twice := (pieces[WHITE] | pieces[BLACK]) & bits:
-                raise PositionError(f"Two pieces stand on {_both_names(twice.bit_length() - 1, side)}. Remove one.")
+                raise PositionError(
+                    tr("Two pieces stand on {square}. Remove one.", square=_both_names(twice.bit_length() - 1, side))
+                )
             pieces[side[0] == "b"] |= bits
             kings |= bits * are_kings
     colour = first if turn == "?" else "wb".index(turn)
@@ -56,19 +71,20 @@ def checked(board: Board) -> Board:
     for colour, pieces in enumerate(by_colour(board)):
         if uncrowned := pieces & ~board.kings & last_rank(colour):
             square = uncrowned.bit_length() - 1
-            raise PositionError(
-                f"{COLOURS[colour]}'s man on {NAMES[square]} (square {NUMBERS[square]}) stands on its crowning rank. "
-                f"Write K{NAMES[square]} for a king, or move it."
-            )
+            raise PositionError(tr(_UNCROWNED[colour], square=NAMES[square], number=NUMBERS[square]))
         if pieces.bit_count() > MOST_PIECES:
-            raise PositionError(f"{COLOURS[colour]} has more than {MOST_PIECES} pieces: {listed(pieces)}. Remove some.")
+            raise PositionError(tr(_TOO_MANY[colour], most=MOST_PIECES, squares=listed(pieces)))
     if not board.mine | board.theirs:
-        raise PositionError(f"The board is empty. {_FORM}")
+        raise PositionError(tr("The board is empty. {remedy}", remedy=tr(_FORM)))
     return board
 
 
 def _both_names(square: int, side: str) -> str:
-    return NAMES[square] if NAMES[square] in side else f"{NAMES[square]} (square {NUMBERS[square]})"
+    return (
+        NAMES[square]
+        if NAMES[square] in side
+        else tr("{square} (square {number})", square=NAMES[square], number=NUMBERS[square])
+    )
 
 
 @functools.lru_cache(1 << 10)
@@ -76,7 +92,7 @@ def _entry(text: str) -> tuple[int, bool]:
     """The squares of one piece or of a range, and whether they hold kings."""
     found = _PIECE.fullmatch(text)
     if not found:
-        raise PositionError(f"{text!r} is not a square. {_FORM}")
+        raise PositionError(tr("{text!r} is not a square. {remedy}", text=text, remedy=tr(_FORM)))
     low, high = sorted(NUMBERS[_square(name)] for name in (found[2], found[3] or found[2]))
     return sum(1 << square for square, number in NUMBERS.items() if low <= number <= high), bool(found[1])
 
@@ -85,5 +101,7 @@ def _square(name: str) -> int:
     if (square := square_named(name)) is not None:
         return square
     if name.isdecimal() and 0 < int(name) <= _LARGEST_NUMBER:
-        raise PositionError(f"There is no square {name}. {OTHER_BOARD}")
-    raise PositionError(f"No piece can stand there: {why_no_square(name)}. Use the dark squares, such as a1 and b2.")
+        raise PositionError(tr("There is no square {square}. {reason}", square=name, reason=tr(OTHER_BOARD)))
+    raise PositionError(
+        tr("No piece can stand there: {reason}. Use the dark squares, such as a1 and b2.", reason=why_no_square(name))
+    )

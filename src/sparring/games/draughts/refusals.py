@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from sparring.core.language import mark, tr
 from sparring.games.draughts.moves import Board, ahead, empty_on, last_rank, origin_of
 from sparring.games.draughts.notation import origins, routes, victims_of, write_move
 from sparring.games.draughts.squares import (
@@ -15,9 +16,17 @@ from sparring.games.draughts.squares import (
     way_between,
     why_no_square,
 )
-from sparring.games.draughts.variants import COLOURS, Variant
+from sparring.games.draughts.variants import Variant
 
 _MOST_SHOWN = 4
+_NONE_ON_FILE = (
+    mark("no white piece on the {file}-file can reach {square}"),
+    mark("no black piece on the {file}-file can reach {square}"),
+)
+_NOT_OWN = (
+    mark("the piece on {square} is Black's, and White is to move"),
+    mark("the piece on {square} is White's, and Black is to move"),
+)
 
 
 def why_illegal(variant: Variant, board: Board, moves: Sequence[int], names: Sequence[str]) -> str:
@@ -30,7 +39,7 @@ def why_illegal(variant: Variant, board: Board, moves: Sequence[int], names: Seq
     if by_file:
         starts = [square for square in squares_of(own) if way_between(square, rest[0])]
         if not starts:
-            return f"no {COLOURS[board.colour].lower()} piece on the {names[0]}-file can reach {names[1]}"
+            return tr(_NONE_ON_FILE[board.colour], file=names[0], square=names[1])
         return _judge(
             variant,
             board,
@@ -39,8 +48,8 @@ def why_illegal(variant: Variant, board: Board, moves: Sequence[int], names: Seq
         )
     origin = origins(names[0]).bit_length() - 1
     if not own:
-        other = f"the piece on {NAMES[origin]} is {COLOURS[1 - board.colour]}'s, and {COLOURS[board.colour]} is to move"
-        return other if board.theirs >> origin & 1 else f"there is no piece on {NAMES[origin]}"
+        other = tr(_NOT_OWN[board.colour], square=NAMES[origin])
+        return other if board.theirs >> origin & 1 else tr("there is no piece on {square}", square=NAMES[origin])
     return _judge(variant, board, moves, (origin, *rest))
 
 
@@ -48,7 +57,11 @@ def why_not_whole(board: Board, name: str) -> str:
     """The reason that one square is no move."""
     if (square := square_named(name)) is None:
         return why_no_square(name)
-    return "name the square to move it to as well" if board.mine >> square & 1 else "begin with one of your own pieces"
+    return (
+        tr("name the square to move it to as well")
+        if board.mine >> square & 1
+        else tr("begin with one of your own pieces")
+    )
 
 
 def _judge(variant: Variant, board: Board, moves: Sequence[int], path: tuple[int, ...]) -> str:
@@ -60,34 +73,40 @@ def _judge(variant: Variant, board: Board, moves: Sequence[int], path: tuple[int
     if unfinished:
         crowned = variant.crowns_at_once and not board.kings >> path[0] & 1 and last_rank(board.colour) >> path[-1] & 1
         ways = _either([":".join(NAMES[square] for square in route) for route in unfinished])
-        return f"the capture must go on from {NAMES[path[-1]]}{', as a king' if crowned else ''}: {ways}"
+        if crowned:
+            return tr("the capture must go on from {square}, as a king: {moves}", square=NAMES[path[-1]], moves=ways)
+        return tr("the capture must go on from {square}: {moves}", square=NAMES[path[-1]], moves=ways)
     fault, taken = _walk(variant, board, path)
     if not captures or (variant.huffing and not taken):
-        return fault or "that is not a move here"
+        return fault or tr("that is not a move here")
     if not fault and taken:
         if any(victims_of(board, move) & taken == taken for move in own):
             king = _either(
                 [write_move(variant, board, move) for move in own if victims_of(board, move) & taken == taken]
             )
-            return f"a king must land where the capture can go on: {king}"
+            return tr("a king must land where the capture can go on: {moves}", moves=king)
         if variant.takes_most:
             most = victims_of(board, captures[0]).bit_count()
-            return (
-                f"the capture of the most pieces is compulsory, and {_choices(variant, board, captures)} takes {most}"
+            return tr(
+                "the capture of the most pieces is compulsory, and {moves} takes {most}",
+                moves=_choices(variant, board, captures),
+                most=most,
             )
     compulsory = _compulsory(variant, board, captures)
-    return f"{fault}, and {compulsory}" if fault else compulsory
+    return tr("{fault}, and {duty}", fault=fault, duty=compulsory) if fault else compulsory
 
 
 def _compulsory(variant: Variant, board: Board, captures: Sequence[int]) -> str:
     if len(captures) > 1:
-        return f"a capture is compulsory: {_choices(variant, board, captures)}"
+        return tr("a capture is compulsory: {moves}", moves=_choices(variant, board, captures))
     route = next(routes(variant, board, captures[0]))
     backwards = not board.kings >> route[0] & 1 and (route[1] - route[0]) * ahead(board.colour) < 0
-    victims = listed(victims_of(board, captures[0]))
-    return f"the capture {_choices(variant, board, captures)} of {victims} is compulsory" + (
-        ", since men capture backwards too" * backwards
-    )
+    move, victims = _choices(variant, board, captures), listed(victims_of(board, captures[0]))
+    if backwards:
+        return tr(
+            "the capture {move} of {squares} is compulsory, since men capture backwards too", move=move, squares=victims
+        )
+    return tr("the capture {move} of {squares} is compulsory", move=move, squares=victims)
 
 
 def _choices(variant: Variant, board: Board, moves: Sequence[int]) -> str:
@@ -96,7 +115,8 @@ def _choices(variant: Variant, board: Board, moves: Sequence[int]) -> str:
 
 def _either(texts: Sequence[str]) -> str:
     distinct = list(dict.fromkeys(texts))
-    return " or ".join(distinct[:_MOST_SHOWN] + ["another"] * (len(distinct) > _MOST_SHOWN))
+    shown = tr(" or ").join(distinct[:_MOST_SHOWN])
+    return tr("{moves} or another", moves=shown) if len(distinct) > _MOST_SHOWN else shown
 
 
 def _walk(variant: Variant, board: Board, path: tuple[int, ...]) -> tuple[str, int]:
@@ -106,11 +126,13 @@ def _walk(variant: Variant, board: Board, path: tuple[int, ...]) -> tuple[str, i
     for origin, target in pairwise(path):
         jumped = between(origin, target) & ~empty
         if not empty >> target & 1:
-            return f"{NAMES[target]} is taken", taken
+            return tr("{cell} is taken", cell=NAMES[target]), taken
         if fault := _leg_fault(variant, board, king, origin, target, jumped, taken):
             return fault, taken
         if not jumped and len(path) > 2:
-            return f"there is nothing to capture between {NAMES[origin]} and {NAMES[target]}", taken
+            return tr(
+                "there is nothing to capture between {origin} and {target}", origin=NAMES[origin], target=NAMES[target]
+            ), taken
         taken |= jumped
         king |= variant.crowns_at_once and bool(last_rank(board.colour) >> target & 1)
     return "", taken
@@ -119,18 +141,27 @@ def _walk(variant: Variant, board: Board, path: tuple[int, ...]) -> tuple[str, i
 def _leg_fault(variant: Variant, board: Board, king: bool, origin: int, target: int, jumped: int, taken: int) -> str:
     way, passed = way_between(origin, target), between(origin, target).bit_count()
     if not way:
-        return f"no diagonal leads from {NAMES[origin]} to {NAMES[target]}"
+        return tr("no diagonal leads from {origin} to {target}", origin=NAMES[origin], target=NAMES[target])
     if jumped & board.mine:
-        return f"a piece cannot jump its own side's piece on {listed(jumped & board.mine)}"
+        return tr("a piece cannot jump its own side's piece on {squares}", squares=listed(jumped & board.mine))
     if jumped & taken:
-        return f"the piece on {listed(jumped & taken)} is already captured, and blocks the way until the move ends"
+        return tr(
+            "the piece on {square} is already captured, and blocks the way until the move ends",
+            square=listed(jumped & taken),
+        )
     if jumped.bit_count() > 1:
-        return f"{listed(jumped)} cannot be taken in one jump"
+        return tr("{squares} cannot be taken in one jump", squares=listed(jumped))
     if not king and way * ahead(board.colour) < 0 and not (jumped and variant.backward):
-        return "a man cannot capture backwards in English draughts" if jumped else "a man cannot step back"
+        return tr("a man cannot capture backwards in English draughts") if jumped else tr("a man cannot step back")
     if passed <= bool(jumped) or (king and variant.flying):
         return ""
-    piece = "a king in English draughts" if king else "a man"
+    if jumped and king:
+        return tr("a king in English draughts jumps only a piece next to it, to the square behind")
     if jumped:
-        return f"{piece} jumps only a piece next to it, to the square behind"
-    return f"{piece} steps one square, and there is nothing to capture on {NAMES[origin + way]}"
+        return tr("a man jumps only a piece next to it, to the square behind")
+    square = NAMES[origin + way]
+    if king:
+        return tr(
+            "a king in English draughts steps one square, and there is nothing to capture on {square}", square=square
+        )
+    return tr("a man steps one square, and there is nothing to capture on {square}", square=square)

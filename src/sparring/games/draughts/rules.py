@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.geometry import Geometry, Look
+from sparring.core.language import mark, tr
 from sparring.core.randomness import Stream, below, combine, signed
 from sparring.core.rules import OVER, Moves, Rules, State
 from sparring.core.vectors import bit_count
@@ -53,6 +54,8 @@ _RANK_OF, _FILE_OF = np.array([PLACES.get(square, (0, 0)) for square in range(BI
 _CELL_OF = (_SIDE - 1 - _RANK_OF) * _SIDE + _FILE_OF
 _MOST_IRREVERSIBLE = 24 * 8  # Each man makes at most seven steps, and is captured once.
 _TRIES = 3
+_BLOCKED = mark("White has no move."), mark("Black has no move.")
+_WIPED_OUT = mark("White has no pieces left."), mark("Black has no pieces left.")
 
 
 class Draughts(Rules):
@@ -158,11 +161,11 @@ class Draughts(Rules):
     def remark(self, state: State) -> str:
         board = board_in(state)
         if not can_move(self.laws, board):
-            return f"{COLOURS[board.colour]} has no {'move' if board.mine else 'pieces left'}."
+            return tr((_BLOCKED if board.mine else _WIPED_OUT)[board.colour])
         if is_drawn(self.laws, state):
             return draws.why_drawn(self.laws, int(state[CLOCK]), board)
         if capturers(self.laws, board):
-            return "Capture, or be huffed." if self.huffing else "A capture is compulsory."
+            return tr("Capture, or be huffed.") if self.huffing else tr("A capture is compulsory.")
         return ""
 
     def _sits_opposite(self, seat: int) -> bool:
@@ -170,7 +173,7 @@ class Draughts(Rules):
 
     def _narrate(self, state: State, move: int) -> str:
         huffed = removed_by(move) & ~board_in(state).theirs
-        return f"the piece on {listed(huffed)} is huffed" if huffed else ""
+        return tr("the piece on {square} is huffed", square=listed(huffed)) if huffed else ""
 
     def write_move(self, state: State, move: int) -> str:
         return notation.write_move(self.laws, board_in(state), move)
@@ -183,7 +186,7 @@ class Draughts(Rules):
         if re.fullmatch(r"[a-h][1-8]", text):
             return refusals.why_not_whole(board_in(state), text)
         if not (names := notation.names_in(text)):
-            return "there is no passing in draughts" if text == "pass" else None
+            return tr("there is no passing in draughts") if text == "pass" else None
         board = board_in(state)
         return refusals.why_illegal(self.laws, board, moves_of(self.laws, board), names)
 

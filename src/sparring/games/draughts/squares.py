@@ -16,6 +16,8 @@ board lands on no square:
 
 from collections.abc import Iterator
 
+from sparring.core.language import tr
+
 BITS = 36
 LEFT, RIGHT = 4, 5  # Steps up the board. Their negatives lead down.
 WAYS = (LEFT, RIGHT, -LEFT, -RIGHT)
@@ -43,7 +45,7 @@ def squares_of(bits: int) -> Iterator[int]:
 def listed(bits: int) -> str:
     """The squares' names, as a sentence has them."""
     *rest, last = sorted(NAMES[square] for square in squares_of(bits))
-    return f"{', '.join(rest)} and {last}" if rest else last
+    return tr("{rest} and {last}", rest=", ".join(rest), last=last) if rest else last
 
 
 def square_named(name: str) -> int | None:
@@ -55,7 +57,7 @@ def square_named(name: str) -> int | None:
 
 def why_no_square(name: str) -> str:
     light = len(name) == 2 and name[0] in FILES and name[1] in "12345678"
-    return f"{name} is a light square" if light else f"{name} is off the 8x8 board"
+    return tr("{square} is a light square", square=name) if light else tr("{square} is off the 8x8 board", square=name)
 
 
 def way_between(origin: int, target: int) -> int:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from sparring.core.errors import PositionError
+from sparring.core.language import tr
 from sparring.core.randomness import signed
 from sparring.core.rules import State
 from sparring.core.typed import latin
@@ -78,7 +79,7 @@ def read_state(variant: Variant, text: str) -> State:
     state, trail = new_state(variant, board), _read_trail(variant, board, notes.pop("kings", ""))
     counts = _read_count(notes, "balanced", draws.LARGE_ENDING), _read_count(notes, "short", draws.SHORT_ENDING)
     if notes:
-        raise PositionError(f"A position of draughts has no {next(iter(notes))}=. Leave it out.")
+        raise PositionError(tr("A position of draughts has no {key}=. Leave it out.", key=next(iter(notes))))
     state[CLOCK], state[TRAIL : TRAIL + len(trail)] = draws.clock_of(len(trail), *counts), trail
     return state
 
@@ -86,7 +87,9 @@ def read_state(variant: Variant, text: str) -> State:
 def _read_count(notes: dict[str, str], key: str, most: int) -> int:
     text = notes.pop(key, "0")
     if not re.fullmatch("[0-9]{1,3}", text) or int(text) > most:
-        raise PositionError(f"{key}={text} is not a count of plies. Give one from 0 to {most}.")
+        raise PositionError(
+            tr("{key}={text} is not a count of plies. Give one from 0 to {most}.", key=key, text=text, most=most)
+        )
     return int(text)
 
 
@@ -95,7 +98,9 @@ def _read_trail(variant: Variant, board: Board, text: str) -> list[int]:
     for move in reversed(text.split(",") if text else []):
         origin, target = (1 << BY_NAME[name] if name in BY_NAME else 0 for name in move.partition("-")[::2])
         if not (origin & empty_on(board) and target & board.theirs & board.kings) or len(trail) == variant.king_plies:
-            raise PositionError(f"The king move {move} cannot have led to this position. Mend kings=, or leave it out.")
+            raise PositionError(
+                tr("The king move {move} cannot have led to this position. Mend kings=, or leave it out.", move=move)
+            )
         trail.insert(0, origin | target)
         board = _unmoved(board, origin | target)
     return trail

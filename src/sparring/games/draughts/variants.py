@@ -3,11 +3,12 @@
 from typing import Literal
 
 from sparring.core.constant import Constant
+from sparring.core.language import mark
 
 Name = Literal["russian", "brazilian", "pool", "english", "poddavki"]
 
 WHITE, BLACK = 0, 1
-COLOURS = ("White", "Black")
+COLOURS = (mark("White"), mark("Black"))
 
 
 class Variant(Constant):

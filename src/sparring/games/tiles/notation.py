@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from sparring.core.errors import PositionError
+from sparring.core.language import tr
 from sparring.core.rules import State
 from sparring.games.tiles.layout import DROPS, OPENING_DROPS, PENDING, POINTS
 
@@ -38,14 +39,28 @@ def read(rules: Tiles, text: str) -> State:
         key, _, value = word.partition("=")
         if key not in (*extras, *half_drop):
             allowed = ", ".join(f"{name}=" for name in ("points", "drops", *half_drop))
-            raise PositionError(f"{word!r} is not part of a position in this game. After the rows, give {allowed}.")
+            raise PositionError(
+                tr(
+                    "{word!r} is not part of a position in this game. After the rows, give {allowed}.",
+                    word=word,
+                    allowed=allowed,
+                )
+            )
         extras[key] = value
     for key, place in (("points", POINTS), ("drops", DROPS)):
         if not _NUMBER.fullmatch(extras[key]):
-            raise PositionError(f"{key}={extras[key]} is not a count. Give a whole number of up to 15 digits.")
+            raise PositionError(
+                tr("{key}={value} is not a count. Give a whole number of up to 15 digits.", key=key, value=extras[key])
+            )
         state[place] = int(extras[key])
     if state[DROPS] > min(empty, OPENING_DROPS):
-        raise PositionError(f"drops={state[DROPS]} is too many. Give at most {min(empty, OPENING_DROPS)} here.")
+        raise PositionError(
+            tr(
+                "drops={drops} is too many. Give at most {most} here.",
+                drops=state[DROPS],
+                most=min(empty, OPENING_DROPS),
+            )
+        )
     if half_drop and half_drop[0] in extras:
         state[PENDING] = _pending(rules, state, extras[half_drop[0]])
     return state
@@ -56,29 +71,43 @@ def _ranks(rules: Tiles, board: str) -> list[int]:
     if len(rows) != rules.rows or any(len(row) != rules.cols for row in rows):
         example = "/".join([",".join("0" * rules.cols)] * rules.rows).replace("0", str(rules.values[1]), 1)
         raise PositionError(
-            f"The position must have {rules.rows} rows of {rules.cols} tiles, such as {example}. "
-            "For another board, give the game's rows and cols."
+            tr(
+                "The position must have {rows} rows of {cols} tiles, such as {example}. "
+                "For another board, give the game's rows and cols.",
+                rows=rules.rows,
+                cols=rules.cols,
+                example=example,
+            )
         )
     ranks = {str(value): rank for rank, value in enumerate(rules.values)}
     tiles = [tile for row in rows for tile in row]
     for cell, tile in enumerate(tiles):
         if tile not in ranks:
             raise PositionError(
-                f"{tile!r} on {rules.geometry.name(cell)} is not a tile of {rules.name}. "
-                f"Use 0 for an empty cell, or one of {', '.join(map(str, rules.values[1:6]))} ... {rules.values[-1]}."
+                tr(
+                    "{tile!r} on {cell} is not a tile of {game}. Use 0 for an empty cell, or one of {smallest} ... "
+                    "{largest}.",
+                    tile=tile,
+                    cell=rules.geometry.name(cell),
+                    game=rules.name,
+                    smallest=", ".join(map(str, rules.values[1:6])),
+                    largest=rules.values[-1],
+                )
             )
     return [ranks[tile] for tile in tiles]
 
 
 def _pending(rules: Tiles, state: State, value: str) -> int:
     if not state[DROPS]:
-        raise PositionError("A chosen cell or a shown tile needs a drop to come. Add drops=1.")
+        raise PositionError(tr("A chosen cell or a shown tile needs a drop to come. Add drops=1."))
     if rules.blind:
         cell = rules.geometry.cell(value)
         if cell is None or state[cell]:
-            raise PositionError(f"cell={value} is not an empty cell. Name one that is.")
+            raise PositionError(tr("cell={value} is not an empty cell. Name one that is.", value=value))
         return 1 + cell
     ranks = {str(rules.values[rank]): rank for rank in rules.drops}
     if value not in ranks:
-        raise PositionError(f"tile={value} is never dropped in this game. Give {' or '.join(ranks)}.")
+        raise PositionError(
+            tr("tile={value} is never dropped in this game. Give {tiles}.", value=value, tiles=tr(" or ").join(ranks))
+        )
     return ranks[value]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import SettingError
 from sparring.core.geometry import Geometry, Symmetry
+from sparring.core.language import mark, tr
 from sparring.core.randomness import combine, unsigned
 from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
 from sparring.games.tiles import notation
@@ -28,6 +29,12 @@ from sparring.games.tiles.layout import (
 )
 
 SLIDER, EVIL = 0, 1
+_STUCK = {
+    "up": mark("nothing can slide up"),
+    "right": mark("nothing can slide right"),
+    "down": mark("nothing can slide down"),
+    "left": mark("nothing can slide left"),
+}
 
 
 class Tiles(Rules):
@@ -39,7 +46,13 @@ class Tiles(Rules):
 
     def __post_init__(self) -> None:
         if not (2 <= self.rows <= MAX_SIDE and 2 <= self.cols <= MAX_SIDE):
-            raise SettingError(f"A {self.rows}x{self.cols} board is not supported. Give rows and cols from 2 to 4.")
+            raise SettingError(
+                tr(
+                    "A {rows}x{cols} board is not supported. Give rows and cols from 2 to 4.",
+                    rows=self.rows,
+                    cols=self.cols,
+                )
+            )
 
     @property
     def fibonacci(self) -> bool:
@@ -267,7 +280,7 @@ class Tiles(Rules):
         return Geometry(self.rows, self.cols, tile_looks(self.values.tolist(), self.fibonacci))
 
     def seat_name(self, seat: int) -> str:
-        return "slider" if seat == SLIDER else "evil"
+        return mark("slider") if seat == SLIDER else mark("evil")
 
     @property
     def shortcuts(self) -> dict[str, str]:
@@ -288,15 +301,15 @@ class Tiles(Rules):
     def why_illegal(self, state: State, text: str) -> str | None:
         slide = next((name for name in DIRECTIONS if text in (name, name[0])), None)
         if slide:
-            return "a tile must be placed first" if state[DROPS] else f"nothing can slide {slide}"
+            return tr("a tile must be placed first") if state[DROPS] else tr(_STUCK[slide])
         drop = re.fullmatch(r"(?:\d+@)?([a-z]\d{1,2})|\d+", text)
         if not drop:
             return None
         if not state[DROPS]:
-            return "it is the slider's turn"
+            return tr("it is the slider's turn")
         if drop[1] and ((cell := self.geometry.cell(drop[1])) is None or state[cell]):
             return self.geometry.why_not_empty(drop[1])
-        return "that cannot be placed now"
+        return tr("that cannot be placed now")
 
     def write_position(self, state: State) -> str:
         return notation.write(self, state)

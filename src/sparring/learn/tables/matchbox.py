@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.agent import MoveValue, choices
+from sparring.core.language import tr
 from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import Stream, below, signed, uniform
 from sparring.core.rules import Rules, State
@@ -221,11 +222,17 @@ class Boxes(Random):
         totals = {"games": header.games + 1, "moves": header.moves + len(changes)}
         agent_file.save(self._path, dataclasses.replace(header, **totals), store.to_arrays(table))  # type: ignore[arg-type]
         said = [
-            f"In box {at._without_history()}, the beads for move {at.moves()[pick]} went from {old:.0f} to {new:.0f}."
+            tr(
+                "In box {box}, the beads for move {move} went from {old:.0f} to {new:.0f}.",
+                box=at._without_history(),
+                move=at.moves()[pick],
+                old=old,
+                new=new,
+            )
             for at, pick, old in changes
             if (new := self.beads(at)[pick]) != old
         ]
-        return "\n".join([f"{self._path} learned from the game.", *(said or ["No beads changed."])])
+        return "\n".join([tr("{path} learned from the game.", path=self._path), *(said or [tr("No beads changed.")])])
 
 
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Boxes:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import FileError
 from sparring.core.home import data_folder
+from sparring.core.language import mark, tr
 from sparring.core.memory import check_budget
 from sparring.formats.atomic import cannot_write, check_writable, replacing
 from sparring.games.draughts.variants import Variant
@@ -44,21 +45,26 @@ def endgames_for(variant: Variant, pieces: int | None) -> Endgames:
 def _kept_or_new(variant: Variant, pieces: int) -> NDArray[np.uint8]:
     if (kept := load(variant, pieces)) is not None:
         return kept
-    when = "again, since their file is damaged" if path_of(variant, pieces).is_file() else "once"
-    _log.warning("Building the %s endgame tables for up to %d pieces, %s.", variant.name, pieces, when)
+    if path_of(variant, pieces).is_file():
+        notice = mark(
+            "Building the {variant} endgame tables for up to {pieces} pieces, again, since their file is damaged."
+        )
+    else:
+        notice = mark("Building the {variant} endgame tables for up to {pieces} pieces, once.")
+    _log.warning("%s", tr(notice, variant=variant.name, pieces=pieces))
     told = 0
 
     def tell(done: float) -> None:
         nonlocal told
         if int(4 * done) > told:
             told = int(4 * done)
-            _log.warning("Endgame tables: %d%%", 25 * told)
+            _log.warning("%s", tr("Endgame tables: {percent}%", percent=25 * told))
 
     entries = build(variant, pieces, tell)
     try:
         _save(_prepared(variant, pieces), entries)
     except FileError as error:
-        _log.warning("%s Until then, the tables are built anew each time.", error)
+        _log.warning("%s %s", error, tr("Until then, the tables are built anew each time."))
     return entries
 
 

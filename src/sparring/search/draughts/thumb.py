@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from sparring.core.agent import MoveValue, choices
+from sparring.core.language import tr, trn
 from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import below, stream
 from sparring.games.draughts.moves import AS_KING, Board, after, capturers, origin_of, passed, removed_by, target_of
@@ -102,18 +103,24 @@ class _Look:
             return None
         safe = not self._at_risk >> target_of(self._move) & 1
         merit = victims.bit_count() * self._settings.longest, (victims & board.kings).bit_count(), self._by_king, safe
-        return _Case(merit, f"capture {listed(victims)}" + ", and land safely" * safe)
+        if safe:
+            return _Case(merit, tr("capture {squares}, and land safely", squares=listed(victims)))
+        return _Case(merit, tr("capture {squares}", squares=listed(victims)))
 
     def _shot(self) -> _Case | None:
         gain = -self._exchange(self._reached) if self._at_risk else 0
-        return _Case((gain,), "give a piece to win more") if gain > self._worth(self._board) and self._at_risk else None
+        return (
+            _Case((gain,), tr("give a piece to win more"))
+            if gain > self._worth(self._board) and self._at_risk
+            else None
+        )
 
     def _breakthrough(self) -> _Case | None:
         """Whichever way the piece is taken, a man can then be crowned, where none could be before."""
         if self._at_risk.bit_count() != 1 or self._can_crown(self._board):
             return None
         crowns = all(self._can_crown(after(self._reached, reply)) for reply in moves_of(self._variant, self._reached))
-        return _Case((), "give a man to crown another") if crowns else None
+        return _Case((), tr("give a man to crown another")) if crowns else None
 
     def _save(self) -> _Case | None:
         threatened = self._prey(passed(self._board))
@@ -123,24 +130,27 @@ class _Look:
         moved = saved & 1 << origin_of(self._move)
         backed = saved & ~moved & sum(step(target, way) for way in WAYS)
         how = (
-            f"save {listed(moved)} by moving it"
+            tr("save {squares} by moving it", squares=listed(moved))
             if moved and not backed
-            else f"save {listed(backed or saved)} by backing it up"
+            else tr("save {squares} by backing it up", squares=listed(backed or saved))
         )
         return _Case((-self._at_risk.bit_count(),), how)
 
     def _race(self) -> _Case | None:
-        return None if self._at_risk or self._by_king else _Case((self._rank_reached,), "race to crown")
+        return None if self._at_risk or self._by_king else _Case((self._rank_reached,), tr("race to crown"))
 
     def _threaten(self) -> _Case | None:
         prey = 0 if self._at_risk else self._prey(passed(self._reached))
-        return _Case((), f"set up a capture of {listed(prey)}") if prey else None
+        return _Case((), tr("set up a capture of {squares}", squares=listed(prey))) if prey else None
 
     def _trap(self) -> _Case | None:
         replies, worth = [] if self._at_risk else moves_of(self._variant, self._reached), -self._worth(self._reached)
         losing = sum(self._exchange(after(self._reached, reply)) > worth for reply in replies)
         return (
-            _Case((losing / len(replies),), f"set a trap: {losing} of {len(replies)} replies lose a piece")
+            _Case(
+                (losing / len(replies),),
+                tr("set a trap: {losing} of {replies} replies lose a piece", losing=losing, replies=len(replies)),
+            )
             if losing
             else None
         )
@@ -152,22 +162,24 @@ class _Look:
             not capturers(self._variant, after(self._reached, reply))
             for reply in moves_of(self._variant, self._reached)
         )
-        return _Case((-free,), f"blockade: leave {free} safe {'reply' if free == 1 else 'replies'}")
+        return _Case((-free,), trn("blockade: leave {count} safe reply", "blockade: leave {count} safe replies", free))
 
     def _advance(self) -> _Case | None:
         if self._at_risk:
             return None
         if self._by_king:
-            return _Case((0,), "move a king safely")
-        how = "crown a man" if self._move & AS_KING else "advance towards the last rank"
+            return _Case((0,), tr("move a king safely"))
+        how = tr("crown a man") if self._move & AS_KING else tr("advance towards the last rank")
         return _Case((1, self._rank_reached * self._settings.advanced), how)
 
     def _least_harm(self) -> _Case:
-        return _Case((-self._at_risk.bit_count(),), "leave the least to be taken")
+        return _Case((-self._at_risk.bit_count(),), tr("leave the least to be taken"))
 
     def _give_away(self) -> _Case:
         taken, offered = (removed_by(self._move) & self._board.theirs).bit_count(), self._at_risk.bit_count()
-        return _Case((offered - taken,), "offer a capture" if offered else "take little" if taken else "wait")
+        return _Case(
+            (offered - taken,), tr("offer a capture") if offered else tr("take little") if taken else tr("wait")
+        )
 
     @property
     def _by_king(self) -> int:
