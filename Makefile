@@ -1,15 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-DEMO := .venv/demo.safetensors
 
 .PHONY: install run test lint
 
 install: .venv/.development
 
 run: .venv/.runtime
-	$(BIN)/sparring train 2584 --time 30s --set compact=true --out $(DEMO) --force
-	$(BIN)/sparring play 2584 $(DEMO)
+	$(BIN)/sparring
 
 test: .venv/.development
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile

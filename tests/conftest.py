@@ -10,6 +10,7 @@ from sparring.cli.main import run
 def home(tmp_path, monkeypatch):
     """Each test has its own working folder and data folder."""
     monkeypatch.setenv("SPARRING_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SPARRING_LANGUAGE", "en")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 

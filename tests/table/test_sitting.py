@@ -7,7 +7,7 @@ from sparring.table.sitting import Began, Ended, Leave, Moved, Sitting
 
 def sit(*agents):
     events = []
-    Sitting(RACE.start(), [Entrant("someone", agent) for agent in agents], [events.append], seed=1).run()
+    Sitting(RACE.start(), [events.append], seed=1).run([Entrant("someone", agent) for agent in agents])
     return events
 
 

@@ -4,10 +4,12 @@ import difflib
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sparring.catalog.folders import find_file, saved_names
 from sparring.catalog.games import check_settings_form, find_game
+from sparring.catalog.levels import ADAPTIVE, LEVELS, level
 from sparring.catalog.own_agents import agent_from_file
 from sparring.core.agent import Agent, optionally
 from sparring.core.errors import FileError, SettingError, unknown
@@ -153,6 +155,11 @@ def _best(game: Game, given: Given) -> Agent:
     return Mcts(game, build(MctsSettings, "best", {"playouts": "guided", **tuned, **given}))
 
 
+def _level(name: str, game: Game, given: Given) -> Agent:
+    build(_NoSettings, name, given)
+    return level(name, game, _best)
+
+
 _BUILT_IN: dict[str, Callable[[Game, Given], Agent]] = {
     "best": _best,
     "random": _baseline(Random, "random"),
@@ -163,5 +170,6 @@ _BUILT_IN: dict[str, Callable[[Game, Given], Agent]] = {
     "mcts": _mcts,
     "expectimax": _expectimax,
     "perfect": _perfect,
+    **{name: partial(_level, name) for name in (*LEVELS, ADAPTIVE)},
 }
 NAMES = (*_BUILT_IN, HUMAN)

@@ -88,6 +88,13 @@ def find_learner(game: Game, name: str | None) -> Kind:
     return kind
 
 
+def suitable(game: Game) -> list[str]:
+    """The learners that can learn this game, its default first."""
+    names = [name for name in _KINDS if name != "patterns" and (name != "matchbox" or game._rules.small)]
+    fitting = [name for name in names if has_winners(game._rules) or name in _FOR_POINTS]
+    return list(dict.fromkeys([_default(game), *fitting]))
+
+
 def _named(game: Game, name: str) -> Kind:
     if name.lower() not in _KINDS:
         raise unknown("learner", name, _KINDS)

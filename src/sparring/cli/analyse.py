@@ -133,7 +133,8 @@ def _as_json(moves: Sequence[Entry]) -> dict[str, object]:
 
 
 def _show(position: Position, moves: Sequence[Entry]) -> None:
-    from sparring.cli.terminal.board import describe, draw
+    from sparring.cli.terminal.board import draw
+    from sparring.table.status import describe
 
     console = output.console()
     console.print(draw(position, console, spare=len(moves) + 4), soft_wrap=True)

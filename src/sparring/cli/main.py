@@ -13,18 +13,20 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import analyse, boxes, check, compare, engine, games, info, match, output, play, replay, train
-from sparring.core.errors import GameError, SparringError, UnsolvedError
+from sparring.cli import analyse, boxes, check, compare, engine, games, info, match, output, play, replay, serve, train
+from sparring.core import language
+from sparring.core.errors import GameError, SparringError, UnsolvedError, unknown
 
 app = typer.Typer(
     name="sparring",
-    help="Game opponents that teach themselves on a laptop, then play you. Try: sparring play connect-four",
+    help="Game opponents that teach themselves on a laptop, then play you. Alone, it opens the app in the browser.",
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
 _COMMANDS = games.games, play.play, train.train, compare.compare, info.info, boxes.boxes, match.match, match.tournament
 for command in (
+    serve.serve,
     *_COMMANDS,
     replay.replay,
     analyse.analyse,
@@ -39,16 +41,26 @@ for command in (
 
 @app.callback(invoke_without_command=True)
 def _top(
-    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+    spoken: Annotated[
+        str | None, typer.Option("--language", metavar="en|ru", help="Of the games' messages. By default the system's.")
+    ] = None,
 ) -> None:
-    if version or context.invoked_subcommand is None:
-        typer.echo(f"sparring {sparring.__version__}" if version else context.get_help())
+    if version:
+        typer.echo(f"sparring {sparring.__version__}")
         raise typer.Exit
+    if spoken is not None:
+        if not (code := language.known(spoken)):
+            raise unknown("language", spoken, language.LANGUAGES)
+        context.with_resource(language.speaking(code))
+    if context.invoked_subcommand is None:
+        serve.serve()
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
-    with output.command(as_json="--json" in arguments):
+    with output.command(as_json="--json" in arguments), language.speaking(language.of_the_system()):
         return _run(arguments)
 
 

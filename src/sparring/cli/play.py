@@ -39,6 +39,7 @@ def play(
     from sparring.cli.terminal.watcher import Watcher
     from sparring.core.agent import Entrant, optionally
     from sparring.core.randomness import seed_or_new
+    from sparring.table.keeping import kept
     from sparring.table.sitting import Listener, Sitting
 
     require("--pace", pace, 0.01, 1_000_000)
@@ -54,6 +55,7 @@ def play(
     with (
         lineup(chosen, [name for name in names if name != HUMAN], seed) as machines,
         recording(record, chosen) as keep,
+        kept(position, names, seed) as journal,
         open_screen(names) as screen,
     ):
         person = adviser and Person(screen, Entrant(hint, adviser))
@@ -61,9 +63,9 @@ def play(
         listeners: list[Listener] = [screen.hear, *([] if person else [Watcher(screen, pace).hear])]
         for _, agent in seats if person else ():
             optionally(agent, "_meet_person")
-        sitting = Sitting(position, seats, listeners, seed)
+        sitting = Sitting(position, listeners, seed, journal)
         try:
-            sitting.run()
+            sitting.run(seats)
         finally:
             if keep and (sitting.moves or sitting.forfeit):
                 keep(Played(names, position, sitting.moves, sitting.scores, sitting.forfeit))

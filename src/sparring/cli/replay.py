@@ -11,6 +11,7 @@ import typer
 
 from sparring.cli import options, output
 from sparring.core.errors import FileError, SettingError
+from sparring.core.language import tr
 from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ def _entry(played: Replayed) -> dict[str, object]:
 
 
 def _tell(number: int, played: Replayed, error: str | None, show: int | None) -> None:
-    from sparring.cli.terminal.board import describe
+    from sparring.table.status import describe
 
     if number == show:
         _draw(played)
@@ -98,7 +99,7 @@ def _tell(number: int, played: Replayed, error: str | None, show: int | None) ->
         if number == 1:
             output.say(f"Game  Moves  {'Seats':<{_SEATS_WIDTH}}  Result")
         seats = ", ".join(name or "?" for name in played.seats or "-")
-        ending = describe(played.final).removeprefix("Game over").lstrip(":. ") if played.final else ""
+        ending = describe(played.final).removeprefix(tr("Game over.").rstrip(".")).lstrip(":. ") if played.final else ""
         open_ended = played.tags is not None and not (played.final and played.final.over)
         result = "Error" if error else played.result or ("*" if open_ended else ending)
         output.say(f"{number:<4}  {played.plies:<5}  {seats:<{_SEATS_WIDTH}}  {result}")
@@ -107,7 +108,8 @@ def _tell(number: int, played: Replayed, error: str | None, show: int | None) ->
 
 
 def _draw(played: Replayed) -> None:
-    from sparring.cli.terminal.board import describe, draw
+    from sparring.cli.terminal.board import draw
+    from sparring.table.status import describe
 
     console, steps = output.console(), played.steps()
     positions = [*(position for position, _ in steps), played.final] if played.final else []

@@ -108,6 +108,11 @@ def compiled(
     return _kernels[key]
 
 
+def busy() -> bool:
+    """Whether any thread is compiling, or loading from the cache."""
+    return _compiling.locked()
+
+
 def always_compiled(purpose: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Makes a function that knows no game run compiled, even when plain Python calls it. Its helpers go above it."""
 

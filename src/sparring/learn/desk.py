@@ -44,6 +44,13 @@ class Desk(NamedTuple):
     scores: NDArray[np.float64]  # The learner's, in the games that this slice finished.
 
 
+def new_desk(rules: Rules, styles: list[list[int]], chance: Stream, games: int) -> Desk:
+    """With room for the scores of so many games."""
+    states = new_states(rules, 3)
+    states[:] = rules.start()
+    return Desk(states, new_moves(rules)[0], chance, np.array(styles, np.int64), np.zeros(1, PLACE), np.zeros(games))
+
+
 class Method(Constant):
     """A way of learning. `kit` is its own named tuple of arrays."""
 
@@ -109,10 +116,7 @@ class DeskWorker:
         self._plies, self._games_a_slice = plies, math.ceil(quota / _SLICES_A_RUN)
         self._seatings = _seatings(game, opponents)
         styles = [[STYLES.get(type(one.agent), OUTSIDE) if one else LEARNER for one in row] for row in self._seatings]
-        scores = np.zeros(max(plies, _OUTSIDE_PLIES))
-        arrays = new_moves(rules)[0], stream(seed), np.array(styles, np.int64), np.zeros(1, PLACE), scores
-        self._desk = Desk(new_states(rules, 3), *arrays)
-        self._desk.states[:] = rules.start()
+        self._desk = new_desk(rules, styles, stream(seed), max(plies, _OUTSIDE_PLIES))
         self._position = game.start()
         self._kernel = compiled(play_on, rules, method, purpose=f"the learner for {game}")
         self._kernel.prepare(kit, self._desk, 0, 0)

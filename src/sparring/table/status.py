@@ -6,6 +6,7 @@ from sparring.arena.schedule import has_winners
 from sparring.core.language import tr
 from sparring.core.position import Game, Position
 from sparring.core.rules import CHANCE
+from sparring.core.units import write_number
 
 
 def seat_name(game: Game, seat: int) -> str:
@@ -58,5 +59,4 @@ def _joined(*sentences: str) -> str:
 
 
 def _points(value: float) -> str:
-    text = f"{value:,.0f}" if abs(value) >= 10_000 or value == int(value) else f"{value:,.3f}"
-    return text.replace(",", tr("1,000")[1])
+    return write_number(value, ".0f" if abs(value) >= 10_000 or value == int(value) else ".3f")

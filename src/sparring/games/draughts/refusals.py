@@ -64,6 +64,12 @@ def why_not_whole(board: Board, name: str) -> str:
     )
 
 
+def why_capture(variant: Variant, board: Board, moves: Sequence[int]) -> str | None:
+    """Says that a capture is due, if it is."""
+    captures = [move for move in moves if victims_of(board, move)]
+    return _compulsory(variant, board, captures) if captures else None
+
+
 def _judge(variant: Variant, board: Board, moves: Sequence[int], path: tuple[int, ...]) -> str:
     captures = [move for move in moves if victims_of(board, move)]
     own = [move for move in captures if origin_of(move) == path[0]]

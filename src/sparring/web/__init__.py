@@ -1,0 +1,1 @@
+"""The browser app: a JSON API, and the page that uses it."""

@@ -1,0 +1,75 @@
+"""Puts the routes, the page and the guard together, and turns errors into answers."""
+
+import mimetypes
+from collections.abc import Collection
+from http import HTTPStatus
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+import sparring
+from sparring.core.errors import SparringError
+from sparring.core.language import tr
+from sparring.table.history import Outdated, Unwritable
+from sparring.table.hosted import OutOfTurn
+from sparring.web import limits
+from sparring.web.guard import API, Guard
+from sparring.web.limits import Refusal
+from sparring.web.routes import analysis, coaching, general, jobs, lessons, tables
+from sparring.web.site import Site
+
+_STATIC = Path(__file__).with_name("static")
+_PAGES = ("", "new/{_}", "play/{_}", "analysis", "train", "train/{_}", "lesson", "lesson/{_}", "class", "history")
+
+
+def new_app(site: Site, names: Collection[str] = ()) -> FastAPI:
+    """`names` are the host names that it answers to, besides addresses and localhost."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and a module then fails.
+    app = FastAPI(
+        title="Sparring", version=sparring.__version__, openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None
+    )
+    app.state.site = site
+    for module in (general, tables, coaching, analysis, jobs, lessons):
+        app.include_router(module.router, prefix=API)
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    for page in _PAGES:
+        app.add_route(f"/{page}", _page, include_in_schema=False)
+    for kind in (SparringError, RequestValidationError, HTTPException, OSError):
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(Guard, names=names, keys=site.keys)
+    return app
+
+
+async def _page(_: Request) -> FileResponse:
+    return FileResponse(_STATIC / "index.html")
+
+
+async def _refuse(_: Request, error: Exception) -> JSONResponse:
+    status, text = _explained(error)
+    return JSONResponse({"error": text.encode(errors="replace").decode()}, status)
+
+
+def _explained(error: Exception) -> tuple[int, str]:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"][1:] if first["type"] != "json_invalid" else ())) or "body"
+        return HTTPStatus.UNPROCESSABLE_ENTITY, tr(
+            "The request is wrong at {where}: {cause}. Mend it, and send it as JSON.",
+            where=where[:80],
+            cause=first["msg"],
+        )
+    if isinstance(error, HTTPException):
+        return error.status_code, str(limits.not_found()) if error.status_code == HTTPStatus.NOT_FOUND else error.detail
+    if isinstance(error, OSError):
+        return HTTPStatus.INSUFFICIENT_STORAGE, tr(
+            "A file cannot be used: {cause}. Check the data folder.", cause=error.strerror
+        )
+    if isinstance(error, Refusal):
+        return error.status, str(error)
+    if isinstance(error, Unwritable):
+        return HTTPStatus.INSUFFICIENT_STORAGE, str(error)
+    return HTTPStatus.CONFLICT if isinstance(error, OutOfTurn | Outdated) else HTTPStatus.BAD_REQUEST, str(error)

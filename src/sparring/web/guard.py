@@ -1,0 +1,143 @@
+"""Stands before every request: checks where it comes from, who sent it and how large it is."""
+
+import ipaddress
+import secrets
+from collections.abc import Collection
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from sparring.core import language
+from sparring.core.language import tr
+from sparring.core.units import write_size
+from sparring.web import limits
+from sparring.web.limits import Refusal
+from sparring.web.visitors import Secrets, Visitor
+
+API = "/api/v1"
+_KEY, _VISITOR = "sparring_key", "sparring_visitor"
+_YEAR = 365 * 24 * 3600
+_POLICY_VIOLATION = 1008
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+class Guard:
+    """Without `keys` it serves this computer alone, and everyone is the teacher."""
+
+    def __init__(self, app: ASGIApp, names: Collection[str], keys: Secrets | None) -> None:
+        self._app, self._names, self._keys = app, {"localhost", *(name.lower() for name in names)}, keys
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        request, cookies = HTTPConnection(scope), Response()
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                for cookie in cookies.headers.getlist("set-cookie"):
+                    headers.append("set-cookie", cookie)
+            await send(message)
+
+        with language.speaking(_language(request)):
+            try:
+                self._check_source(request)
+                scope.setdefault("state", {})["visitor"] = self._visitor(request, cookies)
+                if scope["type"] == "http":
+                    receive = await _whole_body(request, receive)
+            except Refusal as refusal:
+                if scope["type"] == "websocket":
+                    await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
+                else:
+                    await _refusing(request, refusal)(scope, receive, send_with_headers)
+                return
+            app = self._app
+            if "key" in request.query_params and scope["type"] == "http" and not _for_programs(request):
+                rest = request.url.remove_query_params("key")  # It is in a cookie now, and must not stay on screen.
+                app = RedirectResponse("/" + rest.path.lstrip("/\\") + (rest.query and f"?{rest.query}"), 303)
+            await app(scope, receive, send_with_headers)
+
+    def _check_source(self, request: HTTPConnection) -> None:
+        """Another site can point a name of its own at this address, but cannot make its pages come from here."""
+        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
+        if not self._is_ours(host):
+            raise Refusal(HTTPStatus.BAD_REQUEST, tr("This server has another name. Use the link that it printed."))
+        foreign = origin is not None and origin.lower().partition("://")[2] != host
+        embedded = _for_programs(request) and request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if foreign or embedded:
+            raise Refusal(HTTPStatus.FORBIDDEN, tr("Another site may not use this server. Open Sparring's own page."))
+
+    def _is_ours(self, host: str) -> bool:
+        try:
+            name = "" if "@" in host else urlsplit(f"//{host}").hostname or ""
+            return name in self._names or ipaddress.ip_address(name).is_loopback or self._keys is not None
+        except ValueError:
+            return False
+
+    def _visitor(self, request: HTTPConnection, cookies: Response) -> Visitor:
+        teacher = self._keys is None or self._is_teacher(request, self._keys, cookies)
+        if not (token := request.cookies.get(_VISITOR)):
+            cookies.set_cookie(_VISITOR, token := secrets.token_urlsafe(16), _YEAR, httponly=True)
+        return Visitor.of(token, teacher)
+
+    def _is_teacher(self, request: HTTPConnection, keys: Secrets, cookies: Response) -> bool:
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        shown = [text.encode(errors="replace") for text in (bearer, request.query_params.get("key", ""))]
+        shown.append(request.cookies.get(_KEY, "").encode(errors="replace"))
+        key = next((key for key in keys if any(secrets.compare_digest(key.encode(), one) for one in shown)), None)
+        if key is None:
+            raise Refusal(
+                HTTPStatus.UNAUTHORIZED,
+                tr("This class needs its secret. Open the teacher's link, or scan its QR code."),
+            )
+        if key == request.query_params.get("key"):
+            cookies.set_cookie(_KEY, key, _YEAR, httponly=True)
+        return key == keys.teacher
+
+
+def _for_programs(request: HTTPConnection) -> bool:
+    return str(request.scope["path"]).startswith(API)
+
+
+def _language(request: HTTPConnection) -> str:
+    wishes = [request.query_params.get("lang", ""), *request.headers.get("accept-language", "").split(",")]
+    return next(filter(None, map(language.known, wishes)), language.ENGLISH)
+
+
+def _refusing(request: HTTPConnection, refusal: Refusal) -> Response:
+    if _for_programs(request):
+        return JSONResponse({"error": str(refusal)}, refusal.status)
+    return PlainTextResponse(str(refusal), refusal.status)
+
+
+async def _whole_body(request: HTTPConnection, receive: Receive) -> Receive:
+    """Read the body, or refuse it as soon as it is known to be too large."""
+    most = limits.PDN_BYTES if request.scope["path"] == f"{API}/pdn/read" else limits.BODY_BYTES
+    declared, body, more = request.headers.get("content-length", ""), bytearray(), True
+    size = int(declared[:18]) if declared.isdecimal() else 0
+    while more and max(size, len(body)) <= most:
+        message = await receive()
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+    if max(size, len(body)) > most:
+        text = tr("This is larger than the limit of {size}. Send a smaller part.", size=write_size(most))
+        raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, text)
+    waiting: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+    async def again() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return again

@@ -1,0 +1,185 @@
+"""Training runs and matches: each has a worker process while it runs, and a document in the history."""
+
+import contextlib
+import os
+import threading
+import time
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from sparring.catalog.agents import find_agent
+from sparring.catalog.games import in_full
+from sparring.core.agent import Agent, MoveValue, optionally
+from sparring.core.errors import SettingError, SparringError
+from sparring.core.language import mark, tr
+from sparring.core.position import Game, Move, Position
+from sparring.formats.agent_file import SUFFIX
+from sparring.table.history import History, new_id
+from sparring.web import limits
+from sparring.web.feeds import Feed
+from sparring.web.helper import Helper, Left
+from sparring.web.limits import Refusal
+
+RUN = "run:"
+TRAINING, MATCH = "training", "match"
+_KIND = "job"
+_SET_UP_SECONDS, _SAVING_SECONDS, _KEEPING_SECONDS = 8, 60, 5
+_MOST_THREADS = 8
+_DIED = mark("The worker process died, perhaps for lack of memory. Resume it, or ask for less.")
+
+
+class Job:
+    """`facts` is what the API shows, and `order` what a worker needs."""
+
+    def __init__(self, name: str, facts: dict[str, Any], order: dict[str, Any], file: Path) -> None:
+        self.id, self.facts, self.order, self.file = name, facts, order, file
+        self.helper: Helper | None = None
+        self.ending: dict[str, Any] | None = None
+        self.kept_at = 0.0
+
+    @property
+    def running(self) -> bool:
+        return self.helper is not None
+
+    def saved_file(self) -> Path:
+        """The agent as it is now."""
+        if (helper := self.helper) and self.facts["kind"] == TRAINING and self.facts["moves"]:
+            with contextlib.suppress(Left):
+                helper.ask(ask="save")
+        if not self.file.exists():
+            raise Refusal(HTTPStatus.CONFLICT, tr("It has learned nothing yet. Let it train for a moment."))
+        return self.file
+
+
+class Jobs:
+    def __init__(self, history: History) -> None:
+        self.feed = Feed()
+        self._history, self._lock = history, threading.Lock()
+        self._folder = history.path.parent / "runs"
+        self._jobs = {name: self._job(name, **kept) for name, kept in history.documents(_KIND).items()}
+        for job in self._jobs.values():
+            if job.facts["state"] == "running":
+                job.facts |= {"state": "paused" if job.facts["kind"] == TRAINING else "done", "notice": None}
+
+    def _job(self, name: str, facts: dict[str, Any], order: dict[str, Any]) -> Job:
+        return Job(name, facts, order, self._folder / f"{name}{SUFFIX}")
+
+    def all(self) -> list[Job]:
+        return list(reversed(self._jobs.copy().values()))
+
+    def find(self, name: str, kind: str | None = None) -> Job:
+        if (job := self._jobs.get(name)) is None or kind not in (None, job.facts["kind"]):
+            raise limits.not_found()
+        return job
+
+    def start(self, kind: str, game: Game, facts: dict[str, Any], order: dict[str, Any]) -> Job:
+        """A mistake that the worker finds while it sets up is raised here."""
+        with self._lock:
+            if len(self._jobs) >= limits.JOBS_KEPT:
+                raise limits.too_many(
+                    tr("{count} runs and matches are kept. Delete some first.", count=limits.JOBS_KEPT)
+                )
+            self._check_room()
+            begun = {"kind": kind, "began": time.time(), "games": 0, "moves": 0, "notice": None}
+            job = self._job(new_id(), begun | facts, {"kind": kind, "game": in_full(game), **order})
+            helper = self._launch(job, job.order)
+            self._jobs[job.id] = job
+        helper.ready.wait(_SET_UP_SECONDS)
+        if job.facts["state"] == "failed":
+            self.delete(job)
+            raise SettingError(job.facts["error"])
+        self.feed.changed()
+        return job
+
+    def pause(self, job: Job) -> None:
+        if helper := job.helper:
+            helper.stop()
+            helper.ended.wait(_SAVING_SECONDS)
+
+    def resume(self, job: Job, seconds: float | None) -> None:
+        """Go on for so long, or for what is left of the run, or else for as long again."""
+        with self._lock:
+            if job.running:
+                return
+            self._check_room()
+            left = job.facts["seconds"] - job.facts["spent"]
+            seconds = seconds or (left if left > 0.01 and job.facts["state"] != "done" else job.order["seconds"])
+            job.facts["seconds"] = job.facts["spent"] + seconds
+            self._launch(job, job.order | {"seconds": seconds})
+        self.feed.changed()
+
+    def delete(self, job: Job) -> None:
+        if helper := job.helper:
+            helper.kill()
+        self._history.keep(_KIND, job.id, None)
+        self._jobs.pop(job.id, None)
+        job.file.unlink(missing_ok=True)
+        self.feed.changed()
+
+    def close(self) -> None:
+        for job in self.all():
+            self.pause(job)
+
+    def _check_room(self) -> None:
+        if sum(job.running for job in self.all()) >= limits.JOBS:
+            raise limits.too_many(tr("{count} runs or matches are going on. Pause one, or wait.", count=limits.JOBS))
+
+    def _launch(self, job: Job, order: dict[str, Any]) -> Helper:
+        with contextlib.suppress(OSError):  # The worker says what is wrong with it.
+            self._folder.mkdir(exist_ok=True)
+        running = {"state": "running", "error": None}
+        self._history.keep(_KIND, job.id, {"facts": job.facts | running, "order": job.order})
+        job.facts |= running
+        spare = max(1, (os.cpu_count() or 1) - 1)  # One core is left to the games.
+        helper = job.helper = Helper(order | {"file": str(job.file), "threads": min(spare, _MOST_THREADS)})
+        helper.listen(lambda news: self._hear(job, news))
+        return helper
+
+    def _hear(self, job: Job, news: dict[str, Any] | None) -> None:
+        """A job counts as running until its process has ended, so that it can be resumed as soon as it is not."""
+        if news is None:
+            assert job.helper
+            stopped = "paused" if job.facts["kind"] == TRAINING else "done"
+            quiet = {"state": stopped} if job.helper.succeeded else {"state": "failed", "error": tr(_DIED)}
+            job.facts |= (job.ending or quiet) | {"notice": None}
+            job.ending, job.helper = None, None
+        elif "state" in news:
+            job.ending = news
+        else:
+            job.facts |= news
+        if news is None or time.monotonic() - job.kept_at > _KEEPING_SECONDS:
+            job.kept_at = time.monotonic()
+            with contextlib.suppress(SparringError):
+                self._history.keep(_KIND, job.id, {"facts": job.facts, "order": job.order})
+        self.feed.changed()
+
+
+class Pupil:
+    """Plays as a training run's agent does at this very moment, without search."""
+
+    def __init__(self, job: Job, game: Game) -> None:
+        self._job, self._game, self._seed = job, game, 0
+        self._stored: tuple[int, Agent] | None = None
+
+    def reset(self, seed: int) -> None:
+        self._seed = seed
+
+    def choose(self, position: Position) -> Move | str:
+        return self._ask("choose", position, lambda agent: agent.choose(position))  # type: ignore[no-any-return]
+
+    def analyse(self, position: Position) -> list[MoveValue]:
+        ranked = self._ask("analyse", position, lambda agent: optionally(agent, "analyse", position))
+        return [MoveValue(position.move(move), value) for move, value in ranked]
+
+    def _ask(self, question: str, position: Position, at_rest: Callable[[Agent], Any]) -> Any:
+        self._seed += 1
+        if helper := self._job.helper:
+            self._stored = None
+            with contextlib.suppress(Left):
+                return helper.ask(ask=question, game=in_full(self._game), position=str(position), seed=self._seed)
+        file = self._job.saved_file()
+        if self._stored is None or self._stored[0] != file.stat().st_mtime_ns:
+            self._stored = file.stat().st_mtime_ns, find_agent(f"{file}:depth=1", self._game, self._seed)
+        return at_rest(self._stored[1])

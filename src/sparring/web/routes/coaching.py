@@ -1,0 +1,115 @@
+"""Looking back at a table's game, and asking the engine about it."""
+
+import time
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from fastapi.responses import PlainTextResponse
+
+from sparring.catalog.analysis import analysis
+from sparring.core.errors import SettingError
+from sparring.core.language import tr
+from sparring.core.position import Move, Position
+from sparring.formats.pdn import tags as tagging
+from sparring.formats.pdn.games import PdnGame
+from sparring.formats.pdn.writing import text_of
+from sparring.table.coach import judged
+from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
+from sparring.web.frames import frame
+from sparring.web.hall import seats_of
+from sparring.web.jobs import RUN
+from sparring.web.judges import best_for
+from sparring.web.routes.common import Here, Who, attachment
+from sparring.web.site import Site
+from sparring.web.stable import SAVED
+from sparring.web.visitors import Visitor
+
+router = APIRouter(prefix="/tables/{table}")
+_THOUGHT_SECONDS = 0.3
+_REVIEW_SECONDS, _PAGE_SECONDS = 0.1, 0.5
+_REVIEWED = 1000  # Of a longer game, only the last so many plies.
+
+
+def _at(table: HostedTable, ply: int | None) -> tuple[Position, tuple[Position, Move] | None]:
+    with table.lock:
+        steps = table.sitting.steps
+        if not 0 <= (ply := len(steps) if ply is None else ply) <= len(steps):
+            raise SettingError(tr("The game has only {count} plies. Ask for an earlier one.", count=len(steps)))
+        return steps[ply].position if ply < len(steps) else table.sitting.position, steps[ply - 1][:2] if ply else None
+
+
+def _coached(site: Site, name: str, visitor: Visitor) -> HostedTable:
+    table = site.hall.find(name, visitor).table
+    remote = any(seat.agent == GUEST for seat in table.setting.seats)
+    if remote and not table.over and seats_of(visitor, table.owner, table.setting):
+        raise OutOfTurn(tr("There is no help in a game against someone at another screen. Ask when it is over."))
+    return table
+
+
+@router.get("/positions/{ply}")
+def position_at(table: str, ply: int, site: Here, visitor: Who) -> dict[str, Any]:
+    """The position after so many plies."""
+    return frame(*_at(site.hall.find(table, visitor).table, ply))
+
+
+@router.get("/hint")
+def hint(table: str, site: Here, visitor: Who) -> dict[str, Any]:
+    """The move that `best` likes."""
+    hosted = _coached(site, table, visitor)
+    with site.judges.lent(best_for(hosted.game, _THOUGHT_SECONDS), hosted.game) as judge:
+        position = hosted.sitting.position
+        return {"move": analysis(judge, position)[0].move, "position": str(position)}
+
+
+@router.get("/thoughts")
+def thoughts(table: str, site: Here, visitor: Who, ply: int | None = None) -> dict[str, Any]:
+    """Each move's value, by the trained agent at the table, or else by `best`."""
+    hosted = _coached(site, table, visitor)
+    position, agents = _at(hosted, ply)[0], [seat.agent for seat in hosted.setting.seats]
+    name = next((one for one in agents if one.startswith((RUN, SAVED))), best_for(hosted.game, _THOUGHT_SECONDS))
+    with site.judges.lent(name, hosted.game) as judge:
+        return {"position": str(position), "moves": [entry._asdict() for entry in analysis(judge, position)]}
+
+
+@router.get("/review")
+def review(table: str, site: Here, visitor: Who, first: Annotated[int, Query(ge=0)] = 0) -> dict[str, Any]:
+    """A verdict on each move from ply `first` on, for half a second. `next` is where to go on, or null."""
+    hosted = _coached(site, table, visitor)
+    with hosted.lock:
+        steps = [step[:2] for step in hosted.sitting.steps]
+    return reviewed(site, steps, max(first, len(steps) - _REVIEWED))
+
+
+def reviewed(site: Site, steps: Sequence[tuple[Position, Move]], first: int) -> dict[str, Any]:
+    found: list[dict[str, Any]] = []
+    if not steps:
+        return {"moves": found, "next": None}
+    game = steps[0][0].game
+    with site.judges.lent(best_for(game, _REVIEW_SECONDS), game) as judge:
+        deadline = time.monotonic() + _PAGE_SECONDS
+        for ply, (position, move) in enumerate(steps[first:], first):
+            if found and time.monotonic() > deadline:
+                return {"moves": found, "next": ply}
+            if position.turn >= 0:
+                verdict = judged(ply, position, move, analysis(judge, position))
+                found.append(verdict._asdict())
+    return {"moves": found, "next": None}
+
+
+@router.get("/pdn", response_class=PlainTextResponse)
+def pdn(table: str, site: Here, visitor: Who) -> PlainTextResponse:
+    """A game of draughts as a PDN file."""
+    hosted = site.hall.find(table, visitor).table
+    tagging.check_game(hosted.game)
+    with hosted.lock:
+        start, moves, scores, setting = (
+            hosted.sitting.start,
+            hosted.sitting.moves,
+            hosted.sitting.scores,
+            hosted.setting,
+        )
+    tags = {"Date": time.strftime("%Y.%m.%d", time.localtime(setting.began))}
+    tags |= {hosted.game._rules.seat_name(at): seat.name or seat.agent for at, seat in enumerate(setting.seats)}
+    tags |= {"Result": tagging.result_of(scores)} if scores else {}
+    return PlainTextResponse(text_of(PdnGame.of(start, moves, tags)), headers=attachment(f"sparring-{table}.pdn"))

@@ -1,0 +1,66 @@
+"""What the routes share."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+from urllib.parse import quote
+
+from fastapi import Depends, WebSocket
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from starlette.requests import HTTPConnection
+
+from sparring.core.errors import SparringError
+from sparring.web import limits
+from sparring.web.feeds import GONE
+from sparring.web.site import Site
+from sparring.web.visitors import Visitor
+
+T = TypeVar("T")
+
+
+async def _site(request: HTTPConnection) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+async def _visitor(request: HTTPConnection) -> Visitor:
+    visitor: Visitor = request.state.visitor
+    return visitor
+
+
+async def _teacher(request: HTTPConnection) -> None:
+    (await _visitor(request)).must_teach()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text).split())
+
+
+Here = Annotated[Site, Depends(_site)]
+Who = Annotated[Visitor, Depends(_visitor)]
+TEACHER_ONLY = [Depends(_teacher)]
+
+Name = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(_one_line)]
+Short = Annotated[str, Field(max_length=200)]
+Long = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
+
+
+class Body(BaseModel):
+    """A misspelt key is a mistake, and is not passed over."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+def attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name, safe='')}"}
+
+
+async def admitted(socket: WebSocket, find: Callable[[], T]) -> T | None:
+    """What a page wants to follow. A browser learns why it cannot only from the code that closes an open socket."""
+    await socket.accept()
+    try:
+        return await asyncio.to_thread(find)
+    except SparringError:
+        await socket.close(GONE)
+        return None

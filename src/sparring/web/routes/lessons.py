@@ -1,0 +1,167 @@
+"""The matchbox lesson."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, WebSocket
+from pydantic import Field
+
+from sparring.core.position import Game
+from sparring.learn.tables.box_set import Round, boxes_of
+from sparring.table.lesson import FLAT_OUT, Lesson, Plan
+from sparring.web.classroom import Bench
+from sparring.web.frames import frame, picture
+from sparring.web.gestures import motion
+from sparring.web.routes.common import TEACHER_ONLY, Body, Here, Name, Short, Who, admitted
+
+router = APIRouter(prefix="/lessons")
+_OWN_SECONDS, _CLASS_SECONDS = 0.1, 1.0
+
+
+class Choices(Body):
+    """What is left out stays as it is."""
+
+    game: Literal["sticks", "hexapawn", "tic-tac-toe"] = "sticks"
+    rule: Literal["robot", "menace", "gardner"] = "robot"
+    seat: Literal[0, 1] = 0
+    person: bool = True
+    partner: Literal["random", "boxes"] | None = None
+    name: Name = ""
+
+
+class Pace(Body):
+    pace: Annotated[float, Field(ge=0, le=FLAT_OUT)]
+
+
+class OwnMove(Body):
+    move: Short
+
+
+def _summary(bench: Bench, visitor_id: str) -> dict[str, Any]:
+    lesson = bench.lesson
+    with lesson.lock:
+        counts = {teacher: count._asdict() for teacher, count in (lesson.counts | {"total": lesson.total}).items()}
+        facts = {"id": bench.id, "own": bench.owner == visitor_id, "pace": lesson.pace, "curve": lesson.curve()}
+        return dataclasses.asdict(lesson.plan) | facts | {"counts": counts}
+
+
+def _state(bench: Bench, visitor_id: str) -> dict[str, Any]:
+    lesson = bench.lesson
+    with lesson.lock:
+        return _summary(bench, visitor_id) | {
+            "beads": lesson.boxes.all_beads(),
+            "game_with_you": _round(lesson.own),
+            "background": lesson.background and _round(lesson.background),
+        }
+
+
+def _round(game: Round) -> dict[str, Any]:
+    turns = game.turns
+    return {
+        "position": frame(game.position, turns[-1][:2] if turns else None),
+        "between": [picture(turns[-1].position, turns[-2][:2])] if len(turns) > 1 else [],
+        "moves": [{"seat": at.turn, "move": str(move), "bead": draw and draw._asdict()} for at, move, draw in turns],
+        "rewards": [reward._asdict() for reward in game.rewards],
+    }
+
+
+@router.post("", status_code=201)
+def open_lesson(body: Choices, site: Here, visitor: Who) -> dict[str, Any]:
+    """Get a new set of boxes."""
+    return _state(site.classroom.open(visitor, Plan(**body.model_dump())), visitor.id)
+
+
+@router.get("")
+def lessons(site: Here, visitor: Who) -> dict[str, Any]:
+    """Your lessons with their curves. The teacher sees everyone's."""
+    return {"lessons": [_summary(bench, visitor.id) for bench in site.classroom.seen_by(visitor)]}
+
+
+@router.websocket("/events")
+async def class_events(socket: WebSocket, site: Here, visitor: Who) -> None:
+    await socket.accept()
+    await site.classroom.feed.stream(socket, lambda: lessons(site, visitor), _CLASS_SECONDS)
+
+
+@router.get("/{lesson}")
+def one_lesson(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+    return _state(site.classroom.find(lesson, visitor), visitor.id)
+
+
+@router.get("/{lesson}/boxes")
+def boxes(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+    """Each box's position and moves, in the order of a lesson's `beads`."""
+    return _labels(site.classroom.find(lesson, visitor).lesson.boxes.game)
+
+
+@functools.cache
+def _labels(game: Game) -> dict[str, Any]:
+    return {
+        "boxes": [
+            {
+                "seat": position.turn,
+                "text": str(position),
+                "cells": picture(position)["cells"],
+                "moves": [{"move": str(move), "path": motion(position, move)["path"]} for move in moves],
+            }
+            for position, moves, _ in boxes_of(game)
+        ]
+    }
+
+
+@router.websocket("/{lesson}/events")
+async def events(socket: WebSocket, lesson: str, site: Here, visitor: Who) -> None:
+    if bench := await admitted(socket, lambda: site.classroom.find(lesson, visitor)):
+        await bench.feed.stream(socket, lambda: one_lesson(lesson, site, visitor), _OWN_SECONDS)
+
+
+def _changed(lesson: str, site: Here, visitor: Who, change: Callable[[Lesson], None]) -> dict[str, Any]:
+    bench = site.classroom.find(lesson, visitor)
+    with site.classroom.changing(bench) as found:
+        change(found)
+    return _state(bench, visitor.id)
+
+
+@router.patch("/{lesson}")
+def change(lesson: str, body: Choices, site: Here, visitor: Who) -> dict[str, Any]:
+    """Choose other teachers or another name. Another game, rule or seat resets the boxes."""
+    given = body.model_dump(exclude_unset=True)
+    return _changed(lesson, site, visitor, lambda found: found.change(dataclasses.replace(found.plan, **given)))
+
+
+@router.post("/{lesson}/moves")
+def move(lesson: str, body: OwnMove, site: Here, visitor: Who) -> dict[str, Any]:
+    """Make your move. The boxes answer at once."""
+    return _changed(lesson, site, visitor, lambda found: found.move(body.move))
+
+
+@router.post("/{lesson}/next")
+def next_game(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+    """Start your next game."""
+    return _changed(lesson, site, visitor, Lesson.deal)
+
+
+@router.post("/{lesson}/step")
+def step(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+    """Make one move of the background game."""
+    return _changed(lesson, site, visitor, Lesson.step)
+
+
+@router.post("/{lesson}/pace")
+def pace(lesson: str, body: Pace, site: Here, visitor: Who) -> dict[str, Any]:
+    """Set the background games a second. 0 pauses them."""
+    return _changed(lesson, site, visitor, lambda found: found.set_pace(body.pace))
+
+
+@router.post("/{lesson}/reset")
+def reset(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+    """Put one bead of each colour in every box, and start counting again."""
+    return _changed(lesson, site, visitor, Lesson.reset)
+
+
+@router.delete("/{lesson}", dependencies=TEACHER_ONLY)
+def delete(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+    site.classroom.delete(site.classroom.find(lesson, visitor))
+    return {"deleted": lesson}

@@ -1,0 +1,237 @@
+"""Opening a game, playing it, and the history."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from pathlib import PureWindowsPath
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, WebSocket
+from fastapi.responses import JSONResponse
+from pydantic import Field
+
+from sparring.arena.schedule import has_winners
+from sparring.catalog.analysis import analysis
+from sparring.catalog.lineup import check_seats
+from sparring.core.errors import SettingError, SparringError
+from sparring.core.language import tr
+from sparring.core.randomness import seed_or_new
+from sparring.core.settings import split_name
+from sparring.table import status
+from sparring.table.coach import takes_draw
+from sparring.table.history import Outdated, Record, Seat
+from sparring.table.hosted import PEOPLE, HostedTable, OutOfTurn
+from sparring.web import limits
+from sparring.web.hall import seats_of
+from sparring.web.judges import best_for
+from sparring.web.routes.common import TEACHER_ONLY, Body, Here, Long, Name, Short, Who, admitted
+from sparring.web.site import Site
+from sparring.web.table_state import ending, sitters, state_of
+from sparring.web.visitors import Visitor
+
+router = APIRouter(prefix="/tables")
+_DRAW_SECONDS = 0.3
+
+
+class TimeControl(Body):
+    seconds: Annotated[float, Field(ge=1, le=4 * 3600)]
+    increment: Annotated[float, Field(ge=0, le=600)] = 0
+
+
+class NewTable(Body):
+    game: Short
+    seats: Annotated[list[Short], Field(max_length=16)]
+    names: Annotated[list[Name], Field(max_length=16)] = []
+    position: Long | None = None
+    clock: TimeControl | None = None
+    seed: int | None = None
+
+
+class NewMove(Body):
+    move: Short
+    ply: int | None = None
+
+
+class Joining(Body):
+    invitation: Short
+    name: Name = ""
+
+
+class Pace(Body):
+    pace: Annotated[float, Field(ge=0, le=limits.TOP_PACE)]
+
+
+@router.post("", status_code=201)
+def open_table(body: NewTable, site: Here, visitor: Who) -> JSONResponse:
+    """Open a game."""
+    game = site.shelf.find(body.game)
+    check_seats(game, len(body.seats))
+    start = game.start() if body.position is None else game.parse(body.position)
+    if start.over:
+        raise SettingError(tr("The game is over in this position. Give an earlier one."))
+    agents = [text.strip().lower() if text.strip().lower() in PEOPLE else text.strip() for text in body.seats]
+    for agent in set(agents).difference(PEOPLE):
+        site.check_agent(agent, game)
+    seats = [Seat(agent, name) for agent, name in zip(agents, body.names + [""] * game.seats, strict=False)]
+    clock = (body.clock.seconds, body.clock.increment) if body.clock else None
+    place = site.hall.open(visitor, start, seats, clock, seed_or_new(body.seed))
+    return JSONResponse(state_of(site, place.table, visitor), 201)
+
+
+@router.get("")
+def history(
+    site: Here,
+    visitor: Who,
+    skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    count: Annotated[int, Query(ge=1, le=200)] = 50,
+) -> dict[str, Any]:
+    """Past and unfinished games, the latest first. The teacher sees everyone's."""
+    records = site.history.latest(None if visitor.teacher else visitor.id, count + 1, skip)
+    return {"tables": [_entry(site, visitor, record) for record in records[:count]], "more": len(records) > count}
+
+
+def _entry(site: Site, visitor: Visitor, record: Record) -> dict[str, Any]:
+    setting, scores = record.setting, record.scores
+    entry = {
+        "id": record.id,
+        "game": PureWindowsPath(split_name(setting.game)[0]).name,
+        "available": False,
+        "seats": sitters(setting),
+        "mine": seats_of(visitor, record.owner, setting),
+        "place": setting.place,
+        "began": setting.began,
+        "touched": record.touched,
+        "plies": record.plies,
+        "scores": scores,
+        "winners": None,
+        "result": None,
+    }
+    with contextlib.suppress(SparringError):
+        game = site.shelf.recorded(setting.game)
+        entry |= {"game": site.shelf.name_of(game), "available": True}
+        if scores and has_winners(game._rules) and (game._rules._shares_point or not record.verdict):
+            entry |= {"winners": status.winners(scores), "result": status.capital(status.result(game, scores))}
+        elif record.verdict and has_winners(game._rules):
+            entry["result"] = ending(game, record.verdict)
+    return entry
+
+
+@router.get("/{table}")
+def one_table(table: str, site: Here, visitor: Who) -> JSONResponse:
+    return JSONResponse(state_of(site, site.hall.find(table, visitor).table, visitor))
+
+
+@router.delete("/{table}", dependencies=TEACHER_ONLY)
+def delete_table(table: str, site: Here) -> dict[str, Any]:
+    site.hall.delete(table)
+    return {"deleted": table}
+
+
+@router.websocket("/{table}/events")
+async def events(socket: WebSocket, table: str, site: Here, visitor: Who) -> None:
+    if (place := await admitted(socket, lambda: site.hall.find(table, visitor))) is None:
+        return
+    seen = 0
+
+    def state() -> dict[str, Any]:
+        nonlocal seen
+        if place.gone:
+            raise limits.not_found()
+        place.used, found = time.monotonic(), state_of(site, place.table, visitor, seen)
+        seen = found["serial"]
+        return found
+
+    await place.feed.stream(socket, state)
+
+
+class _Visit:
+    """One request's turn at a table. Its answer has only the moves that were made since it began."""
+
+    def __init__(self, site: Site, name: str, visitor: Visitor) -> None:
+        self._site, self._visitor = site, visitor
+        self.table: HostedTable = site.hall.find(name, visitor).table
+        self.seats = seats_of(visitor, self.table.owner, self.table.setting)
+        self._seen = max((step.serial for step in self.table.sitting.steps[-1:]), default=0)
+
+    @contextlib.contextmanager
+    def acting(self) -> Iterator[HostedTable]:
+        try:
+            yield self.table
+        except Outdated:
+            self._site.hall.forget(self.table.id)
+            raise
+
+    def answer(self, **more: object) -> JSONResponse:
+        return JSONResponse(state_of(self._site, self.table, self._visitor, self._seen) | more)
+
+
+@router.post("/{table}/moves")
+def move(table: str, body: NewMove, site: Here, visitor: Who) -> JSONResponse:
+    """Make a move. It is in the history by the time of the answer."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        hosted.move(visit.seats, body.move, body.ply)
+    return visit.answer()
+
+
+@router.post("/{table}/undo")
+def undo(table: str, site: Here, visitor: Who) -> JSONResponse:
+    """Go back to your last move. Players at other screens must agree, by the same request."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        hosted.propose("undo", visit.seats)
+    return visit.answer()
+
+
+@router.post("/{table}/draw")
+def draw(table: str, site: Here, visitor: Who) -> JSONResponse:
+    """Offer a draw, or accept one. Agents answer at once."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        game, position = hosted.game, hosted.sitting.position
+        if not (has_winners(game._rules) and game._rules._shares_point):
+            raise OutOfTurn(tr("A game for points has no draw. Play on, or resign."))
+        if visit.seats and len(hosted.people) < game.seats and not (hosted.over or hosted.offer):
+            with site.judges.lent(best_for(game, _DRAW_SECONDS), game) as judge:
+                value = analysis(judge, position)[0].value
+            if not takes_draw(game, len(hosted.sitting.steps), value, position.turn not in hosted.people):
+                return visit.answer(declined=True)
+        hosted.propose("draw", visit.seats)
+    return visit.answer(declined=False)
+
+
+@router.post("/{table}/decline")
+def decline(table: str, site: Here, visitor: Who) -> JSONResponse:
+    """Turn an offer down, or withdraw it."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        hosted.decline(visit.seats)
+    return visit.answer()
+
+
+@router.post("/{table}/resign")
+def resign(table: str, site: Here, visitor: Who) -> JSONResponse:
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        hosted.resign(visit.seats)
+    return visit.answer()
+
+
+@router.post("/{table}/pace")
+def pace(table: str, body: Pace, site: Here, visitor: Who) -> JSONResponse:
+    """Set the moves a second of a game between agents. 0 pauses it."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        if body.pace and not hosted.pace:
+            site.hall.check_self_playing()
+        hosted.set_pace(body.pace)
+    return visit.answer()
+
+
+@router.post("/{table}/retry")
+def retry(table: str, site: Here, visitor: Who) -> JSONResponse:
+    """Ask again an agent that has failed."""
+    site.hall.find(table, visitor)
+    site.hall.forget(table)
+    return one_table(table, site, visitor)
+
+
+@router.post("/{table}/join")
+def join(table: str, body: Joining, site: Here, visitor: Who) -> JSONResponse:
+    """Take the seat that an invitation is for."""
+    site.hall.find(table, None).table.join(body.invitation, visitor.id, body.name)
+    return one_table(table, site, visitor)

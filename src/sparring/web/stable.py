@@ -1,0 +1,114 @@
+"""The agents that the app offers. A request names one of them, and never a file or a program."""
+
+import contextlib
+import functools
+import re
+import shutil
+from http import HTTPStatus
+from pathlib import Path
+
+from sparring.catalog.agents import HUMAN, NAMES, find_agent
+from sparring.catalog.folders import agents_folder
+from sparring.catalog.levels import ADAPTIVE, LEVELS, can_adapt
+from sparring.core.agent import Agent, optionally
+from sparring.core.errors import FileError, SettingError, SparringError, unknown
+from sparring.core.language import tr
+from sparring.core.position import Game
+from sparring.core.settings import join_name, read_value, split_name
+from sparring.core.units import Seconds
+from sparring.formats import agent_file
+from sparring.formats.agent_file import SUFFIX
+from sparring.formats.atomic import replacing
+from sparring.formats.header import Header
+from sparring.web import limits
+from sparring.web.limits import Refusal
+from sparring.web.shelf import Shelf
+
+SAVED = "saved:"
+_BUILT_IN = [name for name in NAMES if name != HUMAN]
+_COSTLY = {"threads", "memory", "table", "tables"}
+_DEVICES = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # No file can have these names on Windows.
+
+
+class Stable:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._original = functools.lru_cache(32)(self._load)
+
+    def check(self, text: str, game: Game) -> None:
+        """Refuse at once an agent that cannot play this game. Nothing is compiled."""
+        name = split_name(self.resolve(text, game))[0]
+        if name == ADAPTIVE and not can_adapt(game):
+            find_agent(name, game, 0)
+        if name not in (*LEVELS, ADAPTIVE) or text.strip().lower() != name:
+            self._made(text, game)
+
+    def make(self, text: str, game: Game) -> Agent:
+        return self._made(text, self._shelf.vetted(game))
+
+    def _made(self, text: str, game: Game) -> Agent:
+        resolved = self.resolve(text, game)
+        if text.startswith(SAVED):  # Its file may change.
+            return find_agent(resolved, game, 0)
+        spawned: Agent = optionally(self._original(resolved, game), "spawn")
+        return spawned
+
+    def _load(self, name: str, game: Game) -> Agent:
+        return find_agent(name, game, 0)
+
+    def resolve(self, text: str, game: Game) -> str:
+        """The agent as the catalog names it, with a limit on its time."""
+        name, given = split_name(text)
+        if name.startswith(SAVED):
+            name = str(self.file_of(name.removeprefix(SAVED)))
+        elif (name := name.lower()) not in _BUILT_IN:
+            if re.search(r"[:/\\.]", name):
+                raise SettingError(tr("A request cannot name a file or a program. Choose a level, or a saved agent."))
+            raise unknown("agent", name[:80], _BUILT_IN)
+        if name == "perfect" and not game._rules.small:
+            raise SettingError(tr("This game is too large to solve. Choose best."))
+        if costly := _COSTLY & given.keys():
+            raise SettingError(tr("{name} cannot be set from here. Leave it out.", name=min(costly)))
+        if "time" in given and read_value("time", given["time"], Seconds) > limits.THINKING_SECONDS:
+            raise SettingError(
+                tr(
+                    "An agent may think for {seconds} s at most. Give a shorter time.",
+                    seconds=f"{limits.THINKING_SECONDS:g}",
+                )
+            )
+        open_ended = "sims" in given or given.get("depth", "1") != "1"
+        return join_name(name, {"time": limits.THINKING_SECONDS, **given} if open_ended else given)
+
+    def _files(self) -> dict[str, Path]:
+        return {path.stem: path for path in sorted(agents_folder().glob(f"*{SUFFIX}"))}
+
+    def file_of(self, name: str) -> Path:
+        if (found := self._files().get(name)) is None:
+            raise Refusal(HTTPStatus.NOT_FOUND, tr("No saved agent has this name. Choose one from the list."))
+        return found
+
+    def saved(self) -> list[tuple[str, Game, Header]]:
+        """The agents in the data folder that are whole, and whose game is here."""
+        found = []
+        for name, path in self._files().items():
+            with contextlib.suppress(SparringError, OSError):
+                header = _header(path, path.stat().st_mtime_ns)
+                found.append((name, self._shelf.recorded(header.game), header))
+        return found
+
+    def save(self, file: Path, name: str) -> None:
+        if not re.fullmatch(r"\w[\w -]*", name) or _DEVICES.fullmatch(name):
+            raise SettingError(tr("An agent cannot have this name. Use letters, digits, spaces and hyphens."))
+        if name.lower() in map(str.lower, self._files()):
+            raise Refusal(HTTPStatus.CONFLICT, tr("An agent has this name already. Choose another."))
+        try:
+            agents_folder().mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FileError(f"Cannot create {agents_folder()}: {error.strerror}. Set SPARRING_HOME.") from error
+        with replacing(agents_folder() / f"{name}{SUFFIX}") as target, file.open("rb") as source:
+            shutil.copyfileobj(source, target)
+
+
+@functools.lru_cache(1024)
+def _header(path: Path, changed: int) -> Header:
+    return agent_file.load(path).header

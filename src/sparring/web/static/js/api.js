@@ -1,0 +1,56 @@
+// Talks to the server.
+
+import { language, t } from "./i18n.js";
+
+export const API = "/api/v1";
+const GONE = 4404;
+
+export async function request(method, path, body, signal) {
+  const raw = body instanceof Blob;
+  const headers = { "Accept-Language": language, ...(body && !raw && { "Content-Type": "application/json" }) };
+  let answer;
+  try {
+    answer = await fetch(API + path, { method, headers, signal, body: raw ? body : body && JSON.stringify(body) });
+  } catch (error) {
+    throw error.name === "AbortError" ? error : new Error(t("The server does not answer. Is Sparring still running?"));
+  }
+  const content = answer.headers.get("Content-Type")?.includes("json") ? await answer.json() : await answer.text();
+  if (!answer.ok) throw Object.assign(new Error(content.error ?? content), { status: answer.status });
+  return content;
+}
+
+export const get = (path, signal) => request("GET", path, undefined, signal);
+export const post = (path, body, signal) => request("POST", path, body, signal);
+export const remove = (path) => request("DELETE", path);
+
+/** Hears each new state of a thing until `signal` aborts, and connects again whenever the server comes back. */
+export function follow(path, signal, onState, onGone) {
+  const address = `${location.origin.replace(/^http/, "ws")}${API}${path}/events?lang=${language}`;
+  const report = (online) => dispatchEvent(new CustomEvent("connection", { detail: online }));
+  let socket;
+  let failures = 0;
+
+  function connect() {
+    if (signal.aborted) return;
+    socket = new WebSocket(address);
+    socket.onmessage = (message) => {
+      failures = 0;
+      report(true);
+      if (!signal.aborted) onState(JSON.parse(message.data));
+    };
+    socket.onclose = async (event) => {
+      if (signal.aborted) return;
+      if (event.code === GONE) {
+        const error = await get(path).then(() => null, (refusal) => refusal);
+        if (error?.status) return onGone?.(error);
+      } else if (failures) report(false);
+      setTimeout(connect, Math.min(2000, 200 * 2 ** failures++));
+    };
+  }
+
+  connect();
+  signal.addEventListener("abort", () => {
+    socket.close();
+    report(true);
+  });
+}

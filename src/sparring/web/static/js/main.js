@@ -1,0 +1,63 @@
+// The frame around every page: navigation, language, theme and the state of the connection.
+
+import { h, put } from "./dom.js";
+import { language, loadMessages, t } from "./i18n.js";
+import { iconButton } from "./parts/controls.js";
+import { recall, remember } from "./prefs.js";
+import { showError, startRouting } from "./router.js";
+import { allGames, refreshStatus, status } from "./server.js";
+
+const root = document.documentElement;
+
+function switchTheme() {
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  remember("theme", (root.dataset.theme = dark ? "light" : "dark"));
+}
+
+function switchLanguage() {
+  remember("language", language === "en" ? "ru" : "en");
+  location.reload();
+}
+
+function drawFrame() {
+  const sections = [
+    [["", "new", "play"], t("Play")],
+    [["analysis"], t("Analysis")],
+    [["train"], t("Training")],
+    [["lesson"], t("Matchboxes")],
+    status.teacher && [["class"], t("Class")],
+    [["history"], t("History")],
+  ].filter(Boolean);
+  const links = sections.map(([names, text]) => h("a", { href: `/${names[0]}` }, text));
+  const offline = h("p", { class: "offline", role: "status" });
+  const other = language === "en" ? { lang: "ru", name: "Русский" } : { lang: "en", name: "English" };
+  put(
+    document.getElementById("top"),
+    h("a", { class: "skip", href: "#page", onclick: skip }, t("Skip to the page")),
+    h("a", { class: "brand", href: "/" }, h("img", { src: "/static/icon.svg", alt: "" }), "Sparring"),
+    h("nav", { "aria-label": t("Sections") }, links),
+    h("div", { class: "row" },
+      h("button", { class: "quiet", lang: other.lang, onclick: switchLanguage }, other.name),
+      iconButton("theme", t("Light or dark"), switchTheme)),
+    offline,
+  );
+  addEventListener("navigated", ({ detail }) =>
+    sections.forEach(([names], at) => (links[at].ariaCurrent = names.includes(detail) ? "page" : null)));
+  addEventListener("connection", ({ detail }) =>
+    put(offline, !detail && t("The server does not answer. Everything is kept, and goes on when it is back.")));
+}
+
+function skip(event) {
+  event.preventDefault();
+  document.getElementById("page").focus();
+}
+
+if (recall("theme")) root.dataset.theme = recall("theme");
+try {
+  await refreshStatus(); // It goes first, since its answer gives this browser its cookie.
+  await Promise.all([loadMessages(), allGames()]);
+  drawFrame();
+  await startRouting();
+} catch (error) {
+  showError(error);
+}

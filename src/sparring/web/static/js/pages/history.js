@@ -1,0 +1,48 @@
+// Past and unfinished games.
+
+import { get, remove } from "../api.js";
+import { h, put } from "../dom.js";
+import { number, t, when } from "../i18n.js";
+import { button, confirmed, iconButton, table } from "../parts/controls.js";
+import { sitterName } from "../parts/players.js";
+import { status, titleOf } from "../server.js";
+
+function result(entry) {
+  const { scores, winners, mine } = entry;
+  if (!scores) return h("span", { class: "tag" }, t("Unfinished"));
+  if (!winners || !winners.length || mine.length !== 1) return entry.result ?? t("Score {points}", { points: number(scores[0], 1) });
+  return winners.includes(mine[0]) ? h("span", { class: "tag good" }, t("You won")) : h("span", { class: "tag bad" }, t("You lost"));
+}
+
+export default async function historyPage() {
+  const body = h("div", { class: "card" });
+  let entries = [];
+
+  async function load() {
+    const page = await get(`/tables?skip=${entries.length}`);
+    entries = [...entries, ...page.tables];
+    draw(page.more);
+  }
+
+  function draw(more) {
+    const erase = (entry) => async () => {
+      if (!(await confirmed(t("Delete this game for good?"), t("Delete")))) return;
+      await remove(`/tables/${entry.id}`);
+      entries = entries.filter((one) => one !== entry);
+      draw(more);
+    };
+    const rows = entries.map((entry) => [
+      entry.available ? h("a", { href: `/play/${entry.id}` }, titleOf(entry.game)) : entry.game,
+      entry.seats.map((_, seat) => sitterName(entry, seat)).join(" – "),
+      result(entry), number(entry.plies),
+      [when(entry.touched), entry.place !== "browser" && h("small", {}, " ", t("in the terminal"))],
+      ...(status.teacher ? [iconButton("remove", t("Delete"), erase(entry))] : []),
+    ]);
+    const headings = [t("Game"), t("Players"), t("Result"), t("Moves"), t("When"), ...(status.teacher ? [""] : [])];
+    put(body, rows.length ? table(t("Games"), headings, rows) : h("p", {}, t("No games yet."), " ", h("a", { href: "/" }, t("Choose a game"))),
+      more && button(t("Show more"), load));
+  }
+
+  await load();
+  return h("div", { class: "narrow wide" }, h("h1", {}, t("History")), body);
+}

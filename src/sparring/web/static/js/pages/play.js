@@ -1,0 +1,194 @@
+// A game at a table. The server's events are the only truth here, so every tab shows the same.
+
+import { follow, get, post } from "../api.js";
+import { announce, h, put, say, toast } from "../dom.js";
+import { t } from "../i18n.js";
+import { Actions, helpAllowed, tryAgain } from "../parts/actions.js";
+import { compilingNotice } from "../parts/compiling.js";
+import { button, iconButton, toggle } from "../parts/controls.js";
+import { MoveList, stepper } from "../parts/movelist.js";
+import { Players } from "../parts/players.js";
+import { Review } from "../parts/review.js";
+import { moveName, Stage, valueText } from "../parts/stage.js";
+import { choiceName } from "../parts/settings.js";
+import { recall, remember } from "../prefs.js";
+import { showError } from "../router.js";
+import { describeGame } from "../server.js";
+
+const BACKLOG = 5; // With more pictures waiting than this, the board jumps to the last.
+const MOVES_TOLD = 4;
+
+class Play {
+  constructor(game, state, signal) {
+    Object.assign(this, { game, signal, path: `/tables/${state.id}`, moves: [], waiting: [], viewed: null, marks: new Map() });
+    this.thinks = recall("thoughts", false);
+    this.stage = new Stage(game, signal, (move) => post(`${this.path}/moves`, { move, ply: this.state.plies }));
+    this.players = new Players(game, signal);
+    this.list = new MoveList(game, (ply) => this.look(ply));
+    this.actions = new Actions(game, this);
+    this.status = h("p", { class: "status" });
+    this.past = h("div", { class: "row centred" });
+    this.thoughts = h("ol", { class: "thoughts", "aria-label": t("The best moves") });
+    this.thoughtsToggle = toggle(t("Show what the computer thinks"), this.thinks, (on) => {
+      remember("thoughts", (this.thinks = on));
+      this.think();
+    });
+    this.below = h("div", { class: "below" });
+    this.element = this.build();
+    if (state.mine.length && state.mine.every((seat) => game.seats[seat].top)) this.flip();
+    this.hear(state);
+    follow(this.path, signal, (news) => this.hear(news), showError);
+  }
+
+  build() {
+    const { game, signal, stage } = this;
+    const flips = game.board && !game.board.gravity && !["pile", "tiles"].includes(game.board.style);
+    const variant = game.settings.variant && h("small", {}, choiceName(game.settings.variant.value));
+    return h("div", { class: "play" },
+      h("div", { class: "main" }, stage.element, this.past),
+      h("div", { class: "panel card" },
+        h("h1", {}, game.title, " ", variant), this.players.element, this.status,
+        compilingNotice(signal, () => this.state.thinking || this.asking), this.actions.alerts, this.actions.element,
+        this.list.element, stepper(signal, (way) => this.step(way), flips && iconButton("flip", t("Flip the board"), () => this.flip())),
+        this.thoughtsToggle, this.thoughts, stage.typing(),
+        h("details", {}, h("summary", {}, t("Rules")), game.rules.map((text) => h("p", {}, text)))),
+      this.below);
+  }
+
+  flip() {
+    this.stage.board.flip((this.flipped = !this.flipped));
+  }
+
+  hear(state) {
+    const before = this.state;
+    const known = state.moves.filter((move, at) => this.moves[state.first + at]?.move === move.move).length;
+    const fresh = before ? state.moves.slice(known) : [];
+    const moved = !before || before.plies !== state.plies || before.position.text !== state.position.text;
+    [this.state, this.moves] = [state, [...this.moves.slice(0, state.first), ...state.moves]];
+    this.list.set(this.moves);
+    this.players.set(state);
+    this.actions.set(state);
+    this.thoughtsToggle.hidden = !helpAllowed(state);
+    if (before && (moved || before.over !== state.over)) this.tell(fresh);
+    if (moved && (state.mine.length || this.viewed > state.plies)) this.viewed = null;
+    if (this.viewed !== null) return this.list.draw(this.viewed, this.marks);
+    if (moved) {
+      const between = fresh.length > 1 ? state.between.slice(1 - fresh.length) : [];
+      const smooth = fresh.length > 0 && between.length === fresh.length - 1 && this.shown === state.plies - fresh.length;
+      this.queue([...between, state.position].map((frame) => [frame, smooth]));
+    } else if (!this.playing && before.over !== state.over) this.settle();
+    else if (!this.playing && (before.waiting !== state.waiting || String(before.mine) !== String(state.mine))) this.settle();
+  }
+
+  tell(fresh) {
+    const { game, state } = this;
+    const told = state.mine.length || state.pace < 3 ? fresh.slice(-MOVES_TOLD) : [];
+    const words = told.map(({ seat, move, note }) => [game.seats[seat]?.name, moveName(game, move), note].filter(Boolean).join(" "));
+    if (told.length || state.over || !fresh.length) announce([...words, state.status].join(". "));
+  }
+
+  async queue(frames) {
+    this.shown = this.state.plies;
+    this.waiting.push(...frames);
+    this.list.draw(this.state.plies, this.marks);
+    if (this.playing) return;
+    this.playing = true;
+    while (this.waiting.length) {
+      if (this.waiting.length > BACKLOG) this.waiting = [[this.waiting.at(-1)[0], false]];
+      await this.stage.show(...this.waiting.shift());
+    }
+    this.playing = false;
+    if (this.viewed === null) this.settle();
+  }
+
+  /** The board shows the game as it stands. */
+  settle() {
+    const { state, stage } = this;
+    const own = !state.over && state.mine.includes(state.position.turn);
+    say(this.status, state.status);
+    this.status.classList.toggle("over", state.over);
+    put(this.past);
+    stage.allow(own);
+    const note = this.moves.findLast(({ seat }) => seat >= 0)?.note;
+    if (note && !stage.note.textContent) stage.tell(note);
+    if (own && stage.sliding && this.moves.every(({ seat }) => seat !== state.position.turn)) stage.tell(t("Slide with the arrow keys, or swipe."));
+    this.reviewed?.point(state.plies);
+    this.think();
+  }
+
+  step(way) {
+    const ply = this.wanted ?? this.viewed ?? this.state.plies;
+    const { list } = this;
+    const first = list.moves.findIndex(({ seat }) => seat >= 0);
+    const target = { first: 0, previous: list.settled(ply - 1, -1), next: list.settled(ply + 1, 1), last: this.state.plies }[way];
+    return this.look(Math.max(target, this.game.board ? first : 0, 0));
+  }
+
+  async look(ply, verdict) {
+    const { game, state, stage } = this;
+    this.wanted = ply = Math.min(ply, state.plies);
+    const frame = ply === state.plies ? state.position : await get(`${this.path}/positions/${ply}`).catch((error) => toast(error.message));
+    if (this.wanted !== ply || !frame) return;
+    const forwards = this.shown === ply - 1;
+    [this.wanted, this.viewed, this.shown, this.waiting] = [null, ply === this.state.plies ? null : ply, ply, []];
+    this.list.draw(ply, this.marks);
+    await stage.show(frame, forwards);
+    if (stage.frame !== frame) return;
+    if (this.viewed === null) return this.settle();
+    stage.allow(false);
+    say(this.status, frame.status);
+    put(this.past,
+      helpAllowed(state) && button(t("Try this position again"), () => tryAgain(game, state, ply)),
+      button(t("To the end"), () => this.step("last"), { icon: "last" }));
+    this.reviewed?.point(ply);
+    if (verdict) {
+      stage.hint(verdict.better[0], verdict.move);
+      stage.tell(t("{move} was played. Better was {better}.", { move: moveName(game, verdict.move), better: verdict.better.slice(0, 5).map((move) => moveName(game, move)).join(", ") }));
+      stage.element.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    }
+    this.think();
+  }
+
+  /** One question at a time. If the board has changed by its answer, the next is asked. */
+  async think() {
+    const { stage, game, state } = this;
+    const { frame } = stage;
+    put(this.thoughts);
+    if (!this.thinks) return stage.values.size && stage.evaluate(null);
+    if (this.asking || !helpAllowed(state) || !(frame.turn >= 0)) return;
+    this.asking = true;
+    const found = await get(`${this.path}/thoughts?ply=${this.viewed ?? state.plies}`, this.signal).catch(() => null);
+    this.asking = false;
+    if (this.signal.aborted || this.playing || !this.thinks) return;
+    if (stage.frame !== frame) return this.think();
+    if (found?.position !== frame.text) return;
+    stage.evaluate(found.moves);
+    put(this.thoughts, found.moves.slice(0, 3).map(({ line, value }) =>
+      h("li", {}, h("strong", {}, valueText(game, value)), " ", line.slice(0, 5).map((move) => moveName(game, move)).join(", "))));
+  }
+
+  async review() {
+    const { game, state } = this;
+    const fresh = !this.reviewed;
+    this.reviewed ??= new Review(game, {
+      plies: state.plies, mine: state.mine, scores: state.position.over && state.scores,
+      page: (first) => get(`${this.path}/review?first=${first}`, this.signal),
+      number: (ply) => `${this.list.numbers[ply]}.`,
+      look: (ply, verdict) => this.look(this.list.settled(ply, 1), verdict),
+      retry: (ply, seat) => tryAgain(game, state, ply, seat),
+    });
+    put(this.below, this.reviewed.element).scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (!fresh) return;
+    await this.reviewed.run((verdicts) => {
+      this.marks = new Map(verdicts.map(({ ply, mark }) => [ply, mark]));
+      this.list.draw(this.viewed ?? state.plies, this.marks);
+    });
+  }
+}
+
+export default async function play({ id, query, signal }) {
+  const invitation = query.get("invitation");
+  const state = await (invitation ? post(`/tables/${id}/join`, { invitation, name: recall("name", "") }) : get(`/tables/${id}`));
+  if (invitation) history.replaceState(null, "", location.pathname);
+  return new Play(await describeGame(state.game), state, signal).element;
+}

@@ -1,0 +1,91 @@
+// Buttons, fields and dialogs.
+
+import { guarded, h, s } from "../dom.js";
+import { t } from "../i18n.js";
+
+const ICONS = {
+  first: "M6 5v14M18 5l-8 7 8 7",
+  previous: "M15 5l-7 7 7 7",
+  next: "M9 5l7 7-7 7",
+  last: "M18 5v14M6 5l8 7-8 7",
+  flip: "M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4",
+  undo: "M9 4L4 9l5 5M4 9h10a6 6 0 0 1 0 12h-3",
+  hint: "M9 18h6M10 21h4M12 3a6 6 0 0 0-3.5 11l.5 1.5h6l.5-1.5A6 6 0 0 0 12 3z",
+  resign: "M5 21V4M5 4h13l-3 4.5 3 4.5H5",
+  draw: "M5 9h14M5 15h14",
+  theme: "M20 14.5A8.5 8.5 0 1 1 9.5 4 7 7 0 0 0 20 14.5z",
+  settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4.5v5M9 14.5v5",
+  play: "M7 4l13 8-13 8z",
+  pause: "M8 5v14M16 5v14",
+  step: "M5 5l10 7-10 7zM19 5v14",
+  download: "M12 4v11M7 11l5 5 5-5M5 20h14",
+  remove: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  up: "M12 20V5M5 12l7-7 7 7",
+  down: "M12 4v15M5 12l7 7 7-7",
+  left: "M20 12H5M12 5l-7 7 7 7",
+  right: "M4 12h15M12 5l7 7-7 7",
+};
+
+export const icon = (name) =>
+  s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, s("path", { d: ICONS[name] }));
+
+export function button(text, action, { icon: name, ...attributes } = {}) {
+  return h("button", { type: "button", onclick: guarded(action), ...attributes }, name && icon(name), text);
+}
+
+export function iconButton(name, label, action, attributes) {
+  return button("", action, { icon: name, class: "quiet", "aria-label": label, title: label, ...attributes });
+}
+
+export const field = (label, control, hint) =>
+  h("label", { class: "field" }, h("span", {}, label), control, hint && h("small", {}, hint));
+
+/** `options` are pairs of a value and its text. The values may be of any type, and `chosen()` gives one. */
+export function select(options, value, onChange) {
+  const at = options.findIndex(([one]) => JSON.stringify(one) === JSON.stringify(value));
+  const element = h("select", { onchange: () => onChange?.(element.chosen()) },
+    options.map(([, text], index) => h("option", { selected: index === at }, text)));
+  element.chosen = () => options[element.selectedIndex][0];
+  return element;
+}
+
+export function toggle(label, checked, onChange) {
+  const box = h("input", { type: "checkbox", checked, onchange: () => onChange(box.checked) });
+  return h("label", { class: "toggle" }, box, h("span", {}, label));
+}
+
+export const card = (title, ...children) => h("section", { class: "card" }, title && h("h2", {}, title), children);
+
+/** Opens a dialog. `build` gets a function that closes it with an answer. */
+export function dialog(title, build) {
+  return new Promise((answer) => {
+    const close = (value) => {
+      answer(value);
+      box.close();
+    };
+    const box = h("dialog", { "aria-label": title, onclose: () => (answer(), box.remove()) },
+      h("h2", {}, title), build(close));
+    document.body.append(box);
+    box.showModal();
+  });
+}
+
+export const confirmed = (question, yes) =>
+  dialog(question, (close) =>
+    h("div", { class: "row end" },
+      button(t("Cancel"), () => close(false)),
+      button(yes, () => close(true), { class: "danger" })));
+
+export function table(caption, headings, rows) {
+  return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": caption },
+    h("table", {},
+      h("thead", {}, h("tr", {}, headings.map((text) =>
+        h("th", { scope: "col" }, text || h("span", { class: "unseen" }, t("Actions")))))),
+      h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))))));
+}
+
+export const qrCode = (link) =>
+  h("img", { class: "qr", src: `/api/v1/qr?text=${encodeURIComponent(link)}`, alt: t("The link as a QR code") });
+
+export const linkBox = (link) =>
+  h("input", { readonly: true, value: link, "aria-label": t("Link"), onfocus: (event) => event.target.select() });

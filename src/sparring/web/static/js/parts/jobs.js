@@ -1,0 +1,49 @@
+// What the pages of training runs and matches share.
+
+import { post, remove } from "../api.js";
+import { guarded, h, put, say } from "../dom.js";
+import { t } from "../i18n.js";
+import { go } from "../router.js";
+import { agentName, describeGame } from "../server.js";
+import { button, confirmed, dialog, field, select } from "./controls.js";
+
+export function stateTag({ state }) {
+  const text = { running: t("Running"), paused: t("Paused"), done: t("Done"), failed: t("Failed") }[state];
+  return h("span", { class: `tag ${{ running: "good", failed: "bad" }[state] ?? ""}` }, text);
+}
+
+export const learnerName = (learner) => ({
+  matchbox: t("Matchboxes"), "q-table": t("Q-table"), ntuple: t("N-tuple network"), mlp: t("Small neural network"),
+  dqn: t("Deep Q-network"), zero: t("AlphaZero"), patterns: t("Pattern tables"),
+})[learner] ?? learner;
+
+export const agentOptions = (game) => ["random", ...game.agents].map((agent) => [agent, agentName(agent, game.runs)]);
+
+export async function deleteJob(job) {
+  const question = job.kind === "match" ? t("Delete this match?") : t("Delete this run, and what it has learned?");
+  return (await confirmed(question, t("Delete"))) && remove(`/jobs/${job.id}`);
+}
+
+/** A person plays the agent. Where there is one seat, they watch it. */
+export async function meet(text, agent) {
+  const { seats } = await describeGame(text);
+  const order = seats.map((_, seat) => `seat=${encodeURIComponent(seat || seats.length === 1 ? agent : "human")}`);
+  await go(`/new/${encodeURIComponent(text)}?${order.join("&")}`);
+}
+
+export async function pit(text, agent) {
+  const game = await describeGame(text);
+  const job = await dialog(t("A match"), (close) => {
+    const seats = game.seats.map((_, seat) => select(agentOptions(game), seat ? "level-3" : agent));
+    const count = h("input", { type: "number", min: 1, max: 10000, value: 100, required: true });
+    const problem = h("p", { class: "problem", role: "alert" });
+    const onsubmit = guarded(async () => {
+      put(problem);
+      close(await post("/matches", { game: text, agents: seats.map((seat) => seat.chosen()), games: count.valueAsNumber }));
+    }, (message) => say(problem, message));
+    return h("form", { class: "stack", onsubmit },
+      seats.map((seat, at) => field(t("Agent {number}", { number: at + 1 }), seat)), field(t("Games"), count), problem,
+      h("div", { class: "row end" }, button(t("Cancel"), () => close()), h("button", { class: "primary" }, t("Start the match"))));
+  });
+  if (job) await go(`/train/${job.id}`);
+}

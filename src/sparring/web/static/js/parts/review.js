@@ -1,0 +1,88 @@
+// The review of a game: a graph of the chances, and the turning points.
+
+import { h, put, say } from "../dom.js";
+import { compact, percent, t } from "../i18n.js";
+import { Chart } from "./chart.js";
+import { button } from "./controls.js";
+import { moveName, valueText } from "./stage.js";
+
+const MOST_SHOWN = 6;
+
+/**
+ * `source` has `plies`; `page(first)`, which fetches verdicts; `number(ply)`; `look(ply, verdict)`, which shows a
+ * position; `retry(ply, seat)`; and optionally `scores` if the game was played out, and `mine`, the seats of interest.
+ */
+export class Review {
+  constructor(game, source) {
+    Object.assign(this, { game, source, verdicts: [] });
+    this.chart = new Chart({
+      label: t("The chances over the game"), xLabel: t("Moves made"), height: 200,
+      yText: game.shares_point ? percent : compact, yRange: game.shares_point ? [0, 1] : null,
+      onPick: (ply) => source.look(Math.round(ply)),
+    });
+    this.progress = h("p", { class: "muted", role: "status" });
+    this.list = h("ol", { class: "turning-points" });
+    this.element = h("section", { class: "card review" },
+      h("h2", {}, t("Review")), this.chart.element, h("h3", {}, t("Turning points")), this.progress, this.list);
+  }
+
+  async run(onPage) {
+    say(this.progress, t("The coach is looking at the game…"));
+    try {
+      for (let first = 0; first !== null; ) {
+        const page = await this.source.page(first);
+        this.verdicts.push(...page.moves);
+        first = page.next;
+        this.draw();
+        onPage?.(this.verdicts);
+      }
+      say(this.progress, this.list.children.length ? null : t("No move threw much away."));
+    } catch (error) {
+      say(this.progress, error.message);
+    }
+  }
+
+  series() {
+    const { game, verdicts, source } = this;
+    const last = (seat) => (source.scores && verdicts.at(-1)?.ply >= source.plies - 3 ? [[source.plies, source.scores[seat]]] : []);
+    if (game.seats.length === 2 && game.shares_point) {
+      const points = verdicts.map(({ ply, seat, best }) => [ply, seat ? 1 - best : best]);
+      return [{ name: t("Chances of {seat}", { seat: game.seats[0].name }), points: [...points, ...last(0)] }];
+    }
+    return game.seats.slice(0, game.has_winners ? undefined : 1).map(({ name }, seat) => ({
+      name: game.shares_point ? t("Chances of {seat}", { seat: name }) : t("Final score that {seat} can expect", { seat: name }),
+      points: [...verdicts.filter((one) => one.seat === seat).map(({ ply, best }) => [ply, best]), ...last(seat)],
+    }));
+  }
+
+  /** The worst slips, those of the person's own seats first. */
+  turningPoints() {
+    const weight = (one) => (this.source.mine?.includes(one.seat) ? 1e12 : 0) + one.best - one.value;
+    const marked = this.verdicts.filter((one) => one.mark).sort((one, other) => weight(other) - weight(one));
+    return marked.slice(0, MOST_SHOWN).sort((one, other) => one.ply - other.ply);
+  }
+
+  point(cursor) {
+    this.cursor = cursor;
+    const series = this.series();
+    const marks = this.turningPoints().flatMap(({ ply, seat, mark }) => {
+      const point = series[series.length > 1 ? seat : 0]?.points.find(([x]) => x === ply);
+      return point ? [{ x: ply, y: point[1], kind: mark === "??" ? "blunder" : "mistake" }] : [];
+    });
+    this.chart.update(series, { marks, cursor, xMax: this.source.plies });
+  }
+
+  draw() {
+    const { game, source } = this;
+    this.point(this.cursor);
+    put(this.list, this.turningPoints().map((one) => h("li", {},
+      h("p", {},
+        h("strong", { class: one.mark === "??" ? "blunder" : "mistake" }, `${source.number(one.ply)} ${moveName(game, one.move)}${one.mark}`), " ",
+        t("{seat}: from {best} to {value}. Better was {better}.", {
+          seat: game.seats[one.seat].name, best: valueText(game, one.best), value: valueText(game, one.value), better: moveName(game, one.better[0]),
+        })),
+      h("div", { class: "row" },
+        button(t("Show"), () => source.look(one.ply, one)),
+        button(t("Try this position again"), () => source.retry(one.ply, one.seat))))));
+  }
+}

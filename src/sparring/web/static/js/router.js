@@ -1,0 +1,64 @@
+// Shows the page that the address names.
+
+import { h, put } from "./dom.js";
+import { t } from "./i18n.js";
+
+const PAGES = {
+  "": "gallery",
+  "new/": "setup",
+  "play/": "play",
+  analysis: "analysis",
+  train: "training",
+  "train/": "job",
+  lesson: "lesson",
+  "lesson/": "lesson",
+  class: "class",
+  history: "history",
+};
+let leaving;
+
+export function go(address, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", address);
+  return show(true);
+}
+
+export function showError(error) {
+  leaving?.abort();
+  put(
+    document.getElementById("page"),
+    h("div", { class: "narrow" }, h("h1", {}, t("This page cannot be shown")), h("p", {}, error.message),
+      h("a", { class: "button primary", href: "/" }, t("Back to the games"))),
+  );
+}
+
+/** A page's module gives its element. `signal` aborts when the page is left. */
+export async function show(moveFocus = false) {
+  leaving?.abort();
+  const { signal } = (leaving = new AbortController());
+  const [, section, id] = location.pathname.split("/");
+  const main = document.getElementById("page");
+  dispatchEvent(new CustomEvent("navigated", { detail: section }));
+  try {
+    const page = await import(`./pages/${PAGES[id ? `${section}/` : section]}.js`);
+    const query = new URLSearchParams(location.search);
+    const element = await page.default({ id: id && decodeURIComponent(id), query, signal });
+    if (signal.aborted) return;
+    put(main, element);
+    document.title = `${main.querySelector("h1")?.textContent ?? ""} · Sparring`;
+    if (moveFocus) main.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  } catch (error) {
+    if (!signal.aborted) showError(error);
+  }
+}
+
+export function startRouting() {
+  addEventListener("popstate", () => show(true));
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='/']:not([download])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(link.getAttribute("href"));
+  });
+  return show();
+}

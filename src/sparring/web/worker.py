@@ -1,0 +1,164 @@
+"""The process that does heavy work for the app, at a low priority: a training run, a match, or compiling ahead.
+
+It reads an order, and then questions, as lines of JSON, and writes its news likewise. When its input ends, it saves
+and stops, so it does not outlive a killed server.
+"""
+
+import contextlib
+import dataclasses
+import json
+import logging
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from sparring.arena.scoring import match_result
+from sparring.catalog import contests, training
+from sparring.catalog.agents import find_agent
+from sparring.catalog.games import find_game
+from sparring.catalog.levels import first_choice
+from sparring.core import language, stopping
+from sparring.core.agent import optionally
+from sparring.core.errors import SparringError
+from sparring.learn.loop import Training
+from sparring.learn.tally import Progress
+from sparring.table.lesson import Lesson, Plan
+
+_NEWS_SECONDS = 0.25
+
+
+class _Server(logging.Handler):
+    """Both ends of the talk with the server. The log's notices go there too."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._out = os.fdopen(os.dup(1), "w", encoding="utf-8")
+        os.dup2(2, 1)  # What a user's game prints must not get among the news.
+        self.order: dict[str, Any] = json.loads(sys.stdin.readline())
+        self.questions: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+        self.gone = threading.Event()
+        self.on_gone: Callable[[], None] = lambda: os._exit(0)
+
+    def listen(self) -> None:
+        for line in sys.stdin:
+            self.questions.put(json.loads(line))
+        self.gone.set()
+        self.on_gone()
+
+    def tell(self, **news: object) -> None:
+        with contextlib.suppress(OSError):
+            print(json.dumps(news), file=self._out, flush=True)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.tell(notice=record.getMessage())
+
+
+def _train(server: _Server) -> None:
+    order, file = server.order, Path(server.order["file"])
+    given = {key: order[key] for key in ("learner", "seconds", "threads", "against", "settings")}
+    with training.set_up(training.Request(find_game(order["game"]), out=file, resume=file.exists(), **given)) as run:
+        server.tell(ready=True, learner=run.header.learner)
+        points: int | None = None
+
+        def report(progress: Progress) -> None:
+            nonlocal points
+            server.on_gone = lambda: None  # From now on there is something to save.
+            header = run.header
+            news: dict[str, object] = {"games": header.games, "moves": header.moves, "spent": header.seconds}
+            if points != len(header.curve):
+                points, news["curve"] = len(header.curve), [dataclasses.asdict(point) for point in header.curve]
+            server.tell(**news, notice=None)
+
+        def between_rounds(progress: Progress) -> None:
+            report(progress)
+            while not server.questions.empty():
+                _answer(server, run, server.questions.get())
+            run.interrupted |= server.gone.is_set()
+
+        run.run(between_rounds)
+        points = None
+        report(run.progress)
+    server.tell(state="paused" if run.interrupted else "done")
+
+
+def _answer(server: _Server, run: Training, question: dict[str, Any]) -> None:
+    try:
+        if question["ask"] == "save":
+            run.save()
+            return server.tell(reply=question["number"], answer=None)
+        position, agent = find_game(question["game"]).parse(question["position"]), run.learner.examinee()
+        optionally(agent, "reset", question["seed"])
+        if question["ask"] == "choose":
+            return server.tell(reply=question["number"], answer=str(agent.choose(position)))
+        ranked = optionally(agent, "analyse", position)
+        server.tell(reply=question["number"], answer=[(str(move), float(value)) for move, value in ranked])
+    except SparringError as error:
+        server.tell(reply=question["number"], refusal=str(error))
+
+
+def _match(server: _Server) -> None:
+    order, told = server.order, 0.0
+    game = find_game(order["game"])
+    request = contests.Request(game, order["agents"], False, order["games"], 1, None, None, order["random_moves"], None)
+    with contests.set_up(request) as contest:
+        server.tell(ready=True)
+        stopping.signal.set(server.gone)
+        deadline = threading.Timer(order["seconds"], server.gone.set)
+        deadline.daemon = True
+        deadline.start()
+
+        def report(games: int, *, final: bool = False) -> None:
+            nonlocal told
+            server.on_gone = lambda: None
+            if (final or time.monotonic() - told > _NEWS_SECONDS) and (result := match_result(contest)):
+                keys = "wins", "draws", "losses", "score", "interval"
+                scores = [{key: getattr(agent, key) for key in keys} for agent in result.agents]
+                server.tell(games=games, results=scores, notice=None)
+                told = time.monotonic()
+
+        with contextlib.suppress(stopping.Stopped):
+            contest.play(1, report)
+        report(len(contest.outcomes), final=True)
+    server.tell(state="done")
+
+
+def _warm_up(server: _Server) -> None:
+    """Leave in the disk cache what the first games will need."""
+    server.tell(ready=True)
+    for agent in ("level-2", "best:time=10ms"):
+        for name, text in server.order["games"].items():
+            server.tell(warming=name, notice=None)
+            with contextlib.suppress(SparringError):
+                game = find_game(text)
+                player, position = find_agent(agent, game, 0), first_choice(game)
+                optionally(player, "analyse", position)
+                player.choose(position)
+    Lesson(Plan()).boxes.prepare()
+    server.tell(state="done", notice=None)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server hears Ctrl-C too, and closes the input.
+    with contextlib.suppress(psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
+    server = _Server()
+    logging.getLogger("sparring").addHandler(server)
+    threading.Thread(target=server.listen, daemon=True).start()
+    with language.speaking(server.order["language"]):
+        try:
+            {"training": _train, "match": _match, "warm-up": _warm_up}[server.order["kind"]](server)
+        except SparringError as error:
+            server.tell(state="failed", error=str(error))
+    os._exit(0)  # The listening thread holds the input's lock, which an orderly exit would wait for.
+
+
+if __name__ == "__main__":
+    main()
