@@ -1,7 +1,5 @@
 """What a player reads in Russian."""
 
-# ruff: noqa: RUF001
-
 import io
 import re
 

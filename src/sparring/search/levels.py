@@ -11,6 +11,7 @@ from sparring.core.rules import Rules
 _SURE = 0.01  # A chance nearer than this to 0 or 1 counts as a logit of its own, so that slips stay possible.
 _POINTS_SPREAD = 3.0  # Where scores have no range, the best and the worst move lie this many logits apart.
 _NEAR, _NEAR_IF_SOLVED = 0.04, 0.25  # An adaptive opponent draws among the moves about this near to its aim.
+_MARGIN = 0.3  # It keeps this share of a full lead, since a search overrates the moves that it has hardly tried.
 _PATIENCE = 4.0  # The points that it hands back before it plays to win.
 
 
@@ -93,7 +94,7 @@ class Adaptive(_Follower):
         ranked, rules = self.analyse(position), position.game._rules
         shares = [chance(rules, position.turn, value) or 0.0 for _, value in ranked]
         fair = 1 / rules.seats if rules._shares_point else 0.5
-        aim = fair + (1 - fair) * (self._given / _PATIENCE) ** 2
+        aim = fair + (1 - fair) * ((self._given / _PATIENCE) ** 2 + (0 if rules.small else _MARGIN))
         # A solved game has no small concessions, so there it draws lots only once for each win that it is offered.
         near, enough = (_NEAR_IF_SOLVED, max(aim, self._kept)) if rules.small else (_NEAR, aim)
         pick = 0 if shares[0] <= enough else self._draw([-abs(share - aim) / near for share in shares])

@@ -13,7 +13,7 @@ TEXT_LENGTH = 20_000  # Of a position, which may be a list of moves.
 LINE_PLIES = 1000
 VARIATION_DEPTH = 20
 
-THINKING_SECONDS = 5.0
+THINKING_SECONDS = 5
 JUDGES, WAITING_FOR_A_JUDGE = 2, 24
 
 OPEN_SECONDS = 3600  # An unfinished game counts as open for this long after its last move.

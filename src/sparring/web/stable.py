@@ -73,7 +73,7 @@ class Stable:
             raise SettingError(
                 tr(
                     "An agent may think for {seconds} s at most. Give a shorter time.",
-                    seconds=f"{limits.THINKING_SECONDS:g}",
+                    seconds=limits.THINKING_SECONDS,
                 )
             )
         open_ended = "sims" in given or given.get("depth", "1") != "1"

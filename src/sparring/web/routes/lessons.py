@@ -68,9 +68,9 @@ def _round(game: Round) -> dict[str, Any]:
 
 
 @router.post("", status_code=201)
-def open_lesson(body: Choices, site: Here, visitor: Who) -> dict[str, Any]:
+def open_lesson(site: Here, visitor: Who, body: Choices | None = None) -> dict[str, Any]:
     """Get a new set of boxes."""
-    return _state(site.classroom.open(visitor, Plan(**body.model_dump())), visitor.id)
+    return _state(site.classroom.open(visitor, Plan(**body.model_dump()) if body else Plan()), visitor.id)
 
 
 @router.get("")

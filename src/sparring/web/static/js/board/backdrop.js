@@ -32,6 +32,10 @@ export function backdrop(layout, cells) {
       const [x, y] = layout.centre(cell);
       return s("rect", { class: "slot", x: x - 45, y: y - 45, width: 90, height: 90, rx: 8 });
     }),
+    pile: () => layout.cells.map((cell) => {
+      const [x, y] = layout.centre(cell);
+      return s("rect", { x: x - 7, y: y - 135, width: 14, height: 276, rx: 7, fill: "#00000021" });
+    }),
     grid: () => squares(layout, own, { stroke: "#00000047", "stroke-width": 2 }),
   }[layout.style];
   return [s("rect", { class: "ground", ...box, rx: box.width / 50 }), drawn?.()];

@@ -38,17 +38,18 @@ class Lesson {
     const shown = (round) => ((this.focus = round), this.drawBoxes());
     this.own = new RoundView(game, boxes, signal, (move) => this.act("moves", { move }), shown);
     this.partner = new RoundView(game, boxes, signal, null, (round) => this.state.pace > 10 || shown(round));
-    [this.next, this.controls, this.counts, this.choices] = [h("div", { class: "row" }), h("div", { class: "row bottom" }), h("div"), h("div", { class: "fields" })];
+    [this.controls, this.counts, this.choices] = [h("div", { class: "row bottom" }), h("div"), h("div", { class: "fields" })];
     this.chart = curveChart(220);
     this.cards = {
-      own: card(t("Your game"), this.own.element, this.next),
-      partner: card(t("In the background"), this.controls, compilingNotice(signal, () => this.state.pace > 10 && !this.busy), this.partner.element),
+      own: card(t("Your game"), this.own.element),
+      partner: card(t("In the background"), this.partner.element),
       second: h("details", { class: "card" }, h("summary", {}, t("The second set of boxes")), this.shelves[1].element),
     };
     this.element = h("div", { class: "stack loose" },
       h("div", { class: "heading" }, h("h1", {}, t("Matchboxes")), button(t("Reset the boxes"), () => this.reset(), { icon: "undo" })),
       h("div", { class: "card stack" }, this.choices,
-        h("p", { class: "muted" }, t("There is a box for each position, with beads for its moves. The machine draws a bead to choose its move."), " ", ruleText(state.rule))),
+        h("p", { class: "muted" }, t("There is a box for each position, with beads for its moves. The machine draws a bead to choose its move."), " ", ruleText(state.rule)),
+        this.controls, compilingNotice(signal, () => this.state.pace > 10 && !this.busy)),
       h("div", { class: "columns lesson" },
         h("div", { class: "stack loose" }, this.cards.own, this.cards.partner),
         h("div", { class: "stack loose" }, card(t("The boxes"), this.shelves[0].element), card(t("How it is going"), this.counts, this.chart.element), this.cards.second)));
@@ -76,8 +77,8 @@ class Lesson {
     this.busy = state.counts.partner.games !== this.state.counts.partner.games;
     this.state = state;
     const { own, partner, second } = this.cards;
-    [own.hidden, partner.hidden, second.hidden] = [!state.person, !state.partner, state.partner !== "boxes"];
-    this.partner.element.hidden = !state.background;
+    [own.hidden, partner.hidden, second.hidden] = [!state.person, !state.background, state.partner !== "boxes"];
+    this.controls.hidden = !state.partner;
     if (!state.background && !state.person) this.focus = null;
     if (state.person) this.own.set(state.game_with_you, state);
     if (state.background) this.partner.set(state.background, state);
@@ -117,7 +118,7 @@ class Lesson {
       button(t("One move"), () => this.act("step"), { icon: "step", disabled: pace > 0 }),
       field(t("Pace"), select(paces, this.pace, choose)),
     ]);
-    refresh(this.next, own.position.over, () => own.position.over && button(t("Next game"), () => this.act("next"), { class: "primary" }));
+    refresh(this.own.extras, own.position.over, () => own.position.over && button(t("Next game"), () => this.act("next"), { class: "primary" }));
   }
 }
 

@@ -8,7 +8,7 @@ import { button } from "./controls.js";
 import { moveName } from "./stage.js";
 
 const COLOURS = ["#d62839", "#f2c500", "#2470e0", "#12a150", "#f07f16", "#8a4fbf", "#f49ac1", "#7b4a21", "#19b5c4"];
-const [BEADS_DRAWN, BOXES_AT_FIRST] = [24, 24];
+const [BEADS_DRAWN, BOXES_AT_FIRST] = [20, 24];
 
 export const bead = (colour) => h("span", { class: "bead", style: { background: COLOURS[colour] } });
 

@@ -13,7 +13,8 @@ export class RoundView {
     Object.assign(this, { game, boxes, play, onShown });
     this.stage = new Stage(game, signal, play);
     this.story = h("ol", { class: "story", "aria-live": play ? "polite" : "off" });
-    this.element = h("div", { class: "round" }, this.stage.element, this.story);
+    this.extras = h("div", { class: "row centred" });
+    this.element = h("div", { class: "round" }, this.stage.element, this.extras, this.story);
   }
 
   async set(round, lesson) {
@@ -29,7 +30,9 @@ export class RoundView {
     refresh(this.story, key, () => [round.moves.map((move) => this.line(move, lesson)), round.position.over && this.ending(round, lesson)]);
     this.onShown?.(round);
     await this.stage.show(round.position, !lesson.pace || this.play ? grown === 1 || (grown === 2 && Boolean(this.play)) : false);
-    if (key === this.key) this.stage.allow(Boolean(this.play) && !round.position.over);
+    if (key !== this.key) return;
+    this.stage.allow(Boolean(this.play) && !round.position.over);
+    this.stage.tell(round.position.remark);
   }
 
   line({ seat, move, bead: drawn }, lesson) {

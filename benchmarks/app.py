@@ -1,0 +1,144 @@
+"""The browser app: how soon its gallery is up, and how it answers a whole class."""
+
+import asyncio
+import contextlib
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+from common import COMMAND, Trial, begin_table, row, run_parts
+from playwright.sync_api import sync_playwright
+from websockets.asyncio.client import connect
+
+PUPILS, LEVEL, SECONDS = 30, "level-4", 40
+PAUSE = 0.5, 1.5  # Seconds that a pupil takes over a move.
+CLASSES = {
+    "Six games mixed": ["draughts", "connect-four", "othello", "four-in-a-row", "go", "2584:evil=blind"],
+    "All draughts": ["draughts"],
+    "All Go": ["go"],
+}
+
+
+@contextlib.contextmanager
+def serving(folder: Path, *words: str, **environment: str) -> Iterator[dict[str, str]]:
+    command = [*COMMAND, "serve", "--port", "0", "--no-browser", "--json", *words]
+    environment = os.environ | {"SPARRING_HOME": str(folder / "home"), **environment}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as server:
+        try:
+            yield json.loads(server.stdout.readline())
+        finally:
+            server.terminate()
+
+
+def start(trial: Trial) -> None:
+    """From the command to the gallery in a browser that is already open, and to the first answer at the usual level."""
+    begin_table("Start", "To the gallery, s", "To the opponent's first move in Connect Four, s", "The page said")
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, runs in (("Cold cache", 1), ("Warm, the median of 5", 5)):
+            galleries, answers, said = [], [], ""
+            for _ in range(runs):
+                page, began = browser.new_page(), time.perf_counter()
+                with serving(trial.folder, NUMBA_CACHE_DIR=str(trial.folder / "cache")) as links:
+                    page.goto(links["link"])
+                    page.locator(".gallery").wait_for()
+                    galleries.append(time.perf_counter() - began)
+                    page.get_by_role("button", name="Play Connect Four").click()
+                    page.locator('[aria-label$="can be picked"]').first.click()
+                    while page.locator(".moves button").count() < 2:
+                        said = page.locator(".notice").text_content() or said
+                        time.sleep(0.05)
+                    answers.append(time.perf_counter() - began)
+                page.close()
+            row([name, *(f"{statistics.median(times):.2f}" for times in (galleries, answers)), said.partition(".")[0]])
+
+
+@dataclass
+class Times:
+    acknowledged: list[float] = field(default_factory=list)
+    answered: list[float] = field(default_factory=list)
+    lost: int = 0
+
+
+async def pupil(link: str, game: str, until: float, times: Times, seed: int) -> None:
+    """Plays as the page does: moves by requests, and news by a socket. After a game it checks what is stored."""
+    chance, place = random.Random(seed), urlsplit(link).netloc
+    async with httpx.AsyncClient(base_url=f"http://{place}/api/v1", timeout=120, trust_env=False) as http:
+        await http.get(link)
+        seats = len((await http.get(f"/games/{game}")).json()["seats"])
+        cookies = {"Cookie": "; ".join(map("=".join, http.cookies.items()))}
+        made = {}
+        while not made or time.perf_counter() < until:
+            opened = await http.post("/tables", json={"game": game, "seats": ["human", *[LEVEL] * (seats - 1)]})
+            table, made = f"/tables/{opened.raise_for_status().json()['id']}", {}
+            async with connect(f"ws://{place}/api/v1{table}/events", additional_headers=cookies, proxy=None) as socket:
+                state = await own_turn(socket, -1)
+                while not state["over"] and (not made or time.perf_counter() < until):
+                    await asyncio.sleep(chance.uniform(*PAUSE))
+                    move, ply = chance.choice(state["position"]["moves"])["move"], state["plies"]
+                    began = time.perf_counter()
+                    (await http.post(f"{table}/moves", json={"move": move, "ply": ply})).raise_for_status()
+                    times.acknowledged.append(time.perf_counter() - began)
+                    state, made[ply] = await own_turn(socket, ply), move
+                    times.answered.append(time.perf_counter() - began)
+            stored = (await http.get(table)).json()["moves"]
+            times.lost += sum(ply >= len(stored) or stored[ply]["move"] != move for ply, move in made.items())
+
+
+async def own_turn(socket, after: int) -> dict:
+    while (state := json.loads(await socket.recv()))["plies"] <= after or state["thinking"]:
+        pass
+    return state
+
+
+async def lesson(link: str, games: list[str], pupils: int, seconds: float) -> Times:
+    times, until = Times(), time.perf_counter() + seconds
+    await asyncio.gather(*(pupil(link, games[seat % len(games)], until, times, seat) for seat in range(pupils)))
+    return times
+
+
+def spread(times: list[float]) -> str:
+    figures = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)
+    return ", ".join(f"{1000 * seconds:.0f}" for seconds in figures)
+
+
+def classroom(trial: Trial) -> None:
+    begin_table("Class", "Moves", "Acknowledged, ms", "Answered, ms", "Lost", "Training, moves a second")
+    with (
+        serving(trial.folder, "--classroom", "--no-warm-up") as links,
+        httpx.Client(timeout=120, trust_env=False) as teacher,
+    ):
+        api = f"http://{urlsplit(links['link']).netloc}/api/v1"
+        teacher.get(links["link"])
+        job = f"{api}/jobs/" + teacher.post(f"{api}/trainings", json={"game": "2584", "seconds": 3600}).json()["id"]
+        for name, games in CLASSES.items():
+            asyncio.run(lesson(links["class_link"], games, len(games), 0))  # Whatever needs compiling is compiled.
+            while not (before := teacher.get(job).json())["moves"]:
+                time.sleep(1)
+            times = asyncio.run(lesson(links["class_link"], games, PUPILS, SECONDS))
+            after = teacher.get(job).json()
+            assert after["state"] == "running"
+            speed = (after["moves"] - before["moves"]) / (after["spent"] - before["spent"])
+            row(
+                [
+                    name,
+                    len(times.answered),
+                    spread(times.acknowledged),
+                    spread(times.answered),
+                    times.lost,
+                    f"{speed:,.0f}",
+                ]
+            )
+
+
+if __name__ == "__main__":
+    run_parts({"start": start, "class": classroom})

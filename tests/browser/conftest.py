@@ -1,0 +1,47 @@
+import contextlib
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from served import PATIENCE, Server
+from support import example
+
+QUIET = ["--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    home = tmp_path_factory.mktemp("served") / "home"
+    with contextlib.closing(Server(home, example("hexcrown"), example("pig"))) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        pytest.skip("Chromium is not on the path")
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(server, browser):
+    """Opens a page in a browser of its own. A script's error, or a request to another place, fails the test."""
+    contexts, faults = [], []
+
+    def open_page(path="/", address=server.address, **options):
+        usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", "locale": "en-GB"}
+        contexts.append(context := browser.new_context(base_url=address, **usual | options))
+        context.set_default_timeout(1000 * PATIENCE)
+        context.on("weberror", lambda fault: faults.append(fault.error.stack))
+        context.on("request", lambda request: address in request.url or faults.append(request.url))
+        (page := context.new_page()).goto(path)
+        page.locator("h1").wait_for()
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
