@@ -19,7 +19,7 @@ from common import COMMAND, Trial, begin_table, row, run_parts
 from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
 
-PUPILS, LEVEL, SECONDS = 30, "level-4", 40
+PUPILS, LEVEL, SECONDS = 30, "level-4", 30
 PAUSE = 0.5, 1.5  # Seconds that a pupil takes over a move.
 CLASSES = {
     "Six games mixed": ["draughts", "connect-four", "othello", "four-in-a-row", "go", "2584:evil=blind"],

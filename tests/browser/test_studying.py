@@ -117,8 +117,8 @@ def tour(page):
         ("hexcrown", ["human"] * 3),
     ]:
         yield sit(page, game, *seats, clock={"seconds": 60})
-    sit(page, "tic-tac-toe", "human", "human", position="b2 b1 a1 c3 a2")
-    pick(page, "c1", "c2")
+    sit(page, "tic-tac-toe", "human", "human", position="b2")
+    pick(page, "b1", "a1", "c3", "a2", "c1", "c2")
     button(page, "Review").click()
     page.locator(".turning-points li").first.wait_for()
     yield page

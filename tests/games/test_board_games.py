@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 from support import random_game
 
@@ -260,3 +261,11 @@ def test_damaged_text_is_refused_or_gives_a_position_that_plays_to_the_end(name)
             position = position.play(position.moves()[-1])
         assert sum(position.scores) == pytest.approx(1)
     assert read
+
+
+@pytest.mark.parametrize("game", ["go:size=3", "go:size=5", "go:size=4,players=3"])
+def test_go_lists_the_same_moves_with_and_without_its_shortcut(game):
+    for position in (one for seed in range(15) for one in random_game(game, seed)[:-1]):
+        codes = np.zeros(30, np.int64)
+        count = position.game._rules.moves(position._state, codes)
+        assert [move._code for move in position.moves()] == codes[:count].tolist()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import io
 import sys
 import threading
@@ -36,8 +37,13 @@ def serve(
     as_json: options.Json = False,
 ) -> None:
     """Open the app in the browser. This is what `sparring` alone does."""
-    from sparring.web import network, serving
-    from sparring.web.site import Site
+    gc.disable()  # Collecting during the imports frees nothing, and takes a fifth of the start.
+    try:
+        from sparring.web import network, serving
+        from sparring.web.site import Site
+    finally:
+        gc.freeze()  # Nor need a later collection walk through them, and stall every game.
+        gc.enable()
 
     require("--port", port, 0, 65535)
     with network.listen(host, port) as server:

@@ -165,7 +165,7 @@ class Position:
         if self._legal is None:
             rules = self._game._rules
             codes = new_moves(rules)[0]
-            count = 0 if self.over else rules.moves(self._state, codes)
+            count = 0 if self.over else getattr(rules, "_moves_uncompiled", rules.moves)(self._state, codes)
             self._legal = tuple(Move(code, rules.write_move(self._state, code)) for code in codes[:count].tolist())
         return list(self._legal)
 

@@ -13,7 +13,7 @@ from sparring.core.randomness import Stream, below, combine, signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.core.settings import require
 from sparring.games.board import EMPTY, MAX_PLAYERS, MAX_SIDE, BoardGame, check_players, discs, share
-from sparring.games.go_groups import EDGE, Board, Grid, capture, colours_reached, foresee, grid_of, is_eye, place
+from sparring.games.go_groups import EDGE, SIDES, Board, Grid, capture, colours_reached, foresee, grid_of, is_eye, place
 
 TURN, PASSES, KEY, WINNERS, STONES = range(5)  # A state is these four entries, a `Board`, and the history.
 ALLOWED, SUICIDE, REPEATS = range(3)
@@ -76,6 +76,20 @@ class Go(BoardGame):
                 count += 1
         out[count] = self.area  # To pass.
         return count + 1
+
+    def _moves_uncompiled(self, state: State, out: Moves) -> int:
+        """The same as `moves`, where a loop is slow. Only crowded cells and possible repeats are judged one by one."""
+        board, near, history = self.board(state), self.grid.near[:, :SIDES], self.history(state)
+        open_sides = board.stones[near] == EMPTY
+        at_risk = ~open_sides & (board.stones[near] != EDGE) & (board.touches[board.groups[near]] <= SIDES)
+        keys = state[KEY] ^ self.grid.keys[:, 1 + self.next_seat(state)]
+        plain = (
+            open_sides.any(axis=1) & ~at_risk.any(axis=1) & ~(keys[:, None] == history[1 : 1 + history[0]]).any(axis=1)
+        )
+        empty = np.flatnonzero(board.stones[: self.area] == EMPTY).tolist()
+        cells = [cell for cell in empty if plain[cell] or self.refusal(state, cell) == ALLOWED]
+        out[: len(cells) + 1] = [*cells, self.area]
+        return len(cells) + 1
 
     def play(self, state: State, move: int) -> None:
         history = self.history(state)
@@ -187,9 +201,11 @@ class Go(BoardGame):
         return Geometry(self.size, self.size, discs(self.colours, "#d9ab5f"), letters=LETTERS)
 
     def remark(self, state: State) -> str:
+        if not (state[WINNERS] or state[PASSES]):
+            return ""
         areas = zip(map(tr, self.colours), self.points(state), strict=True)
         points = ", ".join(f"{name} {points:g}" for name, points in areas)
-        return tr("Area: {points}.", points=points) if state[WINNERS] or state[PASSES] else ""
+        return tr("Area: {points}.", points=points)
 
     def why_illegal(self, state: State, text: str) -> str | None:
         cell = self.geometry.cell(text)

@@ -1,6 +1,5 @@
 """Runs the app until Ctrl-C."""
 
-import gc
 import socket
 import sys
 import threading
@@ -31,7 +30,6 @@ def serve(
         timeout_graceful_shutdown=1,
     )
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.freeze()  # A full collection would otherwise walk through all that has been imported, and stall every game.
     ahead = threading.Timer(_WARM_UP_AFTER, site.notices.warm_up, [site.shelf])
     if warm_up:
         ahead.start()

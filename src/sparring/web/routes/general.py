@@ -14,6 +14,7 @@ from sparring.arena.schedule import has_winners
 from sparring.catalog.levels import ADAPTIVE, LEVELS, can_adapt
 from sparring.core.language import catalogue
 from sparring.core.position import Game, Position
+from sparring.games.go import Go
 from sparring.web.blurbs import blurb_of
 from sparring.web.boards import board_of, seats_of
 from sparring.web.frames import picture
@@ -24,7 +25,8 @@ from sparring.web.site import Site, suits
 from sparring.web.stable import SAVED
 
 router = APIRouter()
-_SAMPLE_PLIES = {"sticks": 2, "hexapawn": 1, "tic-tac-toe": 5, "draughts": 6, "2584": 120, "2048": 120, "go": 22}
+_SAMPLE_PLIES = {"sticks": 2, "hexapawn": 1, "tic-tac-toe": 5, "draughts": 6, "2584": 120, "2048": 120}
+_GO_SAMPLE = "........./...wb..../..w.wb.../...wb.b../..wwb..../..wbb.w../.wb...w../..b..b.../.........:b"
 
 
 @router.get("/status")
@@ -105,6 +107,8 @@ def _described(site: Site, game: Game) -> dict[str, Any]:
 def _sample(game: Game) -> Position:
     """A position from the middle of a game, for the gallery."""
     position, chance = game.start(), random.Random(5)
+    if game == Game(Go()):  # Listing its moves ply after ply would hold the gallery up.
+        return game.parse(_GO_SAMPLE)
     for _ in range(_SAMPLE_PLIES.get(game.name, 14)):
         moves = [move for move in position.moves() if move != "pass"]
         moves = [move for move in moves if move in ("left", "down")] or moves  # Tiles grow in a corner.
