@@ -11,7 +11,7 @@ import httpx
 from support import COMMAND
 from websockets.sync.client import connect
 
-PATIENCE = 20  # Seconds. A first use compiles, perhaps while other tests do.
+PATIENCE = 180  # Seconds. A first use compiles, perhaps while other tests do.
 
 
 def eventually(find):

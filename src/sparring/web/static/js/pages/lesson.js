@@ -38,7 +38,7 @@ class Lesson {
     const shown = (round) => ((this.focus = round), this.drawBoxes());
     this.own = new RoundView(game, boxes, signal, (move) => this.act("moves", { move }), shown);
     this.partner = new RoundView(game, boxes, signal, null, (round) => this.state.pace > 10 || shown(round));
-    [this.controls, this.counts, this.choices] = [h("div", { class: "row bottom" }), h("div"), h("div", { class: "fields" })];
+    [this.controls, this.counts, this.choices] = [h("div", { class: "row pacing" }), h("div"), h("div", { class: "fields" })];
     this.chart = curveChart(220);
     this.cards = {
       own: card(t("Your game"), this.own.element),
@@ -46,10 +46,11 @@ class Lesson {
       second: h("details", { class: "card" }, h("summary", {}, t("The second set of boxes")), this.shelves[1].element),
     };
     this.element = h("div", { class: "stack loose" },
-      h("div", { class: "heading" }, h("h1", {}, t("Matchboxes")), button(t("Reset the boxes"), () => this.reset(), { icon: "undo" })),
+      h("div", { class: "heading" }, h("h1", {}, t("Matchboxes")),
+        h("div", { class: "row" }, this.controls, button(t("Reset the boxes"), () => this.reset(), { icon: "undo" }))),
       h("div", { class: "card stack" }, this.choices,
         h("p", { class: "muted" }, t("There is a box for each position, with beads for its moves. The machine draws a bead to choose its move."), " ", ruleText(state.rule)),
-        this.controls, compilingNotice(signal, () => this.state.pace > 10 && !this.busy)),
+        compilingNotice(signal, () => this.state.pace > 10 && !this.busy)),
       h("div", { class: "columns lesson" },
         h("div", { class: "stack loose" }, this.cards.own, this.cards.partner),
         h("div", { class: "stack loose" }, card(t("The boxes"), this.shelves[0].element), card(t("How it is going"), this.counts, this.chart.element), this.cards.second)));
