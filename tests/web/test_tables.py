@@ -97,6 +97,8 @@ def test_a_guest_joins_by_invitation_and_offers_need_consent(server, me):
     assert guest.post(f"{table}/decline")["offer"] is None
     guest.post(f"{table}/draw")
     assert me.post(f"{table}/draw")["ending"]["reason"] == "agreed"
+    theirs, mine = guest.post(f"{table}/rematch"), me.post(f"{table}/rematch")
+    assert (theirs["id"], theirs["mine"], mine["mine"], mine["waiting"]) == (mine["id"], [0], [1], False)
 
 
 def test_a_flag_falls_without_any_request(me):

@@ -7,9 +7,11 @@ from sparring.core.geometry import Geometry, Look
 from sparring.core.language import mark, tr
 from sparring.core.position import Game
 from sparring.core.rules import Rules
+from sparring.formats.pdn.tags import is_numeric
 from sparring.games.board import DISC, BoardGame
 from sparring.games.connect_four import ConnectFour
 from sparring.games.draughts.rules import Draughts
+from sparring.games.draughts.squares import NAMES, NUMBERS
 from sparring.games.four_in_a_row import FourInARow
 from sparring.games.go import Go
 from sparring.games.hexapawn import Hexapawn
@@ -46,8 +48,15 @@ def board_of(game: Game) -> dict[str, Any] | None:
         "gravity": has_gravity(rules),
         "row_names": [board.row_name(row) for row in range(board.rows)],
         "col_names": [board.col_name(col).strip() for col in range(board.cols)],
+        "numbers": _numbers(rules, board),
         "looks": _looks(game, board),
     }
+
+
+def _numbers(rules: Rules, board: Geometry) -> list[tuple[int | None, int]]:
+    """Cells with their numbers, in the variants of draughts whose players write those."""
+    numeric = isinstance(rules, Draughts) and is_numeric(rules.laws)
+    return [(board.cell(NAMES[square]), number) for square, number in NUMBERS.items()] if numeric else []
 
 
 def _looks(game: Game, board: Geometry) -> list[dict[str, object]]:

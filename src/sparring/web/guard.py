@@ -101,7 +101,7 @@ class Guard:
         if key is None:
             raise Refusal(
                 HTTPStatus.UNAUTHORIZED,
-                tr("This class needs its secret. Open the teacher's link, or scan its QR code."),
+                tr("This class needs its secret. Ask the teacher for its link or QR code."),
             )
         if key == request.query_params.get("key"):
             cookies.set_cookie(_KEY, key, _YEAR, httponly=True)

@@ -1,6 +1,7 @@
 """The tables that are in use. The others sleep in the history until someone asks for them."""
 
 import contextlib
+import dataclasses
 import secrets
 import threading
 import time
@@ -13,8 +14,9 @@ from sparring.core.agent import Agent
 from sparring.core.errors import SparringError
 from sparring.core.language import tr
 from sparring.core.position import Game, Position
+from sparring.core.randomness import seed_or_new
 from sparring.table.history import History, Record, Seat, Setting
-from sparring.table.hosted import GUEST, HostedTable
+from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
 from sparring.web import limits
 from sparring.web.feeds import Feed
 from sparring.web.shelf import Shelf
@@ -32,6 +34,7 @@ class Place:
     feed: Feed
     used: float = field(default_factory=time.monotonic)
     gone: bool = False
+    rematch: str | None = None
 
 
 def seats_of(visitor: Visitor, owner: str, setting: Setting) -> list[int]:
@@ -63,6 +66,20 @@ class Hall:
                 self.check_self_playing()
             self._shelf.admit(game, visitor.teacher)
             return self._seat(self._history.open(setting, visitor.owner), game)
+
+    def rematch(self, place: Place, visitor: Visitor) -> Place:
+        """The same players again, each a seat further on. Whoever asks second joins the first one's game."""
+        table = place.table
+        if not (table.over and seats_of(visitor, table.owner, table.setting)):
+            raise OutOfTurn(tr("Only a player of a finished game can ask for a rematch."))
+        with self._opening:
+            if place.rematch is None:
+                self._check_room(visitor)
+                seats, turn = table.setting.seats, table.game._rules.seats_alike
+                fresh = {"seats": [*seats[turn:], *seats[:turn]], "seed": seed_or_new(None), "began": time.time()}
+                place.rematch = self._history.open(dataclasses.replace(table.setting, **fresh), table.owner).id  # type: ignore[arg-type]
+        place.feed.changed()
+        return self.find(place.rematch, visitor)
 
     def _check_room(self, visitor: Visitor) -> None:
         since = time.time() - limits.OPEN_SECONDS

@@ -15,7 +15,7 @@ from sparring.formats.pdn import tags as tagging
 from sparring.formats.pdn.games import PdnGame
 from sparring.formats.pdn.writing import text_of
 from sparring.table.coach import judged
-from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
+from sparring.table.hosted import GUEST, PEOPLE, HostedTable, OutOfTurn
 from sparring.web.frames import frame
 from sparring.web.hall import seats_of
 from sparring.web.jobs import RUN
@@ -110,6 +110,9 @@ def pdn(table: str, site: Here, visitor: Who) -> PlainTextResponse:
             hosted.setting,
         )
     tags = {"Date": time.strftime("%Y.%m.%d", time.localtime(setting.began))}
-    tags |= {hosted.game._rules.seat_name(at): seat.name or seat.agent for at, seat in enumerate(setting.seats)}
+    tags |= {
+        hosted.game._rules.seat_name(at): seat.name or ("?" if seat.agent in PEOPLE else seat.agent)
+        for at, seat in enumerate(setting.seats)
+    }
     tags |= {"Result": tagging.result_of(scores)} if scores else {}
     return PlainTextResponse(text_of(PdnGame.of(start, moves, tags)), headers=attachment(f"sparring-{table}.pdn"))

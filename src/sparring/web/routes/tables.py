@@ -139,7 +139,7 @@ async def events(socket: WebSocket, table: str, site: Here, visitor: Who) -> Non
             raise limits.not_found()
         place.used, found = time.monotonic(), state_of(site, place.table, visitor, seen)
         seen = found["serial"]
-        return found
+        return found | {"rematch": place.rematch}
 
     await place.feed.stream(socket, state)
 
@@ -228,6 +228,12 @@ def retry(table: str, site: Here, visitor: Who) -> JSONResponse:
     site.hall.find(table, visitor)
     site.hall.forget(table)
     return one_table(table, site, visitor)
+
+
+@router.post("/{table}/rematch")
+def rematch(table: str, site: Here, visitor: Who) -> JSONResponse:
+    """Open, or join, the next game between the same players."""
+    return JSONResponse(state_of(site, site.hall.rematch(site.hall.find(table, visitor), visitor).table, visitor))
 
 
 @router.post("/{table}/join")

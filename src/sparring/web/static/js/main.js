@@ -1,8 +1,8 @@
 // The frame around every page: navigation, language, theme and the state of the connection.
 
-import { h, put } from "./dom.js";
+import { guarded, h, put } from "./dom.js";
 import { language, loadMessages, t } from "./i18n.js";
-import { iconButton } from "./parts/controls.js";
+import { dialog, field, iconButton } from "./parts/controls.js";
 import { recall, remember } from "./prefs.js";
 import { showError, startRouting } from "./router.js";
 import { allGames, refreshStatus, status } from "./server.js";
@@ -47,6 +47,13 @@ function drawFrame() {
     put(offline, !detail && t("The server does not answer. Everything is kept, and goes on when it is back.")));
 }
 
+function askName() {
+  const name = h("input", { maxlength: 40, autocomplete: "nickname" });
+  return dialog(t("Welcome to the class"), (close) =>
+    h("form", { class: "stack", onsubmit: guarded(() => close(name.value.trim())) },
+      field(t("Your name"), name, t("The teacher sees it beside your games.")), h("button", { class: "primary" }, t("Go on"))));
+}
+
 function skip(event) {
   event.preventDefault();
   document.getElementById("page").focus();
@@ -57,6 +64,7 @@ try {
   await refreshStatus(); // It goes first, since its answer gives this browser its cookie.
   await Promise.all([loadMessages(), allGames()]);
   drawFrame();
+  if (!status.teacher && recall("name") === undefined) remember("name", (await askName()) ?? "");
   await startRouting();
 } catch (error) {
   showError(error);

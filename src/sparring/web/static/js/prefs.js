@@ -1,16 +1,18 @@
-// What this browser remembers. A private window may refuse to, and then nothing is kept.
+// What this browser remembers, or with `place` just this tab. A private window may refuse to, and then nothing is kept.
 
-export function recall(name, fallback) {
+export const THIS_TAB = "sessionStorage";
+
+export function recall(name, fallback, place = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(`sparring.${name}`)) ?? fallback;
+    return JSON.parse(window[place].getItem(`sparring.${name}`)) ?? fallback;
   } catch {
     return fallback;
   }
 }
 
-export function remember(name, value) {
+export function remember(name, value, place = "localStorage") {
   try {
-    localStorage.setItem(`sparring.${name}`, JSON.stringify(value));
+    window[place].setItem(`sparring.${name}`, JSON.stringify(value));
   } catch {
     // See above.
   }

@@ -63,5 +63,6 @@ export function front(layout) {
   return [
     layout.style === "rack" && s("path", { class: "rack", d: rounded + holes(), "fill-rule": "evenodd" }),
     layout.named && names(),
+    layout.named && layout.numbers.map(([cell, number]) => s("text", { class: "number", x: centre(cell)[0] - 39, y: centre(cell)[1] - 40 }, number)),
   ];
 }

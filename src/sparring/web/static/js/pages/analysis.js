@@ -12,10 +12,9 @@ import { compilingNotice } from "../parts/compiling.js";
 import { button, confirmed, field, iconButton, select, toggle } from "../parts/controls.js";
 import { stepper } from "../parts/movelist.js";
 import { Review } from "../parts/review.js";
-import { choiceName } from "../parts/settings.js";
 import { Stage } from "../parts/stage.js";
-import { recall, remember } from "../prefs.js";
-import { describeGame } from "../server.js";
+import { recall, remember, THIS_TAB } from "../prefs.js";
+import { choiceName, describeGame } from "../server.js";
 import { chosenLevel, openTable } from "./gallery.js";
 
 const MARKS = ["", "!", "?", "!!", "??", "!?", "?!"];
@@ -109,7 +108,11 @@ class Analysis {
 
   drawMoves() {
     drawNotation(this.notation, this.tree, this.node, (ply) => this.number(ply), (node) => this.select(node));
-    remember("analysis", { sheet: this.tree.sheet(true), path: this.tree.pathTo(this.node), edited: this.edited });
+    const kept = { sheet: this.tree.sheet(true), path: this.tree.pathTo(this.node), edited: this.edited };
+    const content = JSON.stringify([kept.sheet, kept.edited]);
+    remember("analysis", kept, THIS_TAB);
+    if (content !== this.content) remember("analysis", kept); // Only a change may replace another tab's game.
+    this.content = content;
   }
 
   async select(node, verdict) {
@@ -198,7 +201,7 @@ class Analysis {
     const signal = AbortSignal.any([this.signal, (this.reviewing = new AbortController()).signal]);
     const line = { game: tree.game, position: tree.root.position, moves: nodes.slice(1).map(({ move }) => move) };
     this.reviewed = new Review(game, {
-      plies: line.moves.length, page: (first) => post("/review", { ...line, first }, signal), number: (ply) => this.number(ply),
+      plies: line.moves.length, rounds: line.moves.length / 2, page: (first) => post("/review", { ...line, first }, signal), number: (ply) => this.number(ply),
       look: (ply, verdict) => (this.stage.element.scrollIntoView({ block: "nearest", behavior: "smooth" }), this.select(nodes[ply], verdict)),
       retry: (ply, seat) => this.playFrom(nodes[ply], seat),
     });
@@ -217,8 +220,8 @@ async function linked(query) {
 
 export default async function analysis({ query, signal }) {
   const page = new Analysis(await describeGame("draughts"), signal);
-  const [kept, sheet] = [recall("analysis"), await linked(query)];
-  page.edited = kept?.edited;
+  const [kept, sheet] = [recall("analysis", recall("analysis"), THIS_TAB), await linked(query)];
+  [page.edited, page.content] = [kept?.edited, JSON.stringify([kept?.sheet, kept?.edited])];
   if (sheet && (await page.mayReplace())) await page.load(sheet);
   else if (kept) await page.load(kept.sheet, kept.path, kept.edited);
   else await page.load({ game: "draughts" });

@@ -3,9 +3,9 @@
 import { follow, remove } from "../api.js";
 import { h, refresh, say } from "../dom.js";
 import { number, percent, t } from "../i18n.js";
-import { card, confirmed, iconButton, linkBox, qrCode, table } from "../parts/controls.js";
+import { card, confirmed, field, iconButton, linkBox, qrCode, select, table } from "../parts/controls.js";
 import { status, titleOf } from "../server.js";
-import { curveChart, ruleNames } from "./lesson.js";
+import { curveChart, GAMES, ruleNames } from "./lesson.js";
 
 function teachersOf({ person, partner }) {
   return [person && t("The pupil"), { random: t("A random player"), boxes: t("A second set of boxes") }[partner]].filter(Boolean).join(", ");
@@ -23,8 +23,13 @@ export default function classPage({ signal }) {
   const nameOf = (lesson, at) => lesson.name || t("Pupil {number}", { number: at + 1 });
   const erase = (lesson) => async () => (await confirmed(t("Delete these boxes for good?"), t("Delete"))) && remove(`/lessons/${lesson.id}`);
   const headings = [t("Name"), t("Game"), t("Rule"), t("Teacher"), t("Games"), t("Latest score"), ""];
+  let latest = [];
+  const filter = select([[null, t("All games")], ...GAMES.map((game) => [game, titleOf(game)])], null, () => plot());
+  const plot = () => chart.update(latest.flatMap((lesson, at) =>
+    ([null, lesson.game].includes(filter.chosen()) ? [{ name: nameOf(lesson, at), points: lesson.curve }] : [])));
   follow("/lessons", signal, ({ lessons }) => {
-    chart.update(lessons.map((lesson, at) => ({ name: nameOf(lesson, at), points: lesson.curve })));
+    latest = lessons;
+    plot();
     refresh(list, lessons.map((one) => [one.id, one.name, one.game, one.rule, one.person, one.partner]), () => lessons.length
       ? table(t("Pupils"), headings, lessons.map((lesson, at) => [
         h("a", { href: `/lesson/${lesson.id}` }, nameOf(lesson, at)), titleOf(lesson.game), ruleNames()[lesson.rule], teachersOf(lesson),
@@ -39,5 +44,5 @@ export default function classPage({ signal }) {
   return h("div", {}, h("h1", {}, t("Class")),
     h("div", { class: "columns sidebar" },
       h("section", { class: "card stack" }, h("h2", {}, t("Joining")), invitation()),
-      h("div", { class: "stack loose" }, card(t("Everyone's matchboxes"), chart.element), card(t("Pupils"), list))));
+      h("div", { class: "stack loose" }, card(t("Everyone's matchboxes"), field(t("Game"), filter), chart.element), card(t("Pupils"), list))));
 }

@@ -38,7 +38,7 @@ export default async function historyPage() {
       [when(entry.touched), entry.place !== "browser" && h("small", {}, " ", t("in the terminal"))],
       ...(status.teacher ? [iconButton("remove", t("Delete"), erase(entry))] : []),
     ]);
-    const headings = [t("Game"), t("Players"), t("Result"), t("Moves"), t("When"), ...(status.teacher ? [""] : [])];
+    const headings = [t("Game"), t("Players"), t("Result"), t("Plies"), t("When"), ...(status.teacher ? [""] : [])];
     put(body, rows.length ? table(t("Games"), headings, rows) : h("p", {}, t("No games yet."), " ", h("a", { href: "/" }, t("Choose a game"))),
       more && button(t("Show more"), load));
   }

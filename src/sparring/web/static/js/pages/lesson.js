@@ -13,7 +13,8 @@ import { show, showError } from "../router.js";
 import { describeGame, titleOf } from "../server.js";
 
 const FLAT_OUT = 1e9;
-const GAMES = ["sticks", "hexapawn", "tic-tac-toe"];
+const FEW_BOXES = 50; // With more, the curve goes above them.
+export const GAMES = ["sticks", "hexapawn", "tic-tac-toe"];
 
 export const ruleNames = () => ({ robot: t("The LEGO robot's"), menace: t("MENACE's"), gardner: t("Gardner's") });
 
@@ -45,15 +46,16 @@ class Lesson {
       partner: card(t("In the background"), this.partner.element),
       second: h("details", { class: "card" }, h("summary", {}, t("The second set of boxes")), this.shelves[1].element),
     };
+    const shelves = [card(t("The boxes"), this.shelves[0].element), card(t("How it is going"), this.counts, this.chart.element)];
     this.element = h("div", { class: "stack loose" },
       h("div", { class: "heading" }, h("h1", {}, t("Matchboxes")),
         h("div", { class: "row" }, this.controls, button(t("Reset the boxes"), () => this.reset(), { icon: "undo" }))),
-      h("div", { class: "card stack" }, this.choices,
+      h("div", { class: "card stack plan" }, this.choices,
         h("p", { class: "muted" }, t("There is a box for each position, with beads for its moves. The machine draws a bead to choose its move."), " ", ruleText(state.rule)),
         compilingNotice(signal, () => this.state.pace > 10 && !this.busy)),
       h("div", { class: "columns lesson" },
         h("div", { class: "stack loose" }, this.cards.own, this.cards.partner),
-        h("div", { class: "stack loose" }, card(t("The boxes"), this.shelves[0].element), card(t("How it is going"), this.counts, this.chart.element), this.cards.second)));
+        h("div", { class: "stack loose" }, boxes.length > FEW_BOXES ? shelves.reverse() : shelves, this.cards.second)));
     this.hear(state);
     follow(this.path, signal, (news) => this.hear(news), showError);
   }

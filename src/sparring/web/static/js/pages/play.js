@@ -1,7 +1,7 @@
 // A game at a table. The server's events are the only truth here, so every tab shows the same.
 
 import { follow, get, post } from "../api.js";
-import { announce, h, put, say, toast } from "../dom.js";
+import { announce, h, put, say, sentence, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { Actions, helpAllowed, tryAgain } from "../parts/actions.js";
 import { compilingNotice } from "../parts/compiling.js";
@@ -10,10 +10,9 @@ import { MoveList, stepper } from "../parts/movelist.js";
 import { Players } from "../parts/players.js";
 import { Review } from "../parts/review.js";
 import { moveName, Stage, valueText } from "../parts/stage.js";
-import { choiceName } from "../parts/settings.js";
 import { recall, remember } from "../prefs.js";
 import { showError } from "../router.js";
-import { describeGame } from "../server.js";
+import { describeGame, settingsText } from "../server.js";
 
 const BACKLOG = 5; // With more pictures waiting than this, the board jumps to the last.
 const MOVES_TOLD = 4;
@@ -43,7 +42,7 @@ class Play {
   build() {
     const { game, signal, stage } = this;
     const flips = game.board && !game.board.gravity && !["pile", "tiles"].includes(game.board.style);
-    const variant = game.settings.variant && h("small", {}, choiceName(game.settings.variant.value));
+    const variant = h("small", {}, settingsText(game.game));
     return h("div", { class: "play" },
       h("div", { class: "main" }, stage.element, this.past),
       h("div", { class: "panel card" },
@@ -110,8 +109,12 @@ class Play {
     put(this.past);
     stage.allow(own);
     const note = this.moves.findLast(({ seat }) => seat >= 0)?.note;
-    if (note && !stage.note.textContent) stage.tell(note);
+    if (note && !stage.note.textContent) stage.tell(sentence(note));
     if (own && stage.sliding && this.moves.every(({ seat }) => seat !== state.position.turn)) stage.tell(t("Slide with the arrow keys, or swipe."));
+    if (own && !stage.sliding && this.game.board?.style === "tiles") {
+      const tile = state.position.moves[0].move.match(/^\d+/)?.[0];
+      stage.tell(tile ? t("Pick an empty cell for the new {tile}.", { tile }) : t("Pick an empty cell. Chance decides which tile lands there."));
+    }
     this.reviewed?.point(state.plies);
     this.think();
   }
@@ -171,7 +174,7 @@ class Play {
     const { game, state } = this;
     const fresh = !this.reviewed;
     this.reviewed ??= new Review(game, {
-      plies: state.plies, mine: state.mine, scores: state.position.over && state.scores,
+      plies: state.plies, rounds: this.list.rows.length, mine: state.mine, scores: state.position.over && state.scores,
       page: (first) => get(`${this.path}/review?first=${first}`, this.signal),
       number: (ply) => `${this.list.numbers[ply]}.`,
       look: (ply, verdict) => this.look(this.list.settled(ply, 1), verdict),

@@ -4,13 +4,13 @@ import { API, get, post } from "../api.js";
 import { h, refresh } from "../dom.js";
 import { t, tn } from "../i18n.js";
 import { openTable, chosenLevel } from "../pages/gallery.js";
+import { go } from "../router.js";
 import { status } from "../server.js";
 import { button, confirmed, field, icon, linkBox, qrCode, select } from "./controls.js";
 import { sitterName } from "./players.js";
 import { moveName } from "./stage.js";
 
 const PACES = [0.5, 1, 2, 5, 15, 50];
-const isPerson = (agent) => agent === "human" || agent === "guest";
 
 export const helpAllowed = (state) => state.over || !state.mine.length || !state.seats.some(({ agent }) => agent === "guest");
 
@@ -37,8 +37,8 @@ export class Actions {
 
   set(state) {
     this.state = state;
-    refresh(this.alerts, [state.offer, state.trouble, state.seats, state.over], () =>
-      !state.over && [this.offer(), this.trouble(), state.seats.map((seat, at) => seat.link && this.invitation(seat, at))]);
+    refresh(this.alerts, [state.offer, state.trouble, state.seats, state.over, state.rematch], () =>
+      state.over ? this.rematchOffer() : [this.offer(), this.trouble(), state.seats.map((seat, at) => seat.link && this.invitation(seat, at))]);
     refresh(this.element, [state.over, state.mine, state.pace], () => [
       state.over ? this.afterwards() : state.pace !== null && state.place === "browser" ? this.watching() : state.mine.length > 0 && this.playing(),
       this.game.name === "draughts" && (state.over || !state.mine.length) && [
@@ -79,14 +79,23 @@ export class Actions {
 
   afterwards() {
     const { game, state, page } = this;
-    const agents = state.seats.map(({ agent }, seat) => (!isPerson(agent) ? agent : state.mine.includes(seat) ? "human" : "guest"));
+    const agents = state.seats.map(({ agent }) => agent);
     const [seconds, increment] = state.time_control ?? [];
-    const again = () => openTable({ game: game.game, seats: agents, position: state.start, clock: seconds ? { seconds, increment } : null });
+    const again = () => agents.includes("guest") ? this.rematch() : openTable({ game: game.game, seats: agents, position: state.start, clock: seconds ? { seconds, increment } : null });
     return [
       state.mine.length > 0 && button(t("Play again"), again, { class: "primary" }),
       button(t("Review"), () => page.review()),
       h("a", { class: "button", href: `/new/${encodeURIComponent(game.game)}` }, t("New game")),
     ];
+  }
+
+  async rematch() {
+    await go(`/play/${(await this.act("rematch")).id}`);
+  }
+
+  rematchOffer() {
+    return this.state.rematch && this.state.mine.length > 0 &&
+      h("div", { class: "alert offer" }, h("p", {}, t("A rematch is waiting.")), button(t("Accept"), () => this.rematch(), { class: "primary" }));
   }
 
   offer() {
@@ -97,7 +106,7 @@ export class Actions {
     if (state.mine.every((one) => agreed.includes(one))) {
       return h("div", { class: "alert" }, h("p", {}, t("Waiting for an answer to the offer.")), button(t("Withdraw"), () => this.act("decline")));
     }
-    return h("div", { class: "alert" },
+    return h("div", { class: "alert offer" },
       h("p", {}, kind === "draw" ? t("{name} offers a draw.", { name }) : t("{name} asks to take a move back.", { name })),
       h("div", { class: "row" }, button(t("Accept"), () => this.act(kind), { class: "primary" }), button(t("Decline"), () => this.act("decline"))));
   }

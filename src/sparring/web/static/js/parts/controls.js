@@ -78,10 +78,10 @@ export const confirmed = (question, yes) =>
 
 export function table(caption, headings, rows) {
   return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": caption },
-    h("table", {},
+    h("table", { class: headings.length > 4 ? "wide-table" : null },
       h("thead", {}, h("tr", {}, headings.map((text) =>
         h("th", { scope: "col" }, text || h("span", { class: "unseen" }, t("Actions")))))),
-      h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))))));
+      h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell, at) => h("td", { "data-heading": headings[at] || null }, cell)))))));
 }
 
 export const qrCode = (link) =>

@@ -9,16 +9,16 @@ import { moveName, valueText } from "./stage.js";
 const MOST_SHOWN = 6;
 
 /**
- * `source` has `plies`; `page(first)`, which fetches verdicts; `number(ply)`; `look(ply, verdict)`, which shows a
+ * `source` has `plies`, and `rounds` as its moves are numbered; `page(first)`, which fetches verdicts; `number(ply)`; `look(ply, verdict)`, which shows a
  * position; `retry(ply, seat)`; and optionally `scores` if the game was played out, and `mine`, the seats of interest.
  */
 export class Review {
   constructor(game, source) {
-    Object.assign(this, { game, source, verdicts: [] });
+    Object.assign(this, { game, source, verdicts: [], scale: source.rounds / source.plies || 1 });
     this.chart = new Chart({
-      label: t("The chances over the game"), xLabel: t("Moves made"), height: 200,
+      label: t("The chances over the game"), xLabel: t("Move"), height: 200,
       yText: game.shares_point ? percent : compact, yRange: game.shares_point ? [0, 1] : null,
-      onPick: (ply) => source.look(Math.round(ply)),
+      onPick: (move) => source.look(Math.round(move / this.scale)),
     });
     this.progress = h("p", { class: "muted", role: "status" });
     this.list = h("ol", { class: "turning-points" });
@@ -67,9 +67,10 @@ export class Review {
     const series = this.series();
     const marks = this.turningPoints().flatMap(({ ply, seat, mark }) => {
       const point = series[series.length > 1 ? seat : 0]?.points.find(([x]) => x === ply);
-      return point ? [{ x: ply, y: point[1], kind: mark === "??" ? "blunder" : "mistake" }] : [];
+      return point ? [{ x: ply * this.scale, y: point[1], kind: mark === "??" ? "blunder" : "mistake" }] : [];
     });
-    this.chart.update(series, { marks, cursor, xMax: this.source.plies });
+    const scaled = series.map(({ name, points }) => ({ name, points: points.map(([x, y]) => [x * this.scale, y]) }));
+    this.chart.update(scaled, { marks, cursor: cursor * this.scale, xMax: this.source.rounds });
   }
 
   draw() {

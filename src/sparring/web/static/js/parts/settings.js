@@ -1,20 +1,8 @@
 // The fields for a game's settings, made from its own description.
 
 import { h, put, say } from "../dom.js";
-import { t } from "../i18n.js";
-import { describeGame } from "../server.js";
+import { choiceName, describeGame, settingName } from "../server.js";
 import { field, select, toggle } from "./controls.js";
-
-const labels = () => ({
-  pile: t("Sticks in the pile"), take: t("Most to take"), players: t("Players"), misere: t("The last stick loses"),
-  rows: t("Rows"), cols: t("Columns"), k: t("In a row"), gravity: t("Marks fall down"), size: t("Board size"),
-  komi: t("Komi"), evil: t("The evil"), spawn: t("New tiles"), variant: t("Variant"), huffing: t("Huffing"),
-});
-
-export const choiceName = (choice) => ({
-  off: t("None"), blind: t("Blind"), sighted: t("Sighted"), hard: t("1 or 3"), classic: t("1 or 2"),
-  russian: t("Russian"), brazilian: t("Brazilian"), pool: t("Pool"), english: t("English"), poddavki: t("Poddavki"),
-})[choice] ?? String(choice);
 
 /** `onChange` gets the description of the game with its new settings, once the server has accepted them. */
 export function settingsFields(game, onChange) {
@@ -40,7 +28,7 @@ export function settingsFields(game, onChange) {
   }
 
   function control([key, { value, type, choices }]) {
-    const label = labels()[key] ?? key;
+    const label = settingName(key);
     if (type === "bool") return toggle(label, value, (checked) => change(key, checked));
     if (choices.length) return field(label, select(choices.map((one) => [one, choiceName(one)]), value, (one) => change(key, one)));
     inputs[key] = h("input", { type: "number", value, step: type === "int" ? 1 : "any", oninput: () => change(key, inputs[key].value) });

@@ -98,7 +98,10 @@ export class Stage {
   }
 
   async send(text) {
-    if (!this.moves.length) return false;
+    if (!this.moves.length) {
+      this.tell(t("You cannot move in this position."));
+      return false;
+    }
     const { frame } = this;
     this.moves = [];
     this.board?.allow([], this.board.slides);
