@@ -1,5 +1,7 @@
 """Stands before every request: checks where it comes from, who sent it and how large it is."""
 
+import asyncio
+import contextlib
 import ipaddress
 import secrets
 from collections.abc import Collection
@@ -22,6 +24,7 @@ API = "/api/v1"
 _KEY, _VISITOR = "sparring_key", "sparring_visitor"
 _YEAR = 365 * 24 * 3600
 _POLICY_VIOLATION = 1008
+_LARGE_BODIES = {"read": limits.PDN_BYTES, "frames": limits.FRAME_BYTES}  # By the last word of the route.
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'",
@@ -68,7 +71,8 @@ class Guard:
             if "key" in request.query_params and scope["type"] == "http" and not _for_programs(request):
                 rest = request.url.remove_query_params("key")  # It is in a cookie now, and must not stay on screen.
                 app = RedirectResponse("/" + rest.path.lstrip("/\\") + (rest.query and f"?{rest.query}"), 303)
-            await app(scope, receive, send_with_headers)
+            with contextlib.suppress(asyncio.CancelledError):  # Ctrl-C came in mid-request.
+                await app(scope, receive, send_with_headers)
 
     def _check_source(self, request: HTTPConnection) -> None:
         """Another site can point a name of its own at this address, but cannot make its pages come from here."""
@@ -125,7 +129,7 @@ def _refusing(request: HTTPConnection, refusal: Refusal) -> Response:
 
 async def _whole_body(request: HTTPConnection, receive: Receive) -> Receive:
     """Read the body, or refuse it as soon as it is known to be too large."""
-    most = limits.PDN_BYTES if request.scope["path"] == f"{API}/pdn/read" else limits.BODY_BYTES
+    most = _LARGE_BODIES.get(request.scope["path"].rpartition("/")[2], limits.BODY_BYTES)
     declared, body, more = request.headers.get("content-length", ""), bytearray(), True
     size = int(declared[:18]) if declared.isdecimal() else 0
     while more and max(size, len(body)) <= most:
