@@ -17,13 +17,18 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser_options():
+    return []
+
+
+@pytest.fixture(scope="module")
+def browser(browser_options):
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if program is None:
         pytest.skip("Chromium is not on the path")
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=QUIET)
+        yield driver.chromium.launch(executable_path=program, args=QUIET + browser_options)
 
 
 @pytest.fixture

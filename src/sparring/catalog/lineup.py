@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterator, Sequence
 
-from sparring.catalog.agents import find_agent
+from sparring.catalog.agents import HUMAN, find_agent
 from sparring.core.agent import Agent, Entrant, optionally
 from sparring.core.errors import SettingError
 from sparring.core.language import tr, trn
@@ -40,6 +40,16 @@ def check_seats(game: Game, count: int) -> None:
         else tr("Give one for each seat.")
     )
     raise SettingError(f"{cause} {remedy}")
+
+
+def fill_seats(game: Game, agents: Sequence[str]) -> list[str]:
+    """If seats are left over, a person takes the first and `best` the rest."""
+    names = [HUMAN if name.strip().lower() == HUMAN else name for name in agents]
+    if len(names) < game.seats and HUMAN not in names:
+        names.insert(0, HUMAN)
+    names += ["best"] * (game.seats - len(names))
+    check_seats(game, len(names))
+    return names
 
 
 @contextlib.contextmanager

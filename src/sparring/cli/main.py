@@ -13,7 +13,23 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import analyse, boxes, check, compare, engine, games, info, match, output, play, replay, serve, train
+from sparring.cli import (
+    analyse,
+    boxes,
+    check,
+    compare,
+    engine,
+    games,
+    info,
+    match,
+    output,
+    play,
+    replay,
+    see,
+    serve,
+    table,
+    train,
+)
 from sparring.core import language
 from sparring.core.errors import GameError, SparringError, UnsolvedError, unknown
 
@@ -35,6 +51,8 @@ for command in (
     check.perft,
     engine.engine,
     engine.endgames,
+    see.see,
+    table.table,
 ):
     app.command()(command)
 

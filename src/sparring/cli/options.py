@@ -33,6 +33,17 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="A learner's setting, such as alpha=0.5. Repeats."),
 ]
+Seats = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[AGENT]...",
+        help="Who sits in each seat; human is you. If seats are left over, you take the first and best the rest.",
+    ),
+]
+Corners = Annotated[
+    str | None,
+    typer.Option(metavar="X,Y ...", help="The playing area's four corners in pixels, clockwise from the top left."),
+]
 RecordFile = Annotated[
     Path | None, typer.Option("--record", metavar="FILE", parser=user_path, help="Add the games to this record.")
 ]

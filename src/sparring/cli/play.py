@@ -10,13 +10,7 @@ from sparring.core.settings import require
 
 def play(
     game: options.GameName,
-    agents: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[AGENT]...",
-            help="Who sits in each seat; human is you. If seats are left over, you take the first and best the rest.",
-        ),
-    ] = None,
+    agents: options.Seats = None,
     text: options.PositionText = None,
     pace: Annotated[
         float | None,
@@ -32,7 +26,7 @@ def play(
     """Play in the terminal, or watch an agent play."""
     from sparring.arena.contest import Played
     from sparring.catalog.agents import HUMAN, find_agent
-    from sparring.catalog.lineup import check_seats, lineup
+    from sparring.catalog.lineup import fill_seats, lineup
     from sparring.catalog.replays import recording
     from sparring.cli.terminal.person import Person
     from sparring.cli.terminal.screen import open_screen
@@ -45,11 +39,7 @@ def play(
     require("--pace", pace, 0.01, 1_000_000)
     position, seed = options.position(game, text), seed_or_new(seed)
     chosen = position.game
-    names = [HUMAN if name.strip().lower() == HUMAN else name for name in agents or ()]
-    if len(names) < chosen.seats and HUMAN not in names:
-        names.insert(0, HUMAN)
-    names += ["best"] * (chosen.seats - len(names))
-    check_seats(chosen, len(names))
+    names = fill_seats(chosen, agents or ())
     adviser = find_agent(hint, chosen, seed) if HUMAN in names else None
 
     with (

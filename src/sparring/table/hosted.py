@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
 
-from sparring.arena.schedule import has_winners
 from sparring.catalog.agents import HUMAN
 from sparring.core import stopping
 from sparring.core.agent import Agent, Entrant, optionally
@@ -149,7 +148,7 @@ class HostedTable:
                 self._wind()
                 self._interrupt()
             else:
-                self._conclude(Verdict("agreed", None, (self._share(self.game.seats),) * self.game.seats))
+                self._conclude(Verdict("agreed", None, (1 / self.game.seats,) * self.game.seats))
             self._go_on()
 
     def decline(self, seats: Collection[int]) -> None:
@@ -183,16 +182,8 @@ class HostedTable:
     def _speaker(self, seats: Collection[int]) -> int:
         return self.sitting.position.turn if self.sitting.position.turn in seats else min(seats)
 
-    def _share(self, winners: int) -> float:
-        rules = self.game._rules
-        return 1 / winners if rules._shares_point else sum(self.sitting.position.scores) / rules.seats
-
     def _lose(self, reason: Literal["resigned", "time"], seat: int) -> None:
-        """The others share the point. In a game for points, those stand."""
-        rules, scores = self.game._rules, self.sitting.position.scores
-        if has_winners(rules) and rules._shares_point:
-            scores = tuple(self._share(rules.seats - 1) * (other != seat) for other in range(rules.seats))
-        self._conclude(Verdict(reason, seat, scores))
+        self._conclude(self.sitting.loss(reason, seat))
         self._changed()
 
     def _conclude(self, verdict: Verdict) -> None:

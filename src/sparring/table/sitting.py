@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from sparring.arena.contest import forfeited
+from sparring.arena.schedule import has_winners
 from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, too_long
 from sparring.core.errors import Forfeit
 from sparring.core.position import Move, Position
@@ -60,6 +61,10 @@ class Undo(BaseException):
     """Raised by a seat to go back to the last position in which its agent moved."""
 
 
+class Resign(BaseException):
+    """Raised by a seat to give the game up."""
+
+
 class Step(NamedTuple):
     """A move, with the position that it was made in. A move that is made later has a higher `serial`."""
 
@@ -84,7 +89,7 @@ class Sitting:
         self.steps: list[Step] = []
         self.forfeit: str | None = None
         self.verdict: Verdict | None = None
-        self._listeners, self._journal = listeners, journal
+        self.listeners, self._journal = list(listeners), journal
         self._chance, self._serials = begin([], seed), itertools.count(1)
 
     @property
@@ -130,6 +135,13 @@ class Sitting:
             self.position, self._chance, self.steps = gone[0].position, gone[0].chance, self.steps[:ply]
         self._tell(event)
 
+    def loss(self, reason: Literal["resigned", "time"], seat: int) -> Verdict:
+        """The others share the point. In a game for points, those stand."""
+        rules = self.position.game._rules
+        if not (has_winners(rules) and rules._shares_point):
+            return Verdict(reason, seat, self.position.scores)
+        return Verdict(reason, seat, tuple((other != seat) / (rules.seats - 1) for other in range(rules.seats)))
+
     def end(self, verdict: Verdict | None = None, forfeit: str | None = None) -> None:
         event = Ended(self.position, forfeit, verdict)
         self._journal(event)
@@ -151,6 +163,8 @@ class Sitting:
                 players.follow(self.steps)
         except Leave:
             pass
+        except Resign:
+            verdict = self.loss("resigned", self.position.turn)
         except Forfeit as error:
             verdict, forfeit = Verdict("forfeit", self.position.turn, forfeited(self.position)), str(error)
         finally:
@@ -165,7 +179,7 @@ class Sitting:
         self.position = reached
 
     def _tell(self, event: Event) -> None:
-        for listener in self._listeners:
+        for listener in self.listeners:
             listener(event)
 
 

@@ -7,6 +7,7 @@ from sparring.core.language import tr
 from sparring.core.position import Game, Position
 from sparring.core.rules import CHANCE
 from sparring.core.units import write_number
+from sparring.table.sitting import Verdict
 
 
 def seat_name(game: Game, seat: int) -> str:
@@ -52,6 +53,20 @@ def result(game: Game, scores: Sequence[float]) -> str:
     if len(names) > 1:
         return tr("{seats} share the win", seats=tr(" and ").join(names))
     return tr("{seat} wins", seat=names[0]) if names else tr("a draw")
+
+
+def ending(game: Game, verdict: Verdict) -> str:
+    if verdict.seat is None:
+        return tr("Game over: a draw by agreement.")
+    seat = capital(seat_name(game, verdict.seat))
+    cause = {
+        "resigned": tr("{seat} resigned.", seat=seat),
+        "time": tr("{seat} ran out of time.", seat=seat),
+        "forfeit": tr("{seat} forfeited.", seat=seat),
+    }[verdict.reason]
+    if not (has_winners(game._rules) and game._rules._shares_point):
+        return " ".join([tr("Game over."), cause] if game.seats > 1 or verdict.reason == "time" else [tr("Game over.")])
+    return " ".join([tr("Game over: {result}.", result=result(game, verdict.scores)), cause])
 
 
 def _joined(*sentences: str) -> str:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from sparring.catalog.agents import HUMAN
 from sparring.catalog.games import in_full
@@ -35,6 +36,7 @@ class Place:
     used: float = field(default_factory=time.monotonic)
     gone: bool = False
     rematch: str | None = None
+    lookouts: dict[tuple[int, ...], Any] = field(default_factory=dict)  # The camera of each screen's seats.
 
 
 def seats_of(visitor: Visitor, owner: str, setting: Setting) -> list[int]:

@@ -7,6 +7,7 @@ from sparring.core.language import tr
 
 BODY_BYTES = 1 << 18
 PDN_BYTES = 8 << 20
+FRAME_BYTES, FRAME_PIXELS, PICTURES_AT_ONCE = 8 << 20, 25_000_000, 4
 PDN_GAMES = 20_000
 NAME_LENGTH = 40
 TEXT_LENGTH = 20_000  # Of a position, which may be a list of moves.

@@ -5,12 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 from sparring.arena.schedule import has_winners
-from sparring.core.language import tr
-from sparring.core.position import Game
-from sparring.table import status
 from sparring.table.history import Setting
 from sparring.table.hosted import GUEST, HostedTable
-from sparring.table.sitting import Verdict
+from sparring.table.status import ending
 from sparring.web.frames import frame, picture
 from sparring.web.hall import seats_of
 from sparring.web.site import Site
@@ -55,20 +52,6 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
         "between": [picture(after.position, step[:2]) for step, after in pairwise(recent)],
         "position": shown,
     }
-
-
-def ending(game: Game, verdict: Verdict) -> str:
-    if verdict.seat is None:
-        return tr("Game over: a draw by agreement.")
-    seat = status.capital(status.seat_name(game, verdict.seat))
-    cause = {
-        "resigned": tr("{seat} resigned.", seat=seat),
-        "time": tr("{seat} ran out of time.", seat=seat),
-        "forfeit": tr("{seat} forfeited.", seat=seat),
-    }[verdict.reason]
-    if not (has_winners(game._rules) and game._rules._shares_point):
-        return " ".join([tr("Game over."), cause] if game.seats > 1 or verdict.reason == "time" else [tr("Game over.")])
-    return " ".join([tr("Game over: {result}.", result=status.result(game, verdict.scores)), cause])
 
 
 def sitters(setting: Setting) -> list[dict[str, Any]]:

@@ -12,10 +12,10 @@ from sparring.core.errors import SettingError
 from sparring.core.language import tr
 from sparring.core.position import Move, Position
 from sparring.formats.pdn import tags as tagging
-from sparring.formats.pdn.games import PdnGame
 from sparring.formats.pdn.writing import text_of
 from sparring.table.coach import judged
-from sparring.table.hosted import GUEST, PEOPLE, HostedTable, OutOfTurn
+from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
+from sparring.table.visit import as_pdn
 from sparring.web.frames import frame
 from sparring.web.hall import seats_of
 from sparring.web.jobs import RUN
@@ -103,16 +103,5 @@ def pdn(table: str, site: Here, visitor: Who) -> PlainTextResponse:
     hosted = site.hall.find(table, visitor).table
     tagging.check_game(hosted.game)
     with hosted.lock:
-        start, moves, scores, setting = (
-            hosted.sitting.start,
-            hosted.sitting.moves,
-            hosted.sitting.scores,
-            hosted.setting,
-        )
-    tags = {"Date": time.strftime("%Y.%m.%d", time.localtime(setting.began))}
-    tags |= {
-        hosted.game._rules.seat_name(at): seat.name or ("?" if seat.agent in PEOPLE else seat.agent)
-        for at, seat in enumerate(setting.seats)
-    }
-    tags |= {"Result": tagging.result_of(scores)} if scores else {}
-    return PlainTextResponse(text_of(PdnGame.of(start, moves, tags)), headers=attachment(f"sparring-{table}.pdn"))
+        game = as_pdn(hosted.sitting, hosted.setting)
+    return PlainTextResponse(text_of(game), headers=attachment(f"sparring-{table}.pdn"))

@@ -26,7 +26,7 @@ from sparring.web.hall import seats_of
 from sparring.web.judges import best_for
 from sparring.web.routes.common import TEACHER_ONLY, Body, Here, Long, Name, Short, Who, admitted
 from sparring.web.site import Site
-from sparring.web.table_state import ending, sitters, state_of
+from sparring.web.table_state import sitters, state_of
 from sparring.web.visitors import Visitor
 
 router = APIRouter(prefix="/tables")
@@ -112,7 +112,7 @@ def _entry(site: Site, visitor: Visitor, record: Record) -> dict[str, Any]:
         if scores and has_winners(game._rules) and (game._rules._shares_point or not record.verdict):
             entry |= {"winners": status.winners(scores), "result": status.capital(status.result(game, scores))}
         elif record.verdict and has_winners(game._rules):
-            entry["result"] = ending(game, record.verdict)
+            entry["result"] = status.ending(game, record.verdict)
     return entry
 
 

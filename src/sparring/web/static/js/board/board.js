@@ -43,7 +43,7 @@ export class Board {
     this.mark();
   }
 
-  /** `advice` may have a `hint` path, and `values` with a path, a text and a grade each. */
+  /** `advice` may have a `hint` path, `wrong` cells, and `values` with a path, a text and a grade each. */
   advise(advice) {
     this.advice = { ...this.advice, ...advice };
     this.mark();
@@ -151,6 +151,7 @@ export class Board {
       !obvious && !advice.values && next.map((cell) =>
         layout.looks[frame.cells[cell]].figure && !pile ? ring(layout, cell, "target") : dot(layout, cell, "target", pile ? 8 : 14)),
       picking.movesPieces && !picked.length && !forced.length && next.map((cell) => ring(layout, cell, "movable")),
+      advice.wrong?.map((cell) => ring(layout, cell, "played")),
       advice.hint && pointer(layout, advice.hint, "hint"),
       advice.played && pointer(layout, advice.played, "played"),
       advice.values?.map(({ path, text, grade }) => badge(layout, path, text, grade)));

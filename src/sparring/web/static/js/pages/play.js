@@ -8,6 +8,7 @@ import { compilingNotice } from "../parts/compiling.js";
 import { button, iconButton, toggle } from "../parts/controls.js";
 import { MoveList, stepper } from "../parts/movelist.js";
 import { Players } from "../parts/players.js";
+import { RealBoard } from "../parts/realboard.js";
 import { Review } from "../parts/review.js";
 import { moveName, Stage, valueText } from "../parts/stage.js";
 import { recall, remember } from "../prefs.js";
@@ -16,6 +17,7 @@ import { describeGame, settingsText } from "../server.js";
 
 const BACKLOG = 5; // With more pictures waiting than this, the board jumps to the last.
 const MOVES_TOLD = 4;
+const SIDE_OF_KIND = [0, 1, 2, 1, 2, 0]; // In draughts: empty, two men, two kings and a light square.
 
 class Play {
   constructor(game, state, signal) {
@@ -33,6 +35,7 @@ class Play {
       this.think();
     });
     this.below = h("div", { class: "below" });
+    this.cameraButton = button(t("Play on a real board"), () => this.useCamera(!this.watching), { icon: "camera" });
     this.element = this.build();
     if (state.mine.length && state.mine.every((seat) => game.seats[seat].top)) this.flip();
     this.hear(state);
@@ -47,11 +50,28 @@ class Play {
       h("div", { class: "main" }, stage.element, this.past),
       h("div", { class: "panel card" },
         h("h1", {}, game.title, " ", variant), this.players.element, this.status,
-        compilingNotice(signal, () => this.state.thinking || this.asking), this.actions.alerts, this.actions.element,
+        compilingNotice(signal, () => this.state.thinking || this.asking), this.actions.alerts, this.actions.element, this.cameraButton,
         this.list.element, stepper(signal, (way) => this.step(way), flips && iconButton("flip", t("Flip the board"), () => this.flip())),
         this.thoughtsToggle, this.thoughts, stage.typing(),
         h("details", {}, h("summary", {}, t("Rules")), game.rules.map((text) => h("p", {}, text)))),
       this.below);
+  }
+
+  /** The board on the page then shows the game as it is understood, with a mark wherever the camera disagrees. */
+  useCamera(on) {
+    this.watching?.abort();
+    this.watching = on ? new AbortController() : null;
+    this.element.querySelector(".real-board")?.remove();
+    this.element.classList.toggle("filmed", on);
+    this.cameraButton.lastChild.textContent = on ? t("Turn the camera off") : t("Play on a real board");
+    history.replaceState(null, "", location.pathname + (on ? "?camera" : ""));
+    const mark = (seen) => {
+      const kinds = this.stage.frame.cells.map((kind) => SIDE_OF_KIND[kind]);
+      const wrong = kinds.flatMap((kind, cell) => (seen && seen[cell] !== kind ? [cell] : []));
+      if (String(wrong) !== String(this.stage.board.advice.wrong ?? [])) this.stage.board.advise({ wrong });
+    };
+    if (on) this.element.prepend(new RealBoard(this.path, AbortSignal.any([this.signal, this.watching.signal]), mark).element);
+    else mark(null);
   }
 
   flip() {
@@ -67,6 +87,7 @@ class Play {
     this.list.set(this.moves);
     this.players.set(state);
     this.actions.set(state);
+    this.cameraButton.hidden = this.game.name !== "draughts" || !state.mine.length || (state.over && !this.watching);
     this.thoughtsToggle.hidden = !helpAllowed(state);
     if (before && (moved || before.over !== state.over)) this.tell(fresh);
     if (moved && (state.mine.length || this.viewed > state.plies)) this.viewed = null;
@@ -193,5 +214,7 @@ export default async function play({ id, query, signal }) {
   const invitation = query.get("invitation");
   const state = await (invitation ? post(`/tables/${id}/join`, { invitation, name: recall("name", "") }) : get(`/tables/${id}`));
   if (invitation) history.replaceState(null, "", location.pathname);
-  return new Play(await describeGame(state.game), state, signal).element;
+  const page = new Play(await describeGame(state.game), state, signal);
+  if (query.has("camera") && !page.cameraButton.hidden) page.useCamera(true);
+  return page.element;
 }

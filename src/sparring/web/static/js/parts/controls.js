@@ -20,6 +20,7 @@ const ICONS = {
   step: "M5 5l10 7-10 7zM19 5v14",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   remove: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
   up: "M12 20V5M5 12l7-7 7 7",
   down: "M12 4v15M5 12l7 7 7-7",
   left: "M20 12H5M12 5l-7 7 7 7",

@@ -1,0 +1,59 @@
+"""`sparring see`."""
+
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from sparring.cli import options, output
+from sparring.core.errors import FileError, unknown
+from sparring.core.language import tr
+from sparring.formats.atomic import replacing, user_path
+
+_TURNS = {"white": "W", "w": "W", "black": "B", "b": "B"}
+
+
+def see(
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", parser=user_path, help="A JPEG, PNG or WebP picture.")],
+    more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
+    corners: options.Corners = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", parser=user_path, help="Write the picture with what was seen drawn on."),
+    ] = None,
+    turn: Annotated[str, typer.Option(metavar="white|black", help="Who is to move in the FEN.")] = "white",
+    as_json: options.Json = False,
+) -> None:
+    """Read the position in a photo of a draughts board."""
+    import cv2
+
+    from sparring.vision import finder, pictures
+    from sparring.vision import photo as reading
+    from sparring.web.network import USUAL_PORT
+
+    if more and corners is None:
+        raise FileError(tr("One photo is read at a time. Give just one, in quotes if its name has spaces."))
+    if turn.lower() not in _TURNS:
+        raise unknown("value of --turn", turn, ("white", "black"))
+    options.check_output("--out", out, photo)
+    if out and out.suffix.lower() not in (".jpg", ".jpeg", ".png", ".webp"):
+        raise FileError(tr("{name} is no name for a picture. End it with .jpg, .png or .webp.", name=out))
+    given = None if corners is None else finder.read_corners(" ".join([corners, *(more or ())]))
+    image, scale = pictures.open_picture(photo)
+    seen = reading.see(image, None if given is None else given / scale)
+    if out:
+        with replacing(out) as file:
+            file.write(cv2.imencode(out.suffix.lower(), reading.drawn_on(image, seen))[1].tobytes())
+    fen, cautions = seen.fen(_TURNS[turn.lower()]), reading.cautions(seen)
+    link = fen and f"http://127.0.0.1:{USUAL_PORT}/analysis?fen={quote(fen, safe=':,')}"
+    found = (scale * seen.grid.corners).round(1).tolist()
+    if output.answer({"corners": found, "rows": seen.rows, "fen": fen, "link": link, "warnings": cautions}):
+        return
+    output.say("\n".join(" ".join(row) for row in seen.rows))
+    output.say(tr("Corners: {corners}", corners=" ".join(f"{x:.0f},{y:.0f}" for x, y in found)))
+    for line in cautions:
+        output.say(line)
+    if fen:
+        output.say(f"FEN: {fen}")
+        output.say(tr("Kings are read as men. To analyse it, start `sparring` and open {link}", link=link))

@@ -1,0 +1,1 @@
+"""Cameras and voices, as seats and listeners at the table."""

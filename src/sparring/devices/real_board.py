@@ -1,0 +1,175 @@
+"""The people at a real board, as a seat and a listener. Their moves come from a camera, or are typed."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple, TextIO
+
+from sparring.core.errors import SparringError
+from sparring.core.language import tr
+from sparring.core.position import Move, Position
+from sparring.core.typed import tidy
+from sparring.devices.camera import Frame, Source
+from sparring.table import commentary
+from sparring.table.referee import Referee
+from sparring.table.sitting import Began, Ended, Event, Leave, Moved, Resign, Sitting, Undo, Undone
+from sparring.table.status import describe, ending
+from sparring.vision.grid import Points
+
+_WORDS = {
+    "yes": ("y", "yes", "ok", "да", "д"),
+    "no": ("n", "no", "нет", "н"),
+    "undo": ("<", "u", "undo", "back", "назад"),
+    "swap": ("swap", "поменять"),
+    "resign": ("resign", "сдаюсь"),
+    "quit": ("q", "quit", "exit", "выход"),
+    "look": ("", "look", "смотри"),
+}
+_PIPE_SECONDS = 0.3
+
+
+class Camera(NamedTuple):
+    """With `manual`, it looks only when it is told to."""
+
+    source: Source
+    corners: Points | None = None
+    manual: bool = False
+
+
+class Typist:
+    """Lines of input, as they come. At its end there is None."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self.present = bool(stream and stream.isatty())
+        self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self.ended = False
+        threading.Thread(target=self._read, args=(stream,), daemon=True).start()
+
+    def _read(self, stream: TextIO | None) -> None:
+        try:
+            # Unbuffered, since a thread that waits in a buffer's lock would crash the interpreter's exit.
+            raw = getattr(getattr(stream, "buffer", None), "raw", None)
+            for line in (data.decode(stream.encoding, "replace") for data in raw) if raw and stream else stream or ():
+                self._lines.put(tidy(line))
+        except (OSError, ValueError):
+            pass
+        finally:
+            self._lines.put(None)
+
+    def line(self, seconds: float) -> str | None:
+        try:
+            found = None if self.ended else self._lines.get(timeout=seconds)
+        except queue.Empty:
+            return None
+        self.ended = found is None
+        return found
+
+
+class RealBoard:
+    def __init__(
+        self, sitting: Sitting, people: list[int], camera: Camera | None, typist: Typist, say: Callable[[str], None]
+    ) -> None:
+        self._sitting, self._people, self._camera, self._typist, self._say = sitting, people, camera, typist, say
+        self._referee = Referee(sitting, people, say) if camera else None
+        self._found: deque[Move] = deque()
+        self._frame: Frame | None = None
+        self._awaited: Move | None = None
+        self.questions = 0
+
+    def choose(self, position: Position) -> Move:
+        while not self._found:
+            self._attend()
+        return self._found.popleft()
+
+    def hear(self, event: Event) -> None:
+        steps = self._sitting.steps
+        if isinstance(event, Moved):
+            self._say(commentary.on_a_move(*steps[-1][:2], own=event.seat not in self._people))
+        elif isinstance(event, Undone):
+            self._found.clear()
+            self._say(
+                tr("The move is taken back. Put the pieces back as they were.")
+                if event.plies
+                else tr("There is nothing to undo.")
+            )
+        elif isinstance(event, Ended):
+            if event.verdict or event.position.over:
+                self._say(ending(event.position.game, event.verdict) if event.verdict else describe(event.position))
+            return
+        if isinstance(event, Began):
+            self._say(describe(event.position))
+        agents_turn = event.position.turn >= 0 and event.position.turn not in self._people
+        typed_in = isinstance(event, Moved) and event.seat in self._people
+        while self._referee and agents_turn and not typed_in and not self._referee.in_step:
+            try:
+                self._attend()
+            except (Undo, Resign):
+                self._say(tr("Make my move on the board first."))
+
+    def _attend(self) -> None:
+        """One picture, or one typed line."""
+        camera, referee, typist = self._camera, self._referee, self._typist
+        if not (camera and referee):
+            if (line := typist.line(_PIPE_SECONDS)) is None and typist.ended:
+                raise Leave
+            self._obey(line)
+            return
+        asking = referee.question is not None and referee.question != self._awaited
+        if asking:
+            self._awaited, self.questions = referee.question, self.questions + 1
+        if camera.source.live:
+            line = typist.line(0)
+        else:  # A recording does not run away while someone answers, or is yet to say "look now".
+            while (
+                line := typist.line(_PIPE_SECONDS * (asking or camera.manual))
+                if typist.present or asking or camera.manual
+                else None
+            ) is None:
+                if typist.ended or not (camera.manual or (asking and typist.present)):
+                    break
+        if line is not None:
+            self._obey(line)
+        elif camera.manual and typist.ended:
+            raise Leave
+        else:
+            self._look(camera, referee, now=False)
+
+    def _look(self, camera: Camera, referee: Referee, *, now: bool) -> None:
+        if not (now and camera.source.live and self._frame):
+            try:
+                frame = next(camera.source.frames)
+            except StopIteration:
+                if (line := self._typist.line(0 if self._typist.present else _PIPE_SECONDS)) is None:
+                    raise Leave from None
+                self._obey(line or None)
+                return
+            if frame and self._frame is None and camera.corners is not None:
+                referee.eyes.place(camera.corners / frame.scale)
+            self._frame = frame or self._frame
+            if frame is None or (camera.manual and not now):
+                return
+        assert self._frame
+        self._found.extend(referee.look(self._frame.image, self._frame.seconds, settled=now or self._frame.settled))
+
+    def _obey(self, line: str | None) -> None:
+        """Text that is a legal move is played, even if it is also a command."""
+        if line is None:
+            return
+        position, referee = self._sitting.position, self._referee
+        word = next((word for word, forms in _WORDS.items() if line.lower() in forms), None)
+        try:
+            if position.turn in self._people and (word is None or line in position.moves()):
+                self._found.append(position.move(line))
+            elif word in ("quit", "undo", "resign"):
+                raise {"quit": Leave, "undo": Undo, "resign": Resign}[word]
+            elif word is None:
+                self._say(tr("Make my move on the board first."))
+            elif referee and self._camera and word == "look":
+                self._look(self._camera, referee, now=True)
+            elif referee and word == "swap":
+                referee.swap_sides()
+            elif referee:
+                self._found.extend(referee.answer(word == "yes"))
+        except SparringError as error:
+            self._say(str(error))

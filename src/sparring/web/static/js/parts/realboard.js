@@ -1,0 +1,126 @@
+// Playing on a real board: the live picture with the grid over it, and what the referee says.
+
+import { post } from "../api.js";
+import { h, put, refresh, s, say, sleep } from "../dom.js";
+import { language, t } from "../i18n.js";
+import { recall, remember } from "../prefs.js";
+import { button, toggle } from "./controls.js";
+import { Webcam } from "./webcam.js";
+
+const [FRAME_MILLISECONDS, LINES_KEPT] = [120, 4];
+const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const stateText = (state) => ({
+  searching: t("Looking for the board"), "setting up": t("Set the pieces up"), covered: t("Waiting for a clear view"),
+  waiting: t("Make the move on the board"), watching: t("Watching"), asking: t("Not sure"), objecting: t("Something is wrong"),
+})[state];
+
+export class RealBoard {
+  /** `onSeen` gets what stands on each cell as far as the camera can tell, or null. */
+  constructor(path, signal, onSeen) {
+    Object.assign(this, { path, signal, onSeen, speaks: recall("voice", true), automatic: true });
+    this.problem = h("p", { class: "problem", role: "alert" });
+    this.webcam = new Webcam(signal, (text) => say(this.problem, text));
+    this.lines = s("g", { class: "lines" });
+    this.handles = [0, 1, 2, 3].map((corner) => this.handle(corner));
+    this.overlay = s("svg", { role: "group", "aria-label": t("The board's corners") }, this.lines, this.handles);
+    [this.state, this.question] = [h("span", { class: "tag" }), h("div", { class: "row" })];
+    this.said = h("ol", { class: "said", "aria-live": "polite" });
+    this.voiceNote = h("p", { class: "notice", role: "status" });
+    this.element = h("section", { class: "card stack real-board", "aria-label": t("The real board") },
+      h("div", { class: "viewfinder" }, this.webcam.video, this.overlay, this.state), this.problem, this.said, this.question,
+      h("div", { class: "row" },
+        button(t("Look now"), () => (this.now = true), { class: "primary", title: t("Space") }),
+        button(t("The board is right"), () => this.answer("yes")),
+        button(t("Find the corners"), () => (this.sending = "find")),
+        button(t("Swap the sides"), () => this.answer("swap")),
+        button(t("Another camera"), () => this.webcam.next())),
+      h("div", { class: "row" },
+        toggle(t("Look all the time"), true, (on) => (this.automatic = on)),
+        toggle(t("Speak"), this.speaks, (on) => (remember("voice", (this.speaks = on)), on || globalThis.speechSynthesis?.cancel()))),
+      this.voiceNote);
+    document.addEventListener("keydown", (event) => {
+      if (event.key !== " " || event.target.closest("button, input, select, summary, [role=grid]")) return;
+      event.preventDefault();
+      this.now = true;
+    }, { signal });
+    this.watch();
+  }
+
+  handle(corner) {
+    const element = s("circle", { class: "corner", tabindex: 0, role: "button", "aria-label": t("Corner {number}. Drag it, or use the arrows.", { number: corner + 1 }) });
+    const moveTo = (point) => ((this.corners[corner] = point), this.drawCorners());
+    const release = () => ((this.held = false), (this.sending = this.corners.flat().map(Math.round).join(",")));
+    element.addEventListener("pointerdown", (event) => ((this.held = true), element.setPointerCapture(event.pointerId)));
+    element.addEventListener("pointermove", ({ clientX, clientY }) => {
+      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.overlay.getScreenCTM().inverse());
+      if (this.held) moveTo([x, y]);
+    });
+    element.addEventListener("lostpointercapture", release);
+    element.addEventListener("keydown", (event) => {
+      if (!NUDGES[event.key]) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.held = true;
+      moveTo(this.corners[corner].map((value, axis) => value + 4 * NUDGES[event.key][axis]));
+    });
+    element.addEventListener("keyup", (event) => NUDGES[event.key] && release());
+    return element;
+  }
+
+  drawCorners() {
+    const { width, height } = this.webcam.canvas;
+    this.overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    this.corners ??= [[0.25, 0.15], [0.75, 0.15], [0.75, 0.85], [0.25, 0.85]].map(([x, y]) => [x * width, y * height]);
+    this.handles.forEach((handle, at) => Object.entries({ cx: this.corners[at][0], cy: this.corners[at][1], r: width / 45 })
+      .forEach(([name, value]) => handle.setAttribute(name, value)));
+    if (this.held) put(this.lines, s("polygon", { points: this.corners.join(" ") }));
+  }
+
+  async watch() {
+    while (!this.signal.aborted && !this.over) {
+      const pause = sleep(FRAME_MILLISECONDS);
+      const picture = await this.webcam.picture();
+      if (picture && (this.automatic || this.now || this.sending)) {
+        const query = new URLSearchParams({ settled: Boolean(this.now), ...(this.sending && { corners: this.sending }) });
+        this.now = this.sending = null;
+        await post(`${this.path}/frames?${query}`, picture, this.signal).then((news) => this.hear(news), async (error) => {
+          if (error.status !== 429) say(this.problem, error.message);
+          await sleep(1000);
+        });
+      }
+      await pause;
+    }
+    this.webcam.stop();
+  }
+
+  async answer(answer) {
+    this.hear(await post(`${this.path}/answer`, { answer }));
+  }
+
+  hear({ state, said, question, corners, lines, seen, over }) {
+    this.over = over;
+    say(this.problem, null);
+    say(this.state, over ? null : stateText(state));
+    if (!this.held && !this.sending) {
+      this.corners = corners ?? this.corners;
+      put(this.lines, state !== "searching" && lines?.map((line) => s("polyline", { points: line.join(" ") })));
+    }
+    this.drawCorners();
+    this.onSeen(["objecting", "setting up", "asking"].includes(state) ? seen : null);
+    refresh(this.question, question, () => question && [
+      button(t("Yes, {move}", { move: question }), () => this.answer("yes"), { class: "primary" }), button(t("No"), () => this.answer("no"))]);
+    for (const { text, speech } of said) {
+      this.said.append(h("li", {}, text));
+      if (this.said.children.length > LINES_KEPT) this.said.firstChild.remove();
+      if (this.speaks) this.speak(speech);
+    }
+  }
+
+  speak(text) {
+    const silent = () => say(this.voiceNote, t("This browser has no voice for the language, so the game goes on in text. Add one in the system's speech settings."));
+    if (!globalThis.speechSynthesis) return silent();
+    const onerror = ({ error }) => ["canceled", "interrupted", "not-allowed"].includes(error) || silent();
+    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: language, onerror }));
+  }
+}

@@ -1,0 +1,151 @@
+import numpy as np
+import pytest
+from filming import cells, positions
+
+import sparring
+from sparring.core.language import speaking
+from sparring.table.commentary import on_a_move, pronounced
+from sparring.table.referee import Referee
+from sparring.table.sitting import Sitting
+from sparring.vision.eyes import Sight
+from sparring.vision.studio.film import Film
+
+CAPTURE = "W:Wc3,a1,g1:Bd4,f6,b8,h8"
+MEN = {".": 0, "w": 1, "b": 2}
+
+
+class Scene:
+    """A referee at a generated board, whose pieces a test moves about."""
+
+    def __init__(self, start=None, game="draughts", people=(0, 1), seed=1):
+        rules = sparring.game(game)
+        self.sitting = Sitting(rules.parse(start) if start else rules.start(), [], 0)
+        self.film, self.said, self.clock = Film(seed, calm=True), [], 0.0
+        self.referee = Referee(self.sitting, people, self.said.append)
+        self.board = np.array(cells(self.sitting.position)) % 5
+        self.look()
+
+    def look(self, image=None, settled=True, **changes):
+        """Returns what was said."""
+        for name, kind in changes.items():
+            self.board[self.sitting.position.game._rules.geometry.cell(name)] = MEN[kind]
+        self.said.clear()
+        self.clock += 0.2
+        for move in self.referee.look(
+            self.film.still(self.board) if image is None else image, self.clock, settled=settled
+        ):
+            self.sitting.make(move)
+        return " ".join(self.said)
+
+    def play(self, move):
+        self.sitting.make(self.sitting.position.move(move))
+
+    @property
+    def moves(self):
+        return [*map(str, self.sitting.moves)]
+
+
+@pytest.mark.parametrize(
+    ("start", "changes", "words"),
+    [
+        (None, {"c3": ".", "c5": "w"}, "c3-c5 is not legal: no diagonal"),
+        (None, {"c3": ".", "c4": "w"}, "c4 is a light square"),
+        (None, {"b6": ".", "a5": "b"}, "The wrong side has moved. White to move."),
+        (None, {"h8": "."}, "The piece on h8 has vanished"),
+        (None, {"d4": "b"}, "Clear d4."),
+        (CAPTURE, {"a1": ".", "b2": "w"}, "is compulsory"),
+        (CAPTURE, {"c3": ".", "e5": "w", "d4": "."}, "the capture must go on from e5"),
+        (CAPTURE, {"c3": ".", "g7": "w", "d4": "."}, "still on the board. Take off f6."),
+    ],
+)
+def test_it_objects(start, changes, words):
+    scene = Scene(start)
+    assert words in scene.look(**changes)
+    assert scene.moves == []
+
+
+def test_a_capture_counts_once_it_is_whole():
+    scene = Scene(CAPTURE)
+    scene.look(c3=".", g7="w")
+    assert scene.look(d4=".", f6=".") == ""
+    assert scene.moves == ["c3:e5:g7"]
+
+
+def test_it_waits_for_its_own_move_and_objects_to_another():
+    scene = Scene(people=[0])
+    scene.look(c3=".", d4="w")
+    scene.play("f6-e5")
+    assert (scene.look(), scene.referee.state) == ("", "waiting")
+    assert scene.look(f6=".", g5="b") == "The move was f6-e5, not f6-g5. Clear g5. Put Black on e5."
+    assert (scene.look(g5=".", e5="b"), scene.referee.in_step) == ("", True)
+    scene.look(d4=".", e5=".", f6="w")
+    scene.play("g7:e5")
+    assert "Take off f6" in scene.look(g7=".", e5="b")
+    scene.look(f6=".", a3=".", b4="w")
+    assert scene.moves[-1] == "a3-b4"
+
+
+def test_two_quick_moves_between_two_views_are_both_found():
+    scene = Scene()
+    scene.look(c3=".", d4="w", b6=".", a5="b")
+    assert scene.moves == ["c3-d4", "b6-a5"]
+
+
+def test_a_moving_picture_waits_out_hands_and_half_made_moves():
+    scene = Scene("W:WKa1,h2:Bb8,d8")
+    said = [scene.look(settled=False, a1=".") for _ in range(5)]
+    scene.board[42] = 1  # The king rests on c3, under a hand, and for a moment without it.
+    said += [scene.look(scene.film.still(scene.board, hand=42), settled=False) for _ in range(5)]
+    said += [scene.look(settled=False), *(scene.look(settled=False, c3=".", d4="w") for _ in range(5))]
+    assert (scene.moves, "".join(said)) == (["a1-d4"], "")
+    assert "Wh2,Kd4" in str(scene.sitting.position) or "WKd4,h2" in str(scene.sitting.position)
+
+
+def test_a_huff_is_not_taken_for_a_lifted_piece():
+    scene = Scene(CAPTURE, "draughts:huffing=true")
+    assert "vanished" in scene.look(c3=".")
+    scene.look(b4="w")
+    assert scene.moves == ["c3-b4"]
+    assert "b4 is huffed, so take it off" in on_a_move(*scene.sitting.steps[0][:2], own=False)
+    assert "Clear b4" in scene.look() or scene.referee.state == "waiting"
+    scene.look(b4=".")
+    assert scene.referee.in_step
+
+
+def test_a_doubtful_move_is_asked_about(monkeypatch):
+    scene = Scene()
+    honest = scene.referee.eyes.sight
+
+    def hazy(known):
+        odds, covered = honest(known)
+        odds[35] = 0.35, 0.6, 0.05
+        return Sight(odds, covered)
+
+    monkeypatch.setattr(scene.referee.eyes, "sight", hazy)
+    assert (scene.look(c3=".", d4="w"), scene.moves) == ("I am not sure. Was the move c3-d4?", [])
+    assert scene.referee.answer(True) == ("c3-d4",)
+
+
+def test_it_follows_a_turned_board_new_light_and_a_covered_lens():
+    scene = Scene()
+    assert "Uncover the lens" in scene.look(np.full((480, 640, 3), 4, np.uint8))
+    scene.look(c3=".", d4="w")
+    scene.film.camera = scene.film.camera.nudged(np.random.default_rng(1), 0.6)
+    scene.board[17], scene.board[24] = 0, 2
+    scene.look((scene.film.still(scene.board) * (0.4, 0.5, 0.7)).astype(np.uint8))
+    assert scene.moves == ["c3-d4", "b6-a5"]
+
+
+def test_the_position_must_be_set_up_first():
+    sitting, said, film = Sitting(sparring.game("draughts").start(), [], 0), [], Film(1, calm=True)
+    board = cells(sitting.position)
+    board[1] = 0
+    Referee(sitting, [0], said.append).look(film.still(board), 0, settled=True)
+    assert said == ["This is not the game's position. Put Black on b8."]
+
+
+def test_moves_are_pronounced_in_both_languages():
+    *_, before = positions("draughts", "c3-d4", "f6-e5")
+    assert pronounced(on_a_move(before, before.move("d4:f6"), own=True)) == "My move is D4 captures to F6. Take off E5."
+    with speaking("ru"):
+        assert pronounced("Ход: a3-b4, c3:e5:g7") == "Ход, а 3 на бэ 4, цэ 3 бьёт на е 5, затем на жэ 7"
