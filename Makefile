@@ -25,5 +25,5 @@ lint: .venv/.development
 	@touch $@
 
 .venv/.development: .venv/.runtime
-	$(PIP) --editable '.[dev,neural]'
+	$(PIP) --editable '.[dev,neural,lego,nao]'
 	@touch $@

@@ -115,7 +115,9 @@ class Pool:
     """The latest samples. Making one takes longer than learning from it, so each is used several times."""
 
     def __init__(self, size, device):
-        loader = torch.utils.data.DataLoader(Endless(), 16, num_workers=min(15, os.cpu_count() - 1) or 1, worker_init_fn=give_way)
+        loader = torch.utils.data.DataLoader(
+            Endless(), 16, num_workers=min(15, os.cpu_count() - 1) or 1, worker_init_fn=give_way
+        )
         self._batches, self._size, self.made, self.device = iter(loader), size, 0, device
         first = next(self._batches)
         self._arrays = {
@@ -159,7 +161,10 @@ def finder_step(net, pool, batch, turn):
         crossings[..., 2 - axis] = SIZE - 1 - crossings[..., 2 - axis]
     corner = torch.randint((SIZE - CROP) // STRIDE + 1, (2,))
     (x, y), (left, top) = corner.tolist(), (STRIDE * corner).tolist()
-    image, area = image[:, top : top + CROP, left : left + CROP], area[:, y : y + CROP // STRIDE, x : x + CROP // STRIDE]
+    image, area = (
+        image[:, top : top + CROP, left : left + CROP],
+        area[:, y : y + CROP // STRIDE, x : x + CROP // STRIDE],
+    )
     return finder_loss(run(net, image), crossings - STRIDE * corner.to(crossings), area)
 
 
@@ -192,7 +197,9 @@ def export(name, net, folder):
     axes = {"image": {2: "height", 3: "width"}} if name == "finder" else None
     options = {"input_names": ["image"], "dynamic_axes": axes, "opset_version": 13, "dynamo": False}
     with EXPORTING:
-        torch.onnx.export(copy.deepcopy(net).cpu().eval(), (torch.zeros(1, 3, 240, 240),), folder / f"{name}.onnx", **options)
+        torch.onnx.export(
+            copy.deepcopy(net).cpu().eval(), (torch.zeros(1, 3, 240, 240),), folder / f"{name}.onnx", **options
+        )
 
 
 def main():

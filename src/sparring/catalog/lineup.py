@@ -42,12 +42,12 @@ def check_seats(game: Game, count: int) -> None:
     raise SettingError(f"{cause} {remedy}")
 
 
-def fill_seats(game: Game, agents: Sequence[str]) -> list[str]:
-    """If seats are left over, a person takes the first and `best` the rest."""
+def fill_seats(game: Game, agents: Sequence[str], opponent: str = "best") -> list[str]:
+    """If seats are left over, a person takes the first and the `opponent` the rest."""
     names = [HUMAN if name.strip().lower() == HUMAN else name for name in agents]
     if len(names) < game.seats and HUMAN not in names:
         names.insert(0, HUMAN)
-    names += ["best"] * (game.seats - len(names))
+    names += [opponent] * (game.seats - len(names))
     check_seats(game, len(names))
     return names
 

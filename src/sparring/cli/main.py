@@ -17,7 +17,9 @@ from sparring.cli import (
     analyse,
     boxes,
     check,
+    clips,
     compare,
+    doctor,
     engine,
     games,
     info,
@@ -53,6 +55,8 @@ for command in (
     engine.endgames,
     see.see,
     table.table,
+    clips.clips,
+    doctor.doctor,
 ):
     app.command()(command)
 

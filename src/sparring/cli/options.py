@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sparring.core.errors import FileError
+from sparring.core import language
+from sparring.core.errors import FileError, unknown
 from sparring.core.settings import read_value
 from sparring.core.units import Bytes, Seconds
 from sparring.formats.atomic import check_writable, user_path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from sparring.core.position import Position
 
 _PRECIOUS = (".py", ".safetensors", ".jsonl")
+_SILENT = ("off", "none", "no")
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name or a .py file, with any settings: go:size=7.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]
@@ -44,6 +46,20 @@ Corners = Annotated[
     str | None,
     typer.Option(metavar="X,Y ...", help="The playing area's four corners in pixels, clockwise from the top left."),
 ]
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Where the app listens. 0.0.0.0 opens it to a classroom, with a secret.")
+]
+Port = Annotated[int | None, typer.Option(metavar="N", help="The app's. By default 8584, or the next that is free.")]
+Browser = Annotated[bool, typer.Option(help="Open the app's page.")]
+CameraSource = Annotated[
+    str | None,
+    typer.Option(metavar="SOURCE", help="A camera's number, a stream's address, a video file or a folder of pictures."),
+]
+RobotAddress = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="nao://HOST[:PORT], nxt:usb, nxt:PORT, nao:simulated or nxt:simulated."),
+]
+VoiceName = Annotated[str | None, typer.Option(metavar="en|ru|off", help="By default the language of the messages.")]
 RecordFile = Annotated[
     Path | None, typer.Option("--record", metavar="FILE", parser=user_path, help="Add the games to this record.")
 ]
@@ -66,6 +82,15 @@ def check_output(option: str, path: Path | None, *in_use: object) -> None:
         raise FileError(f"{option} would replace {path}, which another option names too. Give each its own file.")
     if path.exists() and path.suffix.lower() in _PRECIOUS:
         raise FileError(f"{option} would replace {path}, which holds something else. Choose another name.")
+
+
+def voice(text: str | None) -> str | None:
+    """The language to speak, or None for silence."""
+    if text is not None and text.lower() in _SILENT:
+        return None
+    if (spoken := language.current() if text is None else language.known(text)) is None:
+        raise unknown("voice", text or "", [*language.LANGUAGES, _SILENT[0]])
+    return spoken
 
 
 def seconds(text: str | None) -> Any:

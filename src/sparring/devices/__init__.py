@@ -1,1 +1,1 @@
-"""Cameras and voices, as seats and listeners at the table."""
+"""Cameras, voices and robots, as seats and listeners at the table."""

@@ -1,31 +1,20 @@
 """The people at a real board, as a seat and a listener. Their moves come from a camera, or are typed."""
 
-import queue
-import threading
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from sparring.core.errors import SparringError
 from sparring.core.language import tr
 from sparring.core.position import Move, Position
-from sparring.core.typed import tidy
 from sparring.devices.camera import Frame, Source
+from sparring.devices.typist import Typist, command_in
 from sparring.table import commentary
 from sparring.table.referee import Referee
 from sparring.table.sitting import Began, Ended, Event, Leave, Moved, Resign, Sitting, Undo, Undone
 from sparring.table.status import describe, ending
 from sparring.vision.grid import Points
 
-_WORDS = {
-    "yes": ("y", "yes", "ok", "да", "д"),
-    "no": ("n", "no", "нет", "н"),
-    "undo": ("<", "u", "undo", "back", "назад"),
-    "swap": ("swap", "поменять"),
-    "resign": ("resign", "сдаюсь"),
-    "quit": ("q", "quit", "exit", "выход"),
-    "look": ("", "look", "смотри"),
-}
 _PIPE_SECONDS = 0.3
 
 
@@ -35,35 +24,6 @@ class Camera(NamedTuple):
     source: Source
     corners: Points | None = None
     manual: bool = False
-
-
-class Typist:
-    """Lines of input, as they come. At its end there is None."""
-
-    def __init__(self, stream: TextIO | None) -> None:
-        self.present = bool(stream and stream.isatty())
-        self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self.ended = False
-        threading.Thread(target=self._read, args=(stream,), daemon=True).start()
-
-    def _read(self, stream: TextIO | None) -> None:
-        try:
-            # Unbuffered, since a thread that waits in a buffer's lock would crash the interpreter's exit.
-            raw = getattr(getattr(stream, "buffer", None), "raw", None)
-            for line in (data.decode(stream.encoding, "replace") for data in raw) if raw and stream else stream or ():
-                self._lines.put(tidy(line))
-        except (OSError, ValueError):
-            pass
-        finally:
-            self._lines.put(None)
-
-    def line(self, seconds: float) -> str | None:
-        try:
-            found = None if self.ended else self._lines.get(timeout=seconds)
-        except queue.Empty:
-            return None
-        self.ended = found is None
-        return found
 
 
 class RealBoard:
@@ -76,6 +36,9 @@ class RealBoard:
         self._frame: Frame | None = None
         self._awaited: Move | None = None
         self.questions = 0
+
+    def searching(self) -> bool:
+        return self._referee is not None and self._referee.state == "searching"
 
     def choose(self, position: Position) -> Move:
         while not self._found:
@@ -157,13 +120,13 @@ class RealBoard:
         if line is None:
             return
         position, referee = self._sitting.position, self._referee
-        word = next((word for word, forms in _WORDS.items() if line.lower() in forms), None)
+        word = command_in(line)
         try:
-            if position.turn in self._people and (word is None or line in position.moves()):
+            if position.turn in self._people and (word in (None, "left", "right") or line in position.moves()):
                 self._found.append(position.move(line))
             elif word in ("quit", "undo", "resign"):
                 raise {"quit": Leave, "undo": Undo, "resign": Resign}[word]
-            elif word is None:
+            elif word in (None, "left", "right"):
                 self._say(tr("Make my move on the board first."))
             elif referee and self._camera and word == "look":
                 self._look(self._camera, referee, now=True)

@@ -5,31 +5,49 @@ import queue
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
+from sparring.core.errors import SettingError
 from sparring.core.language import tr
 from sparring.table.commentary import pronounced
 
 _MOST_SECONDS = 60
-_TEXT = "SPARRING_SPEECH"  # PowerShell gets the text in this variable, so that none of it is read as code.
+_TEXT, _FILE = "SPARRING_SPEECH", "SPARRING_SPEECH_FILE"  # PowerShell gets those so, and reads neither as code.
 _WINDOWS = (
     "$ErrorActionPreference = 'Stop'; Add-Type -AssemblyName System.Speech;"
     "$voice = New-Object System.Speech.Synthesis.SpeechSynthesizer;"
     "$own = $voice.GetInstalledVoices() | Where-Object {{ $_.VoiceInfo.Culture.Name -like '{language}*' }};"
-    "$voice.SelectVoice(@($own)[0].VoiceInfo.Name); $voice.Speak($env:{text})"
+    "$voice.SelectVoice(@($own)[0].VoiceInfo.Name);"
+    "if ($env:{file}) {{ $voice.SetOutputToWaveFile($env:{file}) }}; $voice.Speak($env:{text}); $voice.Dispose()"
 )
 _MAC_VOICES = {"en": "Samantha", "ru": "Milena"}
 
 
-def _engine(language: str) -> Callable[[str], list[str]] | None:
-    """What makes the command that speaks a text."""
+def _engine(language: str, file: Path | None = None) -> Callable[[str], list[str]] | None:
+    """What makes the command that speaks a text, aloud or into a file."""
     if sys.platform == "win32" and shutil.which("powershell"):
-        return lambda _: ["powershell", "-NoProfile", "-Command", _WINDOWS.format(language=language, text=_TEXT)]
+        script = _WINDOWS.format(language=language, text=_TEXT, file=_FILE)
+        return lambda _: ["powershell", "-NoProfile", "-Command", script]
     if sys.platform == "darwin" and shutil.which("say"):
-        return lambda text: ["say", "-v", _MAC_VOICES[language], text]
-    program = shutil.which("espeak-ng") or shutil.which("espeak")
-    return (lambda text: [program, "-v", language, "-s", "150", text]) if program else None
+        output = ["-o", str(file), "--data-format=LEI16@16000"] if file else []
+        return lambda text: ["say", "-v", _MAC_VOICES[language], *output, text]
+    program, output = shutil.which("espeak-ng") or shutil.which("espeak"), ["-w", str(file)] if file else []
+    return (lambda text: [program, "-v", language, "-s", "150", *output, text]) if program else None
+
+
+def recording(text: str, language: str) -> bytes:
+    """The text, spoken into a WAV file."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "speech.wav")
+        if (command := _engine(language, file)) is None:
+            raise SettingError(tr("There is no speech engine. Install espeak-ng: apt install espeak-ng"))
+        cause = _run(command(text), text, file)
+        if cause or not file.exists():
+            raise SettingError(tr("The voice failed: {cause}. Check the system's voices.", cause=cause or text))
+        return file.read_bytes()
 
 
 class Voice:
@@ -60,24 +78,22 @@ class Voice:
     def _speak(self) -> None:
         while True:
             text = self._waiting.get()
-            if self._command and (cause := self._run(self._command(text), text)):
+            if self._command and (cause := _run(self._command(text), text)):
                 self._command = None
                 self._warn(self._failed.format(cause=cause))
             self._waiting.task_done()
 
-    def _run(self, command: list[str], text: str) -> str | None:
-        """Why it failed, if it did. Without a sound card, espeak-ng says so and yet succeeds."""
-        try:
-            done = subprocess.run(
-                command,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_MOST_SECONDS,
-                env=os.environ | {_TEXT: text},
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            return str(error)
-        complaints = done.stderr.decode(errors="replace").strip().splitlines()
-        if done.returncode or any(line.startswith("error:") for line in complaints):
-            return (complaints or [str(done.returncode)])[-1].removeprefix("error:").strip(" .")
-        return None
+
+def _run(command: list[str], text: str, file: Path | None = None) -> str | None:
+    """Why it failed, if it did. Without a sound card, espeak-ng says so and yet succeeds."""
+    environment = os.environ | {_TEXT: text, _FILE: str(file or "")}
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_MOST_SECONDS, env=environment
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    complaints = done.stderr.decode(errors="replace").strip().splitlines()
+    if done.returncode or any(line.startswith("error:") for line in complaints):
+        return (complaints or [str(done.returncode)])[-1].removeprefix("error:").strip(" .")
+    return None

@@ -33,6 +33,7 @@ class Visit(NamedTuple):
     sitting: Sitting
     names: list[str]
     file: Path | None
+    id: str
 
 
 def as_pdn(sitting: Sitting, setting: Setting) -> PdnGame:
@@ -66,7 +67,7 @@ def visiting(
             (file := data_folder() / "games" / f"{day}-{record.id}{SUFFIX}").parent.mkdir(exist_ok=True)
         if file:
             stack.enter_context(_recorded(file, sitting, record.setting, seated))
-        yield Visit(sitting, seated, file)
+        yield Visit(sitting, seated, file, record.id)
 
 
 def _unfinished(history: History, game: str) -> Record:

@@ -44,6 +44,14 @@ def find_board(image: Image) -> Grid:
     return min((grid.turned(quarters) for quarters in range(4)), key=_lean)
 
 
+def glimpse(image: Image) -> Points | None:
+    """The middle of as much of a board as the picture shows."""
+    try:
+        return _roughly(image).to_picture(np.full(2, SIDE / 2))
+    except NoBoard:
+        return None
+
+
 def check_exposure(image: Image) -> None:
     small = cv2.resize(image, (64, 64), interpolation=cv2.INTER_AREA).reshape(-1, 3)
     if small.std(axis=0).max() < _FLAT:

@@ -10,7 +10,7 @@ from sparring.core.language import tr
 from sparring.vision import nets
 from sparring.vision.finder import find_board, follow, grid_at
 from sparring.vision.grid import SIDE, Grid, Image, Points
-from sparring.vision.nets import Reading, sigmoid
+from sparring.vision.nets import sigmoid
 
 EMPTY, LIGHT, DARK = range(3)
 CELLS = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)

@@ -19,11 +19,23 @@ from sparring.table.hosted import OutOfTurn
 from sparring.web import limits
 from sparring.web.guard import API, Guard
 from sparring.web.limits import Refusal
-from sparring.web.routes import analysis, camera, coaching, general, jobs, lessons, tables
+from sparring.web.routes import analysis, camera, coaching, general, jobs, lessons, robot, tables
 from sparring.web.site import Site
 
 _STATIC = Path(__file__).with_name("static")
-_PAGES = ("", "new/{_}", "play/{_}", "analysis", "train", "train/{_}", "lesson", "lesson/{_}", "class", "history")
+_PAGES = (
+    "",
+    "new/{_}",
+    "play/{_}",
+    "analysis",
+    "train",
+    "train/{_}",
+    "lesson",
+    "lesson/{_}",
+    "class",
+    "history",
+    "robot",
+)
 
 
 def new_app(site: Site, names: Collection[str] = ()) -> FastAPI:
@@ -33,7 +45,7 @@ def new_app(site: Site, names: Collection[str] = ()) -> FastAPI:
         title="Sparring", version=sparring.__version__, openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None
     )
     app.state.site = site
-    for module in (general, tables, coaching, camera, analysis, jobs, lessons):
+    for module in (general, tables, coaching, camera, analysis, jobs, lessons, robot):
         app.include_router(module.router, prefix=API)
     app.mount("/static", StaticFiles(directory=_STATIC))
     for page in _PAGES:

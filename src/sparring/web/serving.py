@@ -1,9 +1,11 @@
-"""Runs the app until Ctrl-C."""
+"""Runs the app until Ctrl-C, or alongside a robot."""
 
+import contextlib
 import socket
 import sys
 import threading
-from collections.abc import Callable, Collection
+import time
+from collections.abc import Callable, Collection, Iterator
 
 import uvicorn
 
@@ -12,11 +14,10 @@ from sparring.web.site import Site
 
 _SWITCH_SECONDS = 0.001  # A thread that compiles or draws must soon let a waiting request have the interpreter.
 _WARM_UP_AFTER = 1.0  # The first page has the processor to itself.
+_LAST_NEWS_SECONDS, _STOPPING_SECONDS = 0.5, 3.0
 
 
-def serve(
-    site: Site, server: socket.socket, names: Collection[str], warm_up: bool, on_ready: Callable[[], None]
-) -> None:
+def _server(site: Site, names: Collection[str]) -> uvicorn.Server:
     config = uvicorn.Config(
         new_app(site, names),
         log_level="warning",
@@ -30,11 +31,32 @@ def serve(
         timeout_graceful_shutdown=1,
     )
     sys.setswitchinterval(_SWITCH_SECONDS)
+    return uvicorn.Server(config)
+
+
+def serve(
+    site: Site, listener: socket.socket, names: Collection[str], warm_up: bool, on_ready: Callable[[], None]
+) -> None:
+    server = _server(site, names)
     ahead = threading.Timer(_WARM_UP_AFTER, site.notices.warm_up, [site.shelf])
     if warm_up:
         ahead.start()
     try:
         on_ready()
-        uvicorn.Server(config).run([server])
+        server.run([listener])
     finally:
         ahead.cancel()
+
+
+@contextlib.contextmanager
+def alongside(site: Site, listener: socket.socket, names: Collection[str]) -> Iterator[None]:
+    """Serve on another thread, while this one has work of its own."""
+    server = _server(site, names)
+    (thread := threading.Thread(target=server.run, args=([listener],), daemon=True)).start()
+    try:
+        yield
+        if site.robot_feed.watched:
+            time.sleep(_LAST_NEWS_SECONDS)
+    finally:
+        server.should_exit = True
+        thread.join(_STOPPING_SECONDS)

@@ -8,9 +8,11 @@ from sparring.core.agent import Agent
 from sparring.core.errors import SettingError
 from sparring.core.language import tr
 from sparring.core.position import Game
+from sparring.devices.robot import Robot
 from sparring.games.tiles.rules import Tiles
 from sparring.table.history import History
 from sparring.web.classroom import Classroom
+from sparring.web.feeds import Feed
 from sparring.web.hall import Hall
 from sparring.web.jobs import RUN, TRAINING, Job, Jobs, Pupil
 from sparring.web.judges import Judges
@@ -34,9 +36,11 @@ class Site:
         self.stable, self.jobs = Stable(self.shelf), Jobs(self.history)
         self.hall, self.judges = Hall(self.history, self.shelf, self.make_agent), Judges(self.make_agent)
         self.classroom, self.notices = Classroom(self.history), Notices()
+        self.robot: Robot | None = None
+        self.robot_feed = Feed()
         self._closing = threading.Event()
         _log.addHandler(self.notices)
-        for tick in (self.hall.tick, self.classroom.tick):
+        for tick in (self.hall.tick, self.classroom.tick, self.robot_feed.changed):
             threading.Thread(target=self._repeat, args=(tick,), daemon=True).start()
 
     def _repeat(self, tick: Callable[[], None]) -> None:

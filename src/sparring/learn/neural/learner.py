@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.core import extras
 from sparring.core.agent import Agent, Entrant
 from sparring.core.errors import SettingError
 from sparring.core.lanes import Floats
@@ -42,12 +42,8 @@ _COPIES = 10  # Of the weights in training: the optimiser's, the target, the pac
 _log = logging.getLogger("sparring")
 
 
-def require_torch(learner: str) -> None:
-    if importlib.util.find_spec("torch") is None:
-        raise SettingError(
-            f'Training {learner} needs PyTorch. Install it with: pip install "sparring[neural]"  '
-            "Or use ntuple, which needs none."
-        )
+def require_torch() -> None:
+    extras.require("neural", "Or use the learner ntuple, which needs none.")
 
 
 class NeuralLearner(ABC):

@@ -163,7 +163,7 @@ class QNetwork(NeuralLearner):
         self._own = settling.settle(Settings, name, course, (*FIXED, "preset")).for_game(rules, _columns(rules))
         usual = 1 - 1 / rules.seats if rules._shares_point else size_up(game).points
         self._unit = _stored_unit(course.earlier) if course.earlier else usual or 1.0
-        require_torch(name)
+        require_torch()
         super().__init__(course, self._own, 1, _columns(rules))
 
     def arrays(self) -> dict[str, NDArray[Any]]:

@@ -80,7 +80,7 @@ class Zero(NeuralLearner):
         rules, columns = course.game._rules, _columns(course.game._rules)
         own = settling.settle(Settings, "zero", course, FIXED).for_game(rules, columns)
         own = own.for_length(size_up(course.game).decisions)
-        require_torch("zero")
+        require_torch()
         super().__init__(course, own, rules.seats, columns)
         self._own, self._trail = own, min(rules.max_plies, _LONGEST_TRAIL)
         each = course.budget.threads * (search_size(rules, own.sims) + self._trail * row_size(columns))

@@ -131,13 +131,16 @@ class Round:
 
     def draw(self) -> None:
         """Make the move of a bead from the box."""
+        move, by_boxes = self.pick()
+        self.play(move, by_boxes=by_boxes)
+
+    def pick(self) -> tuple[Move, bool]:
+        """The boxes' move, and whether a bead chose it."""
         moves, kit = self.position.moves(), self._kit
         if len(moves) == 1 or kit.resigned[self.position.turn]:
-            self.play(_any(moves, self._boxes.chance))
-        else:
-            self._open()
-            pick = matchbox.draw(kit, len(moves), matchbox.weigh(kit, len(moves)), self._boxes.chance)
-            self.play(moves[pick], by_boxes=True)
+            return _any(moves, self._boxes.chance), False
+        self._open()
+        return moves[matchbox.draw(kit, len(moves), matchbox.weigh(kit, len(moves)), self._boxes.chance)], True
 
     def guess(self) -> None:
         self.play(_any(self.position.moves(), self._boxes.chance))

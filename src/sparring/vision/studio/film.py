@@ -10,6 +10,7 @@ from sparring.vision.studio import paints, scene, sets
 from sparring.vision.studio.scene import Piece
 
 _SLOP = 0.06  # How far from a square's centre a piece is put, in squares.
+_WOOD = (105, 135, 160)
 _NUDGES, _NEW_LIGHTS = 0.08, 0.06  # The share of moves that come with each.
 
 
@@ -27,6 +28,8 @@ class Film:
             chance, *size, chance.uniform(0.7, 0.88), steepest=30 if calm else 50
         )
         self._table, self._lamp = paints.table_top(chance, *size[::-1]), self._new_lamp()
+        if calm:
+            self._table = (0.1 * self._table + _WOOD).astype(np.uint8)
         self._pieces: dict[int, Piece] = {}
         self._kinds = np.zeros(SIDE * SIDE, int)
 

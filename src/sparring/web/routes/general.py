@@ -33,7 +33,8 @@ _GO_SAMPLE = "........./...wb..../..w.wb.../...wb.b../..wwb..../..wbb.w../.wb...
 def status(site: Here, visitor: Who) -> dict[str, Any]:
     """Who you are, and what is being compiled."""
     link = site.keys and site.address and f"{site.address}/?key={site.keys.pupils}"
-    return {"version": sparring.__version__, "teacher": visitor.teacher, "class_link": link, **site.notices.status()}
+    facts = {"version": sparring.__version__, "teacher": visitor.teacher, "class_link": link}
+    return facts | {"robot": site.robot and site.robot.kind, **site.notices.status()}
 
 
 @router.get("/messages/{language}")

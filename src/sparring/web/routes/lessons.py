@@ -52,12 +52,12 @@ def _state(bench: Bench, visitor_id: str) -> dict[str, Any]:
     with lesson.lock:
         return _summary(bench, visitor_id) | {
             "beads": lesson.boxes.all_beads(),
-            "game_with_you": _round(lesson.own),
-            "background": lesson.background and _round(lesson.background),
+            "game_with_you": shown_round(lesson.own),
+            "background": lesson.background and shown_round(lesson.background),
         }
 
 
-def _round(game: Round) -> dict[str, Any]:
+def shown_round(game: Round) -> dict[str, Any]:
     turns = game.turns
     return {
         "position": frame(game.position, turns[-1][:2] if turns else None),
@@ -93,11 +93,11 @@ def one_lesson(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
 @router.get("/{lesson}/boxes")
 def boxes(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
     """Each box's position and moves, in the order of a lesson's `beads`."""
-    return _labels(site.classroom.find(lesson, visitor).lesson.boxes.game)
+    return labels(site.classroom.find(lesson, visitor).lesson.boxes.game)
 
 
 @functools.cache
-def _labels(game: Game) -> dict[str, Any]:
+def labels(game: Game) -> dict[str, Any]:
     return {
         "boxes": [
             {

@@ -22,6 +22,7 @@ function switchLanguage() {
 function drawFrame() {
   const sections = [
     [["", "new", "play"], t("Play")],
+    status.robot && [["robot"], t("Robot")],
     [["analysis"], t("Analysis")],
     [["train"], t("Training")],
     [["lesson"], t("Matchboxes")],

@@ -14,6 +14,7 @@ const PAGES = {
   "lesson/": "lesson",
   class: "class",
   history: "history",
+  robot: "robot",
 };
 let leaving;
 

@@ -23,6 +23,9 @@ export const teachers = () => [
   [[true, "random"], t("You and a random player")], [[true, "boxes"], t("You and a second set")],
 ];
 
+export const paces = () =>
+  [...[1, 3, 10, 75, 1000].map((one) => [one, tn("{count} game a second", "{count} games a second", one)]), [FLAT_OUT, t("Flat out")]];
+
 export const curveChart = (height) =>
   new Chart({ label: t("The learning curve"), xLabel: t("Games played"), yText: percent, yRange: [0, 1], log: true, height });
 
@@ -114,12 +117,11 @@ class Lesson {
   drawControls() {
     const { pace, game_with_you: own } = this.state;
     this.pace = pace || this.pace;
-    const paces = [...[1, 3, 10, 75, 1000].map((one) => [one, tn("{count} game a second", "{count} games a second", one)]), [FLAT_OUT, t("Flat out")]];
     const choose = (one) => ((this.pace = one), this.state.pace && this.act("pace", { pace: one }));
     refresh(this.controls, pace, () => [
       button(pace ? t("Pause") : t("Run"), () => this.act("pace", { pace: pace ? 0 : this.pace }), { icon: pace ? "pause" : "play", class: "primary" }),
       button(t("One move"), () => this.act("step"), { icon: "step", disabled: pace > 0 }),
-      field(t("Pace"), select(paces, this.pace, choose)),
+      field(t("Pace"), select(paces(), this.pace, choose)),
     ]);
     refresh(this.own.extras, own.position.over, () => own.position.over && button(t("Next game"), () => this.act("next"), { class: "primary" }));
   }

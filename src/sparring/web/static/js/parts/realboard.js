@@ -2,12 +2,12 @@
 
 import { post } from "../api.js";
 import { h, put, refresh, s, say, sleep } from "../dom.js";
-import { language, t } from "../i18n.js";
-import { recall, remember } from "../prefs.js";
+import { t } from "../i18n.js";
 import { button, toggle } from "./controls.js";
+import { Saying } from "./saying.js";
 import { Webcam } from "./webcam.js";
 
-const [FRAME_MILLISECONDS, LINES_KEPT] = [120, 4];
+const FRAME_MILLISECONDS = 120;
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const stateText = (state) => ({
@@ -18,17 +18,16 @@ const stateText = (state) => ({
 export class RealBoard {
   /** `onSeen` gets what stands on each cell as far as the camera can tell, or null. */
   constructor(path, signal, onSeen) {
-    Object.assign(this, { path, signal, onSeen, speaks: recall("voice", true), automatic: true });
+    Object.assign(this, { path, signal, onSeen, automatic: true });
     this.problem = h("p", { class: "problem", role: "alert" });
     this.webcam = new Webcam(signal, (text) => say(this.problem, text));
     this.lines = s("g", { class: "lines" });
     this.handles = [0, 1, 2, 3].map((corner) => this.handle(corner));
     this.overlay = s("svg", { role: "group", "aria-label": t("The board's corners") }, this.lines, this.handles);
     [this.state, this.question] = [h("span", { class: "tag" }), h("div", { class: "row" })];
-    this.said = h("ol", { class: "said", "aria-live": "polite" });
-    this.voiceNote = h("p", { class: "notice", role: "status" });
+    this.saying = new Saying();
     this.element = h("section", { class: "card stack real-board", "aria-label": t("The real board") },
-      h("div", { class: "viewfinder" }, this.webcam.video, this.overlay, this.state), this.problem, this.said, this.question,
+      h("div", { class: "viewfinder" }, this.webcam.video, this.overlay, this.state), this.problem, this.saying.lines, this.question,
       h("div", { class: "row" },
         button(t("Look now"), () => (this.now = true), { class: "primary", title: t("Space") }),
         button(t("The board is right"), () => this.answer("yes")),
@@ -37,8 +36,8 @@ export class RealBoard {
         button(t("Another camera"), () => this.webcam.next())),
       h("div", { class: "row" },
         toggle(t("Look all the time"), true, (on) => (this.automatic = on)),
-        toggle(t("Speak"), this.speaks, (on) => (remember("voice", (this.speaks = on)), on || globalThis.speechSynthesis?.cancel()))),
-      this.voiceNote);
+        this.saying.toggle),
+      this.saying.note);
     document.addEventListener("keydown", (event) => {
       if (event.key !== " " || event.target.closest("button, input, select, summary, [role=grid]")) return;
       event.preventDefault();
@@ -110,17 +109,6 @@ export class RealBoard {
     this.onSeen(["objecting", "setting up", "asking"].includes(state) ? seen : null);
     refresh(this.question, question, () => question && [
       button(t("Yes, {move}", { move: question }), () => this.answer("yes"), { class: "primary" }), button(t("No"), () => this.answer("no"))]);
-    for (const { text, speech } of said) {
-      this.said.append(h("li", {}, text));
-      if (this.said.children.length > LINES_KEPT) this.said.firstChild.remove();
-      if (this.speaks) this.speak(speech);
-    }
-  }
-
-  speak(text) {
-    const silent = () => say(this.voiceNote, t("This browser has no voice for the language, so the game goes on in text. Add one in the system's speech settings."));
-    if (!globalThis.speechSynthesis) return silent();
-    const onerror = ({ error }) => ["canceled", "interrupted", "not-allowed"].includes(error) || silent();
-    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: language, onerror }));
+    for (const line of said) this.saying.add(line);
   }
 }

@@ -1,0 +1,85 @@
+"""`sparring clips`."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sparring.cli import options, output
+from sparring.core import extras, language
+from sparring.core.errors import FileError, SettingError
+from sparring.core.language import tr
+from sparring.formats.atomic import replacing, user_path
+
+if TYPE_CHECKING:
+    from sparring.devices.nxt.clips import Sound
+
+
+def clips(
+    robot: Annotated[str | None, typer.Argument(metavar="[ADDRESS]", help="The brick: nxt:usb or nxt:PORT.")] = None,
+    voice: Annotated[str | None, typer.Option(metavar="en|ru", help="By default the language of the messages.")] = None,
+    recordings: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--wav", metavar="PATH", parser=user_path, help="Your own recording, or a folder of them. Repeats."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", parser=user_path, help="Write the RSO files here.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Make the LEGO tower's spoken clips, and upload them."""
+    from sparring.devices import voice as speech
+    from sparring.devices.nxt import clips as making
+    from sparring.devices.nxt.opening import brick_at
+    from sparring.devices.robot import read_address
+
+    address, spoken = None if robot is None else read_address(robot), options.voice(voice)
+    if (address.kind != "nxt") if address else out is None:
+        raise SettingError(tr("The clips need a place. Give a brick, such as nxt:usb, or --out FOLDER."))
+    if spoken is None:
+        raise SettingError(tr("The clips need a language. Give --voice en or --voice ru."))
+    extras.require("lego")
+    sounds = _recorded(recordings or [])
+    for name in sorted(sounds.keys() - making.PHRASES):
+        output.say(
+            tr("The tower will not play {name}. Its clips are: {names}.", name=name, names=", ".join(making.PHRASES))
+        )
+    for name in (name for name in making.PHRASES if name not in sounds):
+        with language.speaking(spoken):
+            phrase = tr(making.PHRASES[name])
+        sounds[name] = making.read_sound(speech.recording(phrase, spoken), name)
+    if address:
+        with contextlib.closing(brick_at(address)) as brick:
+            files = making.upload(brick, sounds, lambda file, size: output.say(f"{file:<20}{size:>7,}"))
+    else:
+        files = making.fitted(sounds, making.FLASH_BYTES)
+    for file, data in files.items() if out else ():
+        assert out
+        out.mkdir(parents=True, exist_ok=True)
+        with replacing(out / file) as stream:
+            stream.write(data)
+    sizes = {file: len(data) for file, data in files.items()}
+    if not output.answer({"files": sizes, "bytes": sum(sizes.values())}):
+        places = tr(" and ").join(str(place) for place in (robot, out) if place)
+        output.say(tr("The clips, {size} KB in all, are in {places}.", size=sum(sizes.values()) // 1000, places=places))
+
+
+def _recorded(paths: list[Path]) -> dict[str, Sound]:
+    from sparring.core.typed import read_bytes
+    from sparring.devices.nxt.clips import clip_name, read_sound
+
+    sounds = {}
+    for path in paths:
+        inside = (one for one in sorted(path.glob("[!.]*")) if one.suffix.lower() == ".wav")
+        if not (files := list(inside) if path.is_dir() else [path]):
+            raise FileError(tr("{folder} has no WAV files. Check the path.", folder=path))
+        for file in files:
+            if (name := clip_name(file.stem)) in sounds:
+                raise FileError(tr("Two recordings would both be called {name}. Rename one.", name=name))
+            sounds[name] = read_sound(read_bytes(file), str(file))
+    return sounds

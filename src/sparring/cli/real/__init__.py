@@ -1,0 +1,1 @@
+"""Sittings at a real table, as the command line runs them."""

@@ -1,0 +1,1 @@
+"""NAO, which plays draughts by its own camera and voice."""

@@ -1,0 +1,58 @@
+"""Borrows NAO's head and voice, and gives them back as they were."""
+
+from typing import Any
+
+from sparring.devices.nao.link import Link
+from sparring.devices.robot import LinkLost, RobotError
+
+LANGUAGES = {"en": "English", "ru": "Russian"}
+JOINTS = ("HeadYaw", "HeadPitch")
+HEAD_SPEED = 0.25  # Of the greatest.
+EYES, WHITE = "FaceLeds", 0xFFFFFF
+
+_UNKNOWN = object()
+
+
+class Manners:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._undo: dict[str, tuple[Any, ...]] = {}  # The first finding counts: a later one would be our own doing.
+
+    def _try(self, *call: Any) -> Any:
+        """Versions of NAOqi differ in what they offer."""
+        try:
+            return self._link.call(*call)
+        except LinkLost:
+            raise
+        except RobotError:
+            return _UNKNOWN
+
+    def borrow(self, language: str | None) -> None:
+        """Autonomous Life is left alone, since switching it off lets the robot sink down."""
+        self._still_the_head()
+        stiffness = self._try("ALMotion", "getStiffnesses", "Head")
+        if isinstance(stiffness, list) and stiffness:
+            self._undo.setdefault("stiffness", ("ALMotion", "setStiffnesses", "Head", stiffness[0]))
+        for joint in JOINTS:
+            if isinstance(angles := self._try("ALMotion", "getAngles", joint, False), list) and angles:
+                self._undo.setdefault(joint, ("ALMotion", "setAngles", joint, angles[0], HEAD_SPEED))
+        self._link.call("ALMotion", "setStiffnesses", "Head", 1.0)
+        self._undo["eyes"] = ("ALLeds", "fadeRGB", EYES, WHITE, 0.1)
+        if language:
+            if isinstance(spoken := self._try("ALTextToSpeech", "getLanguage"), str):
+                self._undo.setdefault("language", ("ALTextToSpeech", "setLanguage", spoken))
+            self._link.call("ALTextToSpeech", "setLanguage", LANGUAGES[language])
+
+    def _still_the_head(self) -> None:
+        service = "ALBasicAwareness"
+        if self._try(service, "isAwarenessPaused") is True:
+            return
+        if self._try(service, "pauseAwareness") is not _UNKNOWN:
+            self._undo.setdefault("awareness", (service, "resumeAwareness"))
+        elif self._try(service, "isAwarenessRunning") and self._try(service, "stopAwareness") is not _UNKNOWN:
+            self._undo.setdefault("awareness", (service, "startAwareness"))
+
+    def give_back(self) -> None:
+        for name, call in reversed(list(self._undo.items())):
+            self._try(*call)
+            del self._undo[name]

@@ -1,0 +1,1 @@
+"""The LEGO NXT tower, which plays sticks with cubes."""

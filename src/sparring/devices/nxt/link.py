@@ -1,0 +1,131 @@
+"""A real brick, through nxt-python."""
+
+import contextlib
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+import nxt.brick
+import nxt.error
+from nxt import motor, sensor
+
+from sparring.core.language import tr
+from sparring.devices.nxt.brick import Identity, Memory, Motor, Sensor
+from sparring.devices.nxt.wires import SerialWire, UsbWire, Wire
+from sparring.devices.robot import LinkLost, RobotError
+
+_PRESSED = 500  # A touch sensor reads about 180 when it is pressed, and otherwise 1023.
+_BEEP = 880, 120
+
+
+class RealBrick:
+    def __init__(self, place: str) -> None:
+        self._place = place
+        self._brick: Any = None
+
+    @contextlib.contextmanager
+    def _talking(self) -> Iterator[Any]:
+        try:
+            if self._brick is None:
+                raise OSError
+            yield self._brick
+        except (OSError, struct.error, ValueError):
+            self.close()
+            raise LinkLost(
+                tr("The link to the brick is lost. Check the cable or Bluetooth, and that it is on.")
+            ) from None
+        except nxt.error.ProtocolError as error:
+            raise RobotError(tr("The brick refuses: {cause}. Switch it off and on.", cause=error)) from None
+
+    def connect(self) -> Identity:
+        """A link that has only stalled is tried first, since opening a Bluetooth port takes seconds."""
+        if self._brick is None:
+            wire: Wire = UsbWire() if self._place == "usb" else SerialWire(self._place)
+            self._brick = nxt.brick.Brick(wire)
+        try:
+            with self._talking() as brick:
+                name, address, _, free_bytes = brick.get_device_info()
+        except LinkLost:
+            self.close()
+            raise
+        return Identity(name.partition("\0")[0], address, free_bytes)
+
+    def close(self) -> None:
+        brick, self._brick = self._brick, None
+        if brick:
+            with contextlib.suppress(OSError):
+                brick.close()
+
+    def keep_awake(self) -> None:
+        with self._talking() as brick:
+            brick.keep_alive()
+
+    def millivolts(self) -> int:
+        with self._talking() as brick:
+            return int(brick.get_battery_level())
+
+    def motor(self) -> Motor:
+        with self._talking() as brick:
+            _, power, _, _, _, state, _, _, _, angle = brick.get_output_state(motor.Port.A)
+        return Motor(angle, bool(power) and state != motor.RunState.IDLE)
+
+    def _set(self, power: int, mode: Any, degrees: int = 0) -> None:
+        regulation = motor.RegulationMode.SPEED if mode & motor.Mode.REGULATED else motor.RegulationMode.IDLE
+        state = motor.RunState.RUNNING if mode else motor.RunState.IDLE
+        with self._talking() as brick:
+            brick.set_output_state(motor.Port.A, power, mode, regulation, 0, state, degrees)
+
+    def drive(self, power: int, degrees: int) -> None:
+        # The firmware counts a limit from the last limit, not from where the motor came to rest. A run without
+        # one makes the two agree, and at this power nothing moves.
+        self._set(1 if power > 0 else -1, motor.Mode.ON | motor.Mode.BRAKE)
+        self._set(power, motor.Mode.ON | motor.Mode.BRAKE, degrees)
+
+    def brake(self) -> None:
+        self._set(0, motor.Mode.ON | motor.Mode.BRAKE | motor.Mode.REGULATED)
+
+    def coast(self) -> None:
+        self._set(0, motor.Mode.IDLE)
+
+    def count_presses(self, port: int) -> None:
+        with self._talking() as brick:
+            brick.set_input_mode(sensor.Port(port - 1), sensor.Type.SWITCH, sensor.Mode.PULSE)
+
+    def sensor(self, port: int) -> Sensor:
+        with self._talking() as brick:
+            try:
+                _, valid, _, _, mode, raw, _, presses, _ = brick.get_input_values(sensor.Port(port - 1))
+            except nxt.error.DirectProtocolError:
+                return Sensor(True, False, False, 0)
+        return Sensor(mode == sensor.Mode.PULSE, valid, valid and raw < _PRESSED, presses)
+
+    def peek(self, place: Memory, size: int) -> bytes:
+        with self._talking() as brick:
+            return bytes(brick.read_io_map(*place, size)[1]).ljust(size, b"\0")
+
+    def poke(self, place: Memory, data: bytes) -> None:
+        with self._talking() as brick:
+            brick.write_io_map(*place, data)
+
+    def play(self, file: str) -> None:
+        with self._talking() as brick:
+            brick.play_sound_file(False, file)
+
+    def beep(self) -> None:
+        with self._talking() as brick:
+            brick.play_tone(*_BEEP)
+
+    def files(self) -> dict[str, int]:
+        with self._talking() as brick:
+            return dict(brick.find_files("*.rso"))
+
+    def upload(self, file: str, data: bytes) -> None:
+        with self._talking() as brick:
+            handle = brick.file_open_write(file, len(data))
+            for start in range(0, len(data), Wire.bsize):
+                brick.file_write(handle, data[start : start + Wire.bsize])
+            brick.file_close(handle)
+
+    def delete(self, file: str) -> None:
+        with self._talking() as brick:
+            brick.file_delete(file)

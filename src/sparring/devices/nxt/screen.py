@@ -1,0 +1,58 @@
+"""The brick's screen."""
+
+import functools
+import importlib.util
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from sparring.devices.nxt.brick import SCREEN, Brick
+
+WIDTH, HEIGHT, COLUMNS = 100, 64, 16
+_STATUS_ROWS, _LINE = 8, 11  # The firmware keeps the top rows for its battery and Bluetooth.
+_CHUNK = 50
+
+
+@functools.cache
+def _font() -> ImageFont.FreeTypeFont:
+    """Matplotlib's, which has Cyrillic."""
+    spec = importlib.util.find_spec("matplotlib")
+    assert spec
+    assert spec.origin
+    with (Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSansMono.ttf").open("rb") as file:
+        return ImageFont.truetype(file, 10)
+
+
+def pixels(lines: Sequence[str]) -> bytes:
+    """Each byte is a column of eight pixels, with the top one in its lowest bit."""
+    pen = ImageDraw.Draw(image := Image.new("1", (WIDTH, HEIGHT)))
+    for at, line in enumerate(lines):
+        pen.text((1, _STATUS_ROWS + _LINE * at), line, 1, _font())
+    return np.packbits(np.array(image), axis=0, bitorder="little").tobytes()
+
+
+class Screen:
+    """All of it takes a second to send, so it goes a changed piece at a time, between other work."""
+
+    def __init__(self) -> None:
+        self.lines: Sequence[str] = ()
+        self._pixels = b""
+        self._sent: dict[int, bytes] = {}
+        self._owed: list[int] = []
+
+    def forget(self) -> None:
+        self._sent, self._owed = {}, []
+
+    def send_some(self, brick: Brick, lines: Sequence[str]) -> None:
+        """A picture is finished before the next is begun, so that a quick count cannot starve the rest."""
+        if not self._owed:
+            if lines != self.lines or not self._pixels:
+                self.lines, self._pixels = lines, pixels(lines)
+            starts = range(WIDTH * _STATUS_ROWS // 8, len(self._pixels), _CHUNK)
+            self._owed = [at for at in starts if self._sent.get(at) != self._pixels[at : at + _CHUNK]]
+        if self._owed:
+            at = self._owed[0]
+            brick.poke(SCREEN._replace(offset=SCREEN.offset + at), self._pixels[at : at + _CHUNK])
+            self._sent[self._owed.pop(0)] = self._pixels[at : at + _CHUNK]

@@ -1,0 +1,35 @@
+// The robot that `sparring table --robot` runs: what it does and says, and a simulated one's controls.
+
+import { follow, get, post } from "../api.js";
+import { h, say } from "../dom.js";
+import { t } from "../i18n.js";
+import { NaoView } from "../robots/nao.js";
+import { TowerView } from "../robots/tower.js";
+import { Saying } from "../parts/saying.js";
+import { showError } from "../router.js";
+import { describeGame, status } from "../server.js";
+
+export default async function robotPage({ signal }) {
+  const first = await get("/robot");
+  const game = await describeGame(first.game);
+  const [saying, problem] = [new Saying(), h("p", { class: "problem", role: "alert" })];
+  const touch = first.simulated && status.teacher && ((control) => post("/robot/touch", { control }));
+  const words = h("div", { class: "stack" }, problem, saying.lines, first.simulated && saying.toggle, saying.note);
+  const view = first.kind === "nao" ? new NaoView(game, words, touch, signal) : new TowerView(game, words, touch, (await get("/robot/boxes")).boxes);
+  let heard = 0;
+
+  function hear(state) {
+    for (const line of state.said.filter(({ serial }) => serial > heard)) {
+      saying.add(line, state.simulated && state !== first, line.language);
+      heard = line.serial;
+    }
+    say(problem, state.trouble);
+    view.set(state);
+  }
+
+  hear(first);
+  follow("/robot", signal, hear, showError);
+  return h("div", { class: "stack loose" },
+    h("div", { class: "heading" }, h("h1", {}, first.kind === "nao" ? "NAO" : t("The LEGO tower")), first.simulated && h("span", { class: "tag" }, t("Simulated"))),
+    view.element);
+}

@@ -1,0 +1,38 @@
+import contextlib
+
+from axe_playwright_python.sync_playwright import Axe
+from pages import button, choose, pick
+from playwright.sync_api import expect
+from rigs.running import Table
+
+
+def faults(page):
+    return [
+        fault["id"] for fault in Axe().run(page).response["violations"] if fault["impact"] in ("serious", "critical")
+    ]
+
+
+def test_the_simulated_tower_is_played_and_its_beads_follow(visit):
+    with contextlib.closing(Table("sticks:pile=3", "--robot", "nxt:simulated", "--pace", 0, "--seed", 1)) as table:
+        page = visit("/robot", table.link().removesuffix("/robot"))
+        expect(page.locator(".screen")).to_contain_text("With the robot")
+        button(page, "Right button").click()
+        table.says("Your turn")
+        button(page, "Sensor 2").click()
+        expect(page.locator(".matchbox.open").first).to_be_visible()
+        expect(page.locator(".screen")).to_contain_text("Games 0")
+        choose(page, "Pace", "10 games a second")
+        expect(page.locator(".screen")).not_to_contain_text("Games 0")
+        expect(page.locator(".matchbox strong").first).not_to_have_text("1")
+        assert faults(page) == []
+
+
+def test_the_simulated_nao_sees_a_move_that_is_made_on_the_page(visit):
+    with contextlib.closing(Table("draughts", "first", "--robot", "nao:simulated")) as table:
+        page = visit("/robot", table.link().removesuffix("/robot"))
+        expect(page.locator(".said")).to_contain_text("I can see the board.")
+        pick(page, "c3")
+        page.locator('[role=gridcell][aria-label^="d4,"]').click()
+        expect(page.locator(".said")).to_contain_text("My move is")
+        assert faults(page) == []
+        assert page.request.get("/api/v1/robot/picture").headers["content-type"] == "image/jpeg"
