@@ -25,5 +25,5 @@ lint: .venv/.development
 	@touch $@
 
 .venv/.development: .venv/.runtime
-	$(PIP) --editable '.[dev,neural,lego,nao]'
+	$(PIP) --editable '.[dev,neural,rl,openspiel,cluster,lego,nao]'
 	@touch $@

@@ -14,6 +14,7 @@ if _typing.TYPE_CHECKING:
     from sparring.core.errors import (
         AgentError,
         AmbiguousMoveError,
+        ClusterError,
         FileError,
         GameError,
         IllegalMoveError,
@@ -27,6 +28,15 @@ if _typing.TYPE_CHECKING:
     from sparring.core.position import Game, Move, Position
     from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
     from sparring.formats.pdn.games import PdnGame, PdnMove
+    from sparring.interop.api import (
+        gymnasium_env,
+        openspiel_agent,
+        openspiel_bot,
+        openspiel_game,
+        pettingzoo_env,
+        policy_agent,
+        vector_env,
+    )
     from sparring.learn.trained import TrainedAgent
 
 __version__ = "0.1.0"
@@ -38,6 +48,7 @@ __all__ = [
     "AgentError",
     "AgentResult",
     "AmbiguousMoveError",
+    "ClusterError",
     "FileError",
     "Game",
     "GameError",
@@ -66,10 +77,17 @@ __all__ = [
     "UnsolvedError",
     "agent",
     "game",
+    "gymnasium_env",
     "match",
+    "openspiel_agent",
+    "openspiel_bot",
+    "openspiel_game",
+    "pettingzoo_env",
+    "policy_agent",
     "read_pdn",
     "tournament",
     "train",
+    "vector_env",
     "write_pdn",
 ]
 
@@ -83,6 +101,7 @@ _HOMES = (
     "arena.results",
     "formats.pdn.games",
     "catalog.api",
+    "interop.api",
 )
 
 if not _typing.TYPE_CHECKING:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -40,7 +39,8 @@ class Table:
         return self.says("Sparring is at").split()[3]
 
     def interrupt(self):
-        self.process.send_signal(signal.SIGINT)
+        """It takes this as Ctrl-C, which a job in the background would ignore."""
+        self.process.terminate()
         return self.result()
 
     def result(self, seconds=PATIENCE):

@@ -1,181 +1,133 @@
-"""Plays the games of a match or a tournament, on threads."""
+"""Plays the games of a match or a tournament, on threads or on a cluster."""
 
-import itertools
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from sparring.arena.schedule import Fixture, Schedule
+from sparring.arena.bench import Bench, Finished, Outcome, Played
+from sparring.arena.schedule import Schedule
 from sparring.core import stopping
-from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, spawned, too_long
-from sparring.core.errors import Forfeit
-from sparring.core.position import Move, Position
-from sparring.core.randomness import below, stream
-from sparring.core.rules import CHANCE
-from sparring.search.baselines import QuickGames
+from sparring.core.agent import Entrant, optionally, spawned
+from sparring.core.errors import ClusterError
 from sparring.workers.executor import check_threads, run_together
 
+if TYPE_CHECKING:
+    from sparring.workers.cluster import Cluster, Slot
+
+Keeper = Callable[[Played], None]
+OnGame = Callable[[int], None]
+
+_BATCH_SECONDS = 0.5  # A call to a worker costs about a hundredth of this.
+_MOST_LOSSES = 3  # Of workers, by one game.
 _log = logging.getLogger("sparring")
 
 
-class Outcome(NamedTuple):
-    """One finished game, with the scores by seat. Equal games have equal `course`, and equal starts equal `setting`."""
-
-    seating: tuple[int, ...]
-    round: int
-    scores: tuple[float, ...]
-    plies: int
-    milestone: int
-    setting: int
-    course: int
-    forfeit: str | None = None
-
-
-class Played(NamedTuple):
-    """A game to be kept. It has no scores if it was left unfinished. `forfeit` says why a seat lost it early."""
-
-    seats: Sequence[str]
-    start: Position
-    moves: Sequence[Move]
-    scores: Sequence[float] | None
-    forfeit: str | None = None
-
-
-Keeper = Callable[[Played], None]
-
-
-def forfeited(position: Position) -> tuple[float, ...]:
-    """The scores when the seat to move forfeits: the others share the point."""
-    seats = position.game.seats
-    return tuple((seat != position.turn) / (seats - 1) for seat in range(seats))
-
-
 class Contest:
-    """A schedule being played. After an error, `outcomes` has the games that finished."""
+    """A schedule being played. After an error, `outcomes` has the games that finished.
+
+    A `cluster`'s slots must each have a `Bench`. `on_outcome` hears of the games in their order.
+    """
 
     def __init__(self, schedule: Schedule, entrants: Sequence[Entrant], keeper: Keeper | None = None) -> None:
         self.schedule, self.names, self.seconds = schedule, [name for name, _ in entrants], 0.0
+        self.cluster: Cluster | None = None
+        self.on_outcome: Callable[[Outcome], None] = lambda _: None
         self._entrants, self._keeper = entrants, keeper
         self._outcomes: dict[int, Outcome] = {}
-        self._unkept: dict[int, Callable[[], None]] = {}
-        self._kept, self._lock = 0, threading.Lock()
+        self._unkept: dict[int, Finished] = {}
+        self._dealt = self._kept = 0
+        self._returned, self._losses, self._lock = list[int](), dict[int, int](), threading.Lock()
 
     @property
     def outcomes(self) -> list[Outcome]:
         return [outcome for _, outcome in sorted(self._outcomes.copy().items())]
 
-    def play(self, threads: int = 1, on_game: Callable[[int], None] | None = None) -> None:
+    def play(self, threads: int = 1, on_game: OnGame | None = None) -> None:
         """Play every game, telling `on_game` how many are done."""
         check_threads(threads)
+        began = time.perf_counter()
+        try:
+            if self.cluster:
+                self.cluster.keep_busy(partial(self._work_afar, self.cluster, on_game))
+            else:
+                self._play_here(threads, on_game)
+        finally:
+            self.seconds += time.perf_counter() - began
+            with self._lock:
+                for number in sorted(self._unkept):
+                    self._keep(number)
+
+    def _play_here(self, threads: int, on_game: OnGame | None) -> None:
         teams = [self._entrants]
         alone = [name for name, agent in self._entrants if not hasattr(agent, "spawn")]
         if alone and threads > 1:
             _log.warning("%s has no spawn(), so the games run on one thread.", alone[0])
         for _ in range(0 if alone else min(threads, self.schedule.total) - 1):
             teams.append(spawned(self._entrants))
-        numbers, began = itertools.count(), time.perf_counter()
         try:
-            run_together([partial(self._work, team, numbers, on_game) for team in teams])
+            run_together([partial(self._work, team, on_game) for team in teams])
         finally:
-            self.seconds += time.perf_counter() - began
-            with self._lock:
-                for number in sorted(self._unkept):
-                    self._unkept.pop(number)()
             for team in teams[1:]:
                 for copy, original in zip(team, self._entrants, strict=True):
                     if copy.agent is not original.agent:
                         optionally(copy.agent, "close")
 
-    def _work(self, team: Sequence[Entrant], numbers: Iterator[int], on_game: Callable[[int], None] | None) -> None:
-        quick = QuickGames(self.schedule.game)
-        while (number := next(numbers)) < self.schedule.total:
-            fixture = self.schedule.fixture(number)
-            self._outcomes[number] = self._play(number, fixture, [team[index] for index in fixture.seating], quick)
-            if on_game:
-                on_game(len(self._outcomes))
+    def _work(self, team: Sequence[Entrant], on_game: OnGame | None) -> None:
+        bench = Bench(self.schedule, team, bool(self._keeper))
+        while numbers := self._deal(1):
+            self._collect(numbers, bench.play(numbers), on_game)
 
-    def _play(self, number: int, fixture: Fixture, seated: Sequence[Entrant], quick: QuickGames) -> Outcome:
-        game, forfeit = _Game(fixture, seated, self._random_opening(fixture)), None
-        try:
-            game.finish(None if self._keeper else quick)
-        except Forfeit as error:
-            forfeit = str(error)
-        position, moves = game.position, game.moves
-        scores = forfeited(position) if forfeit else position.scores
-        if self._keeper:
-            played = Played([name for name, _ in seated], fixture.start, moves, scores, forfeit)
-            self._keep(number, partial(self._keeper, played))
-        setting = hash((fixture.seating, fixture.start, tuple(moves[: self.schedule.random_moves])))
-        course, milestone = hash((setting, game.course, tuple(moves))), position.game._rules.milestone(position._state)
-        return Outcome(fixture.seating, fixture.round, scores, game.plies, milestone, setting, course, forfeit)
+    def _work_afar(self, cluster: "Cluster", on_game: OnGame | None, slot: "Slot") -> None:
+        """It stays until all games are in, since another worker may yet be lost with some."""
+        from sparring.workers.cluster import WorkerLost
 
-    def _random_opening(self, fixture: Fixture) -> list[Move]:
-        position, chance, moves = fixture.start, stream(fixture.opening_seed), list[Move]()
-        left = self.schedule.random_moves
-        while left and not position.over and len(moves) <= position.game._rules.max_plies:
-            legal, decides = position.moves(), position.turn != CHANCE
-            move = legal[below(chance, len(legal))] if decides else roll(position, chance)
-            position, left = position.play(move), left - decides
-            if decides and position.over:  # The end is the agents' to play.
-                break
-            moves.append(move)
-        return moves
-
-    def _keep(self, number: int, keep: Callable[[], None]) -> None:
-        """Hand games to the keeper in order, each as soon as those before it are done."""
-        with self._lock:
-            self._unkept[number] = keep
-            while self._kept in self._unkept:
-                self._unkept.pop(self._kept)()
-                self._kept += 1
-
-
-class _Game:
-    """One game under way. Moves that were made in compiled code are only counted, and marked by `course`."""
-
-    def __init__(self, fixture: Fixture, seated: Sequence[Entrant], opening: Sequence[Move]) -> None:
-        self._seated, self._agents = seated, [agent for _, agent in seated]
-        self._chance = begin(self._agents, fixture.seed)
-        self.position, self.moves = fixture.start, list[Move]()
-        self._unseen = self.course = 0
-        for move in opening:
-            self._make(move)
-
-    @property
-    def plies(self) -> int:
-        return len(self.moves) + self._unseen
-
-    def finish(self, quick: QuickGames | None) -> None:
-        """Without `quick`, every move is seen."""
-        game = self.position.game
-        while not self.position.over and self.plies <= game._rules.max_plies:
+        size = 1
+        while len(self._outcomes) < self.schedule.total:
             stopping.check()
-            if not (quick and self._hurry(quick)):
-                position, seat = self.position, self.position.turn
-                self._make(roll(position, self._chance) if seat == CHANCE else ask(self._seated[seat], position))
-        if self.plies > game._rules.max_plies:
-            raise too_long(game)
+            if not (numbers := self._deal(size)):
+                time.sleep(stopping.POLL_SECONDS / 5)
+                continue
+            try:
+                games = cluster.call(slot, Bench.play, numbers)
+            except WorkerLost:
+                self._take_back(numbers)
+                raise
+            self._collect(numbers, games, on_game)
+            each = sum(game.seconds for game in games) / len(games)
+            size = max(1, min(4 * size, int(_BATCH_SECONDS / max(each, 1e-6))))
 
-    def _hurry(self, quick: QuickGames) -> bool:
-        """An agent with a tuned kernel may offer `_rush`, which plays the rest exactly as move after move would."""
-        position, agents = self.position, self._agents
-        if QuickGames.suit(agents):
-            state, codes = quick.play(position._state, agents, self._chance)
-            self.position, self._unseen, self.course = (
-                Position(position.game, state, None),
-                len(codes),
-                hash(tuple(codes)),
-            )
-        elif position.turn != CHANCE and (
-            rushed := optionally(agents[position.turn], "_rush", position, agents, self._chance)
-        ):
-            self.position, self._unseen, self.course = rushed[0], rushed[1], hash(rushed[0])
-        return self.position is not position
+    def _deal(self, most: int) -> list[int]:
+        with self._lock:
+            if self._returned:
+                numbers, self._returned = self._returned[:most], self._returned[most:]
+                return numbers
+            first, self._dealt = self._dealt, min(self._dealt + most, self.schedule.total)
+            return list(range(first, self._dealt))
 
-    def _make(self, move: Move) -> None:
-        announce(self._agents, self.position, move)
-        self.position = self.position.play(move)
-        self.moves.append(move)
+    def _take_back(self, numbers: list[int]) -> None:
+        with self._lock:
+            self._returned += numbers
+            self._losses[numbers[0]] = losses = self._losses.get(numbers[0], 0) + 1
+        if losses > _MOST_LOSSES:
+            raise ClusterError(f"{losses} workers died in game {numbers[0] + 1}. Look at their logs, and their memory.")
+
+    def _collect(self, numbers: Sequence[int], games: Sequence[Finished], on_game: OnGame | None) -> None:
+        """Games are handed on in order, each as soon as those before it are done."""
+        with self._lock:
+            for number, game in zip(numbers, games, strict=True):
+                self._outcomes[number], self._unkept[number] = game.outcome, game
+            while self._kept in self._unkept:
+                self._keep(self._kept)
+                self._kept += 1
+        if on_game:
+            on_game(len(self._outcomes))
+
+    def _keep(self, number: int) -> None:
+        outcome, moves, seconds = self._unkept.pop(number)
+        if self._keeper:
+            seats, start = [self.names[agent] for agent in outcome.seating], self.schedule.fixture(number).start
+            self._keeper(Played(seats, start, moves, outcome.scores, outcome.forfeit, seconds))
+        self.on_outcome(outcome)

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sparring.arena.contest import Contest, Outcome
+from sparring.arena.bench import Outcome
+from sparring.arena.contest import Contest
 from sparring.arena.elo import Bout, cross_table, ratings
 from sparring.arena.intervals import interval
 from sparring.arena.results import (

@@ -16,6 +16,7 @@ from sparring.core.errors import FileError, SettingError, unknown
 from sparring.core.position import Game
 from sparring.core.settings import build, split_name
 from sparring.core.user_code import is_python_file
+from sparring.formats import tdl
 from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import user_path
 from sparring.games.draughts.rules import Draughts
@@ -34,7 +35,8 @@ from sparring.search.tiles.heuristic import heuristic
 Given = Mapping[str, object]
 
 HUMAN = "human"
-_HUB = "hub:"
+_PROGRAMS = ("hub", "shell")
+_OPENSPIEL = "openspiel:"
 _GO_EXPLORATION = 0.4  # With so many moves to choose from, a narrower search is stronger.
 _SHIPPED = {
     "2584": "2584-hard",
@@ -55,10 +57,15 @@ def find_agent(text: str | os.PathLike[str], game: Game, seed: int) -> Agent:
     if not isinstance(text, str | os.PathLike):
         raise SettingError(f"{text!r} is not an agent's name or path. Use an agent object as it is.")
     name, given = split_name(os.fspath(text))
-    if os.fspath(text).strip().lower().startswith(_HUB):
-        from sparring.engines import hub
+    prefix, colon, command = os.fspath(text).strip().partition(":")
+    if colon and prefix.lower() in _PROGRAMS:
+        from sparring.engines import hub, shell
 
-        agent: Agent = hub.from_name(os.fspath(text).strip()[len(_HUB) :], game)
+        agent: Agent = (hub if prefix.lower() == "hub" else shell).from_name(command, game)
+    elif name.lower().startswith(_OPENSPIEL):
+        from sparring.engines import spiel
+
+        agent = spiel.from_name(name.lower().removeprefix(_OPENSPIEL), game, given)
     elif name.lower() in _BUILT_IN:
         agent = _BUILT_IN[name.lower()](game, given)
     elif is_python_file(name) and user_path(name).is_file():
@@ -67,6 +74,14 @@ def find_agent(text: str | os.PathLike[str], game: Game, seed: int) -> Agent:
         agent = _from_file(_existing_file(name), game, given)
     optionally(agent, "reset", seed)
     return agent
+
+
+def agent_path(text: str | os.PathLike[str]) -> Path | None:
+    """The file that an agent's name stands for, if it is the user's."""
+    name = split_name(os.fspath(text))[0]
+    if name.lower() in _BUILT_IN or name.lower().partition(":")[0] in (*_PROGRAMS, _OPENSPIEL[:-1]):
+        return None
+    return find_file(name)
 
 
 def _existing_file(name: str) -> Path:
@@ -98,6 +113,8 @@ def shipped_file(game: Game) -> Path | None:
 def _from_file(path: Path, game: Game, given: Given) -> Agent:
     from sparring.catalog.learners import open_for  # Importing the learners would slow every game's start.
 
+    if path.suffix.lower() == tdl.SUFFIX:
+        raise FileError(f"{path} has TDL2048+ weights. Import them first: sparring convert {path} mine{SUFFIX}")
     file, kind = open_for(game, path)
     return kind.load(file, game, given)
 

@@ -51,6 +51,7 @@ def train(
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
     force: bool = False,
+    cluster: str | None = None,
 ) -> TrainedAgent:
     """Train an agent until `seconds` or `games` run out, or for a minute if neither is given.
 
@@ -72,6 +73,7 @@ def train(
         out=None if out is None else user_path(out),
         resume=resume,
         force=force,
+        cluster=None if cluster is None else str(cluster),
     )
     with set_up(request) as training:
         training.run()
@@ -83,17 +85,18 @@ def match(
     agents: Sequence[AgentLike],
     *,
     games: int = 100,
-    threads: int = 1,
+    threads: int | None = None,
     seed: int | None = None,
     openings: contests.Openings = None,
     random_moves: int = 0,
     record: str | os.PathLike[str] | None = None,
+    cluster: str | None = None,
 ) -> MatchResult:
     """Play `games` games in all, with an agent for each seat. They rotate where the seats are alike.
 
     The arguments are those of `sparring match`. `openings` is a file, or a list of positions or their texts.
     """
-    return _contest(match_result, game, agents, games, threads, seed, openings, random_moves, record)
+    return _contest(match_result, game, agents, games, threads, seed, openings, random_moves, record, cluster)
 
 
 def tournament(
@@ -101,14 +104,15 @@ def tournament(
     agents: Sequence[AgentLike],
     *,
     games: int = 100,
-    threads: int = 1,
+    threads: int | None = None,
     seed: int | None = None,
     openings: contests.Openings = None,
     random_moves: int = 0,
     record: str | os.PathLike[str] | None = None,
+    cluster: str | None = None,
 ) -> TournamentResult:
     """Rate two or more agents. Every choice of them that fills a table plays `games` games, in every seat alike."""
-    return _contest(tournament_result, game, agents, games, threads, seed, openings, random_moves, record)
+    return _contest(tournament_result, game, agents, games, threads, seed, openings, random_moves, record, cluster)
 
 
 def read_pdn(path: str | os.PathLike[str], game: GameLike | None = None) -> Iterator[PdnGame]:
@@ -126,26 +130,28 @@ def _contest(
     game: GameLike,
     agents: Sequence[AgentLike],
     games: int,
-    threads: int,
+    threads: int | None,
     seed: int | None,
     openings: contests.Openings,
     random_moves: int,
     record: str | os.PathLike[str] | None,
+    cluster: str | None,
 ) -> R:
     request = contests.Request(
         game=find_game(game),
         agents=listed(agents),
         tournament=score is tournament_result,
         games=read_value("games", games, int),
-        threads=read_value("threads", threads, int),
+        threads=None if threads is None else read_value("threads", threads, int),
         seed=seed,
         openings=openings,
         random_moves=read_value("random_moves", random_moves, int),
         record=None if record is None else user_path(record),
+        cluster=None if cluster is None else str(cluster),
     )
     with contests.set_up(request) as contest:
         try:
-            contest.play(request.threads)
+            contest.play(request.threads or 1)
         except SparringError as error:
             error.result = score(contest)
             raise

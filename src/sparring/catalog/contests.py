@@ -28,18 +28,19 @@ class Request:
     agents: Sequence[AgentLike]
     tournament: bool
     games: int
-    threads: int
+    threads: int | None
     seed: int | None
     openings: Openings
     random_moves: int
     record: Path | None
+    cluster: str | None = None
 
 
 @contextlib.contextmanager
 def set_up(request: Request) -> Iterator[Contest]:
     game, games, seed = request.game, request.games, seed_or_new(request.seed)
     require("games", games, 1, MAX_GAMES)
-    check_threads(request.threads)
+    check_threads(1 if request.threads is None else request.threads)
     if request.tournament:
         tables, games = round_robin(len(request.agents), game.seats), games + -games % game.seats
     else:
@@ -47,8 +48,15 @@ def set_up(request: Request) -> Iterator[Contest]:
         tables = [tuple(range(game.seats))]
     rotates = request.tournament or game._rules.seats_alike
     schedule = Schedule(game, tables, games, rotates, seed, _openings(request.openings, game), request.random_moves)
-    with lineup(game, request.agents, seed) as entrants, recording(request.record, game) as keeper:
-        yield Contest(schedule, entrants, keeper)
+    with contextlib.ExitStack() as stack:
+        entrants = stack.enter_context(lineup(game, request.agents, seed))
+        keeper = stack.enter_context(recording(request.record, game, from_opening=not schedule.openings))
+        contest = Contest(schedule, entrants, keeper)
+        if request.cluster is not None:
+            from sparring.catalog import afar
+
+            contest.cluster = stack.enter_context(afar.for_contest(request, contest))
+        yield contest
 
 
 def _openings(given: Openings, game: Game) -> list[Position]:

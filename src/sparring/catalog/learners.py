@@ -36,23 +36,24 @@ _LARGE, _HOPELESS = 9, 30
 
 
 class Kind(NamedTuple):
-    """A learner: how to start it, how to play by one of its files, and whether it learns on several threads."""
+    """A learner: how to start it, how to play by its files, and whether it gains from threads and from a cluster."""
 
     name: str
     start: Callable[[Course], Learner]
     load: Callable[[AgentFile, Game, Mapping[str, object]], Agent]
     threads: bool
+    cluster: bool = False
 
 
-_TILES = Kind("ntuple", TileLearner, storage.agent_from, True)
+_TILES = Kind("ntuple", TileLearner, storage.agent_from, True, True)
 _KINDS = {
     "matchbox": Kind("matchbox", matchbox.Matchbox, matchbox.agent_from, False),
     "q-table": Kind("q-table", q_table.QTable, q_table.agent_from, False),
-    "ntuple": Kind("ntuple", BoardLearner, board.agent_from, True),
+    "ntuple": Kind("ntuple", BoardLearner, board.agent_from, True, True),
     "mlp": Kind("mlp", partial(q_network.QNetwork, "mlp"), q_network.agent_from, True),
     "dqn": Kind("dqn", partial(q_network.QNetwork, "dqn"), q_network.agent_from, True),
-    "zero": Kind("zero", zero.Zero, zero.agent_from, True),
-    "patterns": Kind("patterns", PatternLearner, patterns.agent_from, True),
+    "zero": Kind("zero", zero.Zero, zero.agent_from, True, True),
+    "patterns": Kind("patterns", PatternLearner, patterns.agent_from, True, True),
 }
 LEARNERS = tuple(_KINDS)
 _FOR_POINTS = ("q-table", "mlp", "dqn")

@@ -2,17 +2,21 @@
 
 import contextlib
 import datetime
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sparring.arena.contest import Keeper, Played
+from sparring.arena.bench import Played
+from sparring.arena.contest import Keeper
+from sparring.catalog import episodes
 from sparring.catalog.games import find_recorded_game, in_full
 from sparring.core.errors import FileError, SparringError
 from sparring.core.position import Game, Move, Position
 from sparring.core.typed import tidy
 from sparring.formats import records
+from sparring.formats.episodes import is_episodes
 from sparring.formats.pdn import reading, tags, writing
 from sparring.formats.pdn.games import PdnGame, PdnMove
 from sparring.formats.records import Record
@@ -39,16 +43,19 @@ class Replayed:
 
 
 @contextlib.contextmanager
-def recording(path: Path | None, game: Game) -> Iterator[Keeper | None]:
+def recording(path: Path | None, game: Game, *, from_opening: bool) -> Iterator[Keeper | None]:
     if path is None:
         yield None
     elif path.suffix.lower() == reading.SUFFIX:
         tags.check_game(game)
         with writing.appending(path) as write_game:
             yield lambda played: write_game(_as_pdn(played, datetime.date.today()))
+    elif from_opening and episodes.suit(path, game):
+        with records.appending(path, lambda _: True) as write:
+            yield lambda played: write(episodes.line_of(played))
     else:
         with records.appending(path) as write:
-            yield lambda played: write(_as_record(played))
+            yield lambda played: write(records.line_of(_as_record(played)))
 
 
 def _as_record(played: Played) -> Record:
@@ -72,7 +79,13 @@ def _as_pdn(played: Played, date: datetime.date | None) -> PdnGame:
 
 def replay(path: Path, game: Game | None) -> Iterator[Replayed]:
     """Each game of a file, under `game`'s rules if they are given. A bad game does not stop the others."""
+    if is_episodes(path):
+        return itertools.starmap(_from_episode, episodes.follow(path, game))
     return map(_from_pdn, reading.read_games(path, game)) if reading.is_pdn(path, game) else _of_record(path, game)
+
+
+def _from_episode(line: int, found: episodes.Followed) -> Replayed:
+    return Replayed(line, found.error, found.names, found.final, len(found.steps), steps=lambda: found.steps)
 
 
 def _from_pdn(game: PdnGame) -> Replayed:

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import logging
-import os
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +25,7 @@ from sparring.learn.exams import AnyPerfect
 from sparring.learn.learner import Budget, Course
 from sparring.learn.loop import Training
 from sparring.search.solver import Perfect
+from sparring.workers.executor import MAX_THREADS, cores
 
 DEFAULT_SECONDS = 60.0
 _MOST_THREADS_UNASKED = 8
@@ -48,6 +48,7 @@ class Request:
     out: Path | None = None
     resume: bool = False
     force: bool = False
+    cluster: str | None = None
 
 
 @contextlib.contextmanager
@@ -63,8 +64,18 @@ def set_up(request: Request) -> Iterator[Training]:
     seconds = DEFAULT_SECONDS if request.seconds is None and request.games is None else request.seconds
     budget = Budget(seconds, request.games, _threads(request), request.memory)
     seed = seed_or_new(request.seed)
-    with lineup(game, request.against, seed) as opponents:
-        if not kind.threads or (request.threads is None and not all(hasattr(one, "spawn") for _, one in opponents)):
+    with contextlib.ExitStack() as stack:
+        opponents, cluster = stack.enter_context(lineup(game, request.against, seed)), None
+        if request.cluster is not None and not kind.cluster:
+            _log.warning("%s gains nothing from a cluster, so it trains on this computer.", kind.name)
+        if request.cluster is not None and kind.cluster:
+            from sparring.catalog import afar
+
+            cluster = stack.enter_context(
+                afar.for_training(request, opponents, earlier.path if earlier else None, seed)
+            )
+            budget = dataclasses.replace(budget, threads=min(sum(cluster.workers().values()), MAX_THREADS))
+        elif not kind.threads or (request.threads is None and not all(hasattr(one, "spawn") for _, one in opponents)):
             budget = dataclasses.replace(budget, threads=1)
         learner = kind.start(Course(game, request.settings, budget, opponents, earlier, seed))
         if opponents and game.seats == 1:
@@ -79,6 +90,8 @@ def set_up(request: Request) -> Iterator[Training]:
             before, game=in_full(game), settings=learner.settings, against=names, commands=commands
         )
         training = Training(game, learner, before, budget, seed, examiners(game, seed))
+        if cluster:
+            training.spread_over(cluster)
         if out:
             training.keep_in(out, replace=request.resume or request.force)
         yield training
@@ -101,8 +114,7 @@ def _threads(request: Request) -> int:
         return request.threads
     if request.seed is not None and request.games is not None:
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MOST_THREADS_UNASKED)
+    return min(cores(), _MOST_THREADS_UNASKED)
 
 
 def _check_out(request: Request, out: Path | None) -> None:
@@ -126,6 +138,7 @@ def _command(request: Request, budget: Budget, against: Sequence[str], seed: int
         ("--time", budget.seconds and f"{budget.seconds:g}s"),
         ("--games", budget.games),
         ("--threads", budget.threads),
+        ("--cluster", request.cluster),
         ("--memory", budget.memory and (budget.memory if budget.memory % 2**20 else f"{budget.memory >> 20}M")),
         *(("--against", name) for name in against),
         *(("--set", f"{key}={write_value(value)}") for key, value in request.settings.items()),

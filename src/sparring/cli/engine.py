@@ -1,34 +1,70 @@
 """`sparring engine` and `sparring endgames`."""
 
+import contextlib
 import logging
 import sys
 import time
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from sparring.cli import options, output
 from sparring.cli.progress import progress_bar
-from sparring.core.errors import SettingError
+from sparring.core.errors import SettingError, unknown
 from sparring.core.settings import require
 from sparring.core.units import write_seconds, write_size
+
+_COURSE_CELLS = 16
 
 
 def engine(
     game: options.GameName,
-    agents: Annotated[list[str] | None, typer.Argument(metavar="[AGENT]", help="Who plays. By default best.")] = None,
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[AGENT]...", help="Who plays, by default best. In tile games, a second is the evil."),
+    ] = None,
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="What it calls itself.")] = "Sparring",
+    role: Annotated[
+        str | None, typer.Option(metavar="play|evil", help="In tile games, take only this role. By default both.")
+    ] = None,
+    evil_name: Annotated[str | None, typer.Option(metavar="NAME", help="The evil's, if it is not --name.")] = None,
     seed: options.Seed = None,
 ) -> None:
-    """Play draughts for another program, in the Hub protocol on standard input and output."""
+    """Play for another program on standard input and output: draughts in Hub, tile games in the course's shell."""
     from sparring.catalog.games import find_game
     from sparring.core.randomness import seed_or_new
+    from sparring.formats.shell import ROLES
+    from sparring.games.tiles.rules import Tiles
     from sparring.interop.hub import HubServer
+    from sparring.interop.shell import ShellClient
 
-    chosen = [agent for agent in agents or () if agent != "hub"] or ["best"]  # The Hub program adds that word.
-    if len(chosen) > 1:
-        raise SettingError(f"A draughts engine is one agent, not {len(chosen)}. Name one, or none for best.")
-    server = HubServer(find_game(game), chosen[0], name, seed_or_new(seed), output.say)
+    played, given = (
+        find_game(game),
+        [agent for agent in agents or () if agent != "hub"] or ["best"],
+    )  # Hub adds that word.
+    if isinstance(played._rules, Tiles):
+        if role not in (None, "both", *ROLES):
+            raise unknown("role", str(role), ROLES)
+        if len(given) > len(ROLES) or played._rules.area != _COURSE_CELLS:
+            raise SettingError(
+                "The arena has a player and an evil, on a board of 4x4. Give no more agents, and that board."
+            )
+        hosted = [
+            None if role == other else own for own, other in zip((name, evil_name or name), ROLES[::-1], strict=True)
+        ]
+        protocol = sys.stdout
+        with contextlib.redirect_stdout(sys.stderr):  # An agent of the user's own may print.
+            client = ShellClient(
+                played, (given * 2)[:2], hosted, seed_or_new(seed), partial(print, file=protocol, flush=True)
+            )
+            client.serve(name, sys.stdin or ())
+        return
+    if len(given) > 1:
+        raise SettingError(f"A draughts engine is one agent, not {len(given)}. Name one, or none for best.")
+    if role or evil_name:
+        raise SettingError("--role and --evil-name are for tile games. Leave them out.")
+    server = HubServer(played, given[0], name, seed_or_new(seed), output.say)
     if not sys.stderr.isatty():  # Programs read it together with the protocol.
         logging.getLogger("sparring").setLevel(logging.ERROR)
     try:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sparring.cli import options, standings
+from sparring.cli import options, output, standings
 from sparring.cli.progress import progress_bar
 from sparring.core.errors import SparringError
 from sparring.formats.atomic import user_path
@@ -15,7 +16,9 @@ from sparring.formats.atomic import user_path
 if TYPE_CHECKING:
     from sparring.catalog.contests import Request
 
-_Threads = Annotated[int, typer.Option(metavar="N", help="Games played at once. The results stay the same.")]
+_Threads = Annotated[
+    int | None, typer.Option(metavar="N", help="Games at once, by default one. The results stay the same.")
+]
 _Openings = Annotated[
     Path | None, typer.Option(metavar="FILE", parser=user_path, help="Positions to start from, one a line.")
 ]
@@ -27,11 +30,13 @@ def match(
     game: options.GameName,
     agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help="One for each seat, such as mcts:sims=1000.")],
     games: Annotated[int, typer.Option(metavar="N", help="Games in all.")] = 100,
-    threads: _Threads = 1,
+    threads: _Threads = None,
+    cluster: options.ClusterAddress = None,
     openings: _Openings = None,
     random_moves: _RandomMoves = 0,
     record: options.RecordFile = None,
     csv: _Csv = None,
+    block: options.Block = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
@@ -39,14 +44,19 @@ def match(
     from sparring.catalog.contests import Request
     from sparring.catalog.games import find_game
 
-    _run(Request(find_game(game), agents, False, games, threads, seed, openings, random_moves, record), csv)
+    _run(
+        Request(find_game(game), agents, False, games, threads, seed, openings, random_moves, record, cluster),
+        csv,
+        block,
+    )
 
 
 def tournament(
     game: options.GameName,
     agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help="Two or more, whatever the seats.")],
     games: Annotated[int, typer.Option(metavar="N", help="Games for each pairing, or each table of more.")] = 100,
-    threads: _Threads = 1,
+    threads: _Threads = None,
+    cluster: options.ClusterAddress = None,
     openings: _Openings = None,
     random_moves: _RandomMoves = 0,
     record: options.RecordFile = None,
@@ -58,25 +68,38 @@ def tournament(
     from sparring.catalog.contests import Request
     from sparring.catalog.games import find_game
 
-    _run(Request(find_game(game), agents, True, games, threads, seed, openings, random_moves, record), csv)
+    _run(
+        Request(find_game(game), agents, True, games, threads, seed, openings, random_moves, record, cluster), csv, None
+    )
 
 
-def _run(request: Request, csv: Path | None) -> None:
+def _run(request: Request, csv: Path | None, block: int | None) -> None:
     """The games that finished are reported even if the rest did not."""
     from sparring.arena.scoring import match_result, tournament_result
     from sparring.arena.sheet import save_csv
     from sparring.catalog.contests import set_up
+    from sparring.formats.blocks import Blocks
 
     options.check_output("--csv", csv, request.record, request.openings)
+    blocks = None if block is None else Blocks(request.game, block, output.say)
     with set_up(request) as contest:
-        total, problem = contest.schedule.total, None
+        total, problem, began = contest.schedule.total, None, time.perf_counter()
+        if blocks:
+            plies_a_slide = 1 + request.game.seats
+            contest.on_outcome = lambda game: blocks.add(
+                game.scores[:1], [game.milestone], game.plies // plies_a_slide, time.perf_counter() - began
+            )
         try:
             with progress_bar() as show:
-                contest.play(request.threads, lambda played: show(played / total, f"{played:,} of {total:,} games", ""))
+                contest.play(
+                    request.threads or 1, lambda played: show(played / total, f"{played:,} of {total:,} games", "")
+                )
         except (KeyboardInterrupt, SparringError) as error:
             problem = str(error) or "Stopped by Ctrl-C."
             raise
         finally:
+            if blocks:
+                blocks.flush()
             if result := (tournament_result if request.tournament else match_result)(contest):
                 standings.report(result, problem)
                 if csv:

@@ -60,6 +60,13 @@ RobotAddress = Annotated[
     typer.Option(metavar="ADDRESS", help="nao://HOST[:PORT], nxt:usb, nxt:PORT, nao:simulated or nxt:simulated."),
 ]
 VoiceName = Annotated[str | None, typer.Option(metavar="en|ru|off", help="By default the language of the messages.")]
+ClusterAddress = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="A Dask scheduler, or local for a worker on each core or each of --threads."),
+]
+Block = Annotated[
+    int | None, typer.Option(metavar="N", help="In tile games, print the course's statistics after every N games.")
+]
 RecordFile = Annotated[
     Path | None, typer.Option("--record", metavar="FILE", parser=user_path, help="Add the games to this record.")
 ]

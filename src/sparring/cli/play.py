@@ -24,7 +24,7 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play in the terminal, or watch an agent play."""
-    from sparring.arena.contest import Played
+    from sparring.arena.bench import Played
     from sparring.catalog.agents import HUMAN, find_agent
     from sparring.catalog.lineup import fill_seats, lineup
     from sparring.catalog.replays import recording
@@ -44,7 +44,7 @@ def play(
 
     with (
         lineup(chosen, [name for name in names if name != HUMAN], seed) as machines,
-        recording(record, chosen) as keep,
+        recording(record, chosen, from_opening=position == chosen.start()) as keep,
         kept(position, names, seed) as journal,
         open_screen(names) as screen,
     ):

@@ -33,6 +33,7 @@ def train(
     threads: Annotated[
         int | None, typer.Option(metavar="N", help="By default every core up to 8, or one with --games and --seed.")
     ] = None,
+    cluster: options.ClusterAddress = None,
     memory: options.Memory = None,
     against: options.Against = None,
     settings: options.Settings = None,
@@ -43,6 +44,7 @@ def train(
     force: Annotated[bool, typer.Option("--force", help="Replace the file in --out.")] = False,
     plot: PlotFile = None,
     csv: CsvFile = None,
+    block: options.Block = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
@@ -50,6 +52,7 @@ def train(
     from sparring.catalog.folders import new_agent_path
     from sparring.catalog.games import find_game
     from sparring.catalog.training import Request, set_up
+    from sparring.formats.blocks import Blocks
 
     request = Request(
         game=find_game(game),
@@ -64,9 +67,15 @@ def train(
         out=out,
         resume=resume,
         force=force,
+        cluster=cluster,
     )
     check_curve_files(plot, csv, request.out)
+    blocks = None if block is None else Blocks(request.game, block, output.say)
     with set_up(request) as training:
+        if blocks:
+            training.on_lesson = lambda lesson, seconds: blocks.add(
+                lesson.scores, lesson.milestones, lesson.moves, seconds
+            )
         if out is None:
             training.keep_in(new_agent_path(request.game.name, training.header.learner), replace=False)
         _introduce(training)
@@ -77,6 +86,8 @@ def train(
                 )
         except FileError as error:
             raise _rescue(training, error) from error
+    if blocks:
+        blocks.flush()
     write_curve_files(plot, csv, training.header)
     _conclude(training)
 
@@ -88,7 +99,8 @@ def _introduce(training: Training) -> None:
         f"Training {header.learner} on {training.game}"
         + (f" against {', '.join(header.against) or 'itself'}" if training.game.seats > 1 else "")
         + f" for {' or '.join(limit for limit in limits if limit)}"
-        + f" on {output.counted(budget.threads, 'thread')}, with seed {training.seed}"
+        + f" on {output.counted(budget.threads, 'thread')}{' of a cluster' * bool(training.rounds)}"
+        + f", with seed {training.seed}"
         + (f", after {header.games:,} earlier games." if header.games else ".")
     )
     output.say_wrapped("Settings: ", output.settings(training.learner.settings))

@@ -60,6 +60,10 @@ class GameError(SparringError):
     """A user's game does not load, or breaks the contract."""
 
 
+class ClusterError(SparringError):
+    """A cluster cannot be reached, has workers on another version, or was lost."""
+
+
 class UnsolvedError(SparringError):
     """The solver ran out of time or memory before it had an exact answer."""
 

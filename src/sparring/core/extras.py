@@ -5,7 +5,14 @@ import importlib.util
 from sparring.core.errors import SettingError
 from sparring.core.language import tr
 
-MODULES = {"neural": ("torch",), "nao": ("qi",), "lego": ("nxt", "serial", "soundfile")}
+MODULES = {
+    "neural": ("torch",),
+    "rl": ("gymnasium", "pettingzoo"),
+    "openspiel": ("pyspiel",),
+    "cluster": ("distributed",),
+    "nao": ("qi",),
+    "lego": ("nxt", "serial", "soundfile"),
+}
 
 
 def installed(extra: str) -> bool:

@@ -1,20 +1,19 @@
 """An outside draughts engine that speaks Hub, as an agent."""
 
-import re
 import time
 from dataclasses import dataclass
 
 from sparring.core.agent import choices
-from sparring.core.errors import Forfeit, SettingError, SparringError
+from sparring.core.errors import SettingError, SparringError
 from sparring.core.position import Game, Move, Position
-from sparring.core.settings import build, read_pairs, require
+from sparring.core.settings import build, require
 from sparring.core.units import Seconds, write_seconds
-from sparring.engines.process import Gone, Process, words_of
+from sparring.engines.outside import Outsider, split_command
+from sparring.engines.process import Gone, Process
 from sparring.formats import hub
 from sparring.games.draughts.rules import Draughts, laws_of
 from sparring.games.draughts.state import king_moves
 
-_SETTINGS = re.compile(r"(?:\s*[a-z]+\s*=[^,=]*,)*")
 _OVERRUN, _SLACK_SECONDS = 3, 2.0  # An engine has hung after so many times its time, and this much more.
 _QUIT_SECONDS = 0.5
 
@@ -37,19 +36,14 @@ def from_name(rest: str, game: Game) -> "HubEngine":
     """The agent `hub:[time=T,]COMMAND`, from what follows the colon."""
     if not isinstance(game._rules, Draughts) or game._rules.huffing:
         raise SettingError(f"Hub engines play only draughts without huffing, not {game}. Choose another agent.")
-    pairs = found[0] if (found := _SETTINGS.match(rest)) else ""
-    settings = build(HubSettings, "hub", read_pairs(pairs.split(",")[:-1]))
-    return HubEngine(game, words_of(rest[len(pairs) :].strip()), settings)
+    given, words = split_command(rest)
+    return HubEngine(game, words, build(HubSettings, "hub", given))
 
 
-class HubEngine:
-    """It forfeits a game in which it hangs, dies or cheats, and is started afresh for the next."""
-
+class HubEngine(Outsider):
     def __init__(self, game: Game, words: list[str], settings: HubSettings) -> None:
-        self._game, self._words, self._settings = game, words, settings
-        self._process: Process | None = None
-        self._never_starts = ""
-        self._has_started = False
+        super().__init__(words)
+        self._game, self._settings = game, settings
 
     def spawn(self) -> "HubEngine":
         return HubEngine(self._game, self._words, self._settings)
@@ -63,27 +57,11 @@ class HubEngine:
             self._process.say("quit")
         self._end(_QUIT_SECONDS)
 
-    def _end(self, grace: float = 0.0) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.close(grace)
-
     def choose(self, position: Position) -> Move:
         choices(position, self._game)
-        if self._never_starts:
-            raise Forfeit(self._never_starts)
-        try:
-            return self._ask(self._process or self._start(), position)
-        except Gone as error:
-            self._end()
-            self._never_starts = "" if self._has_started else str(error)  # Do not wait for it in every game.
-            raise Forfeit(str(error)) from None
-        except BaseException:
-            self._end()
-            raise
+        return self._in_turn(lambda process: self._ask(process, position))
 
-    def _start(self) -> Process:
-        self._process = process = Process(self._words)
+    def _greet(self, process: Process) -> None:
         process.say("hub")
         variants = self._await(process, "wait", "hub")
         if (variant := str(self._game.settings["variant"])) in variants:
@@ -91,8 +69,6 @@ class HubEngine:
         process.say("init")
         self._await(process, "ready", "init")
         process.say("new-game")
-        self._has_started = True
-        return process
 
     def _await(self, process: Process, answer: str, question: str) -> list[str]:
         """Wait for one step of the start. Returns the variants that the engine has offered on the way."""

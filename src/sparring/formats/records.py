@@ -33,9 +33,16 @@ class Record:
     forfeit: str | None = None
 
 
+def line_of(record: Record) -> str:
+    fields = {name: value for name, value in dataclasses.asdict(record).items() if value or name != "forfeit"}
+    return json.dumps({"format": FORMAT, **fields})
+
+
 @contextlib.contextmanager
-def appending(path: Path) -> Iterator[Callable[[Record], None]]:
-    """Gives a function that adds a game to the file at once. An existing file must be a record, and is kept."""
+def appending(
+    path: Path, is_ours: Callable[[bytes], bool] = lambda head: _OPENING in head
+) -> Iterator[Callable[[str], None]]:
+    """Gives a function that adds a game's line to the file at once. An existing file must be a record, and is kept."""
     check_writable(path)
     try:
         file = path.open("a+b", buffering=0)
@@ -46,10 +53,8 @@ def appending(path: Path) -> Iterator[Callable[[Record], None]]:
     except OSError as error:
         raise cannot_write(path, error.strerror or str(error)) from error
 
-    def write(record: Record) -> None:
+    def write(line: str) -> None:
         nonlocal unfinished
-        fields = {name: value for name, value in dataclasses.asdict(record).items() if value or name != "forfeit"}
-        line = json.dumps({"format": FORMAT, **fields})
         try:
             data = memoryview(f"{chr(10) * unfinished}{line}\n".encode())
             while data:
@@ -59,7 +64,7 @@ def appending(path: Path) -> Iterator[Callable[[Record], None]]:
         unfinished = False
 
     with file:
-        if head.strip() and _OPENING not in head:
+        if head.strip() and not is_ours(head):
             raise FileError(f"{path} exists and is not a record that Sparring wrote. Choose another name.")
         yield write
 

@@ -61,7 +61,7 @@ class HubServer:
 
     def __init__(self, game: Game, agent: str, name: str, seed: int, write: Callable[[str], None]) -> None:
         if not isinstance(game._rules, Draughts) or game._rules.huffing:
-            raise SettingError(f"Hub is for draughts without huffing, not {game}. Run `sparring engine draughts`.")
+            raise SettingError(f"There is no protocol for {game}. Name draughts without huffing, 2584 or 2048.")
         self._game, self._agent_name, self._name, self._seed, self._write = game, agent, name, seed, write
         self._agent: Agent = find_agent(agent, game, seed)
         self._position: Position | None = game.start()

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.agent import Agent, Entrant
@@ -15,6 +16,11 @@ from sparring.formats.agent_file import AgentFile
 from sparring.workers.executor import check_threads
 
 DEFAULT_MEMORY = 1 << 30
+NO_QUOTA = 1 << 62
+
+
+def shares_of(games: int, parts: int) -> list[int]:
+    return [games if games > NO_QUOTA // 2 else (games + index) // parts for index in range(parts)]
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,11 @@ class Lesson(NamedTuple):
     moves: int
     scores: list[float]
     milestones: list[int]
+
+
+def joined(lessons: Sequence[Lesson]) -> Lesson:
+    scores = [score for lesson in lessons for score in lesson.scores]
+    return Lesson(sum(one.moves for one in lessons), scores, [mark for one in lessons for mark in one.milestones])
 
 
 class Worker(Protocol):
@@ -91,4 +102,17 @@ class Learner(Protocol):
 
     def examinee(self) -> Agent:
         """The same without search."""
+        ...
+
+
+@runtime_checkable
+class Mergeable(Protocol):
+    """A learner whose copies on a cluster can each learn for a while, and then pool their changes."""
+
+    def weights(self) -> list[NDArray[np.float32]]:
+        """Its contiguous arrays of weights, or copies of them."""
+        ...
+
+    def adopt(self, weights: Sequence[NDArray[np.float32]]) -> None:
+        """Play by the arrays that `weights` returned, which have been changed in place."""
         ...

@@ -10,25 +10,29 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sparring.core import stopping
 from sparring.core.agent import Entrant
-from sparring.core.errors import FileError
+from sparring.core.errors import ClusterError, FileError
 from sparring.core.position import Game
 from sparring.core.randomness import combine
 from sparring.formats import agent_file
 from sparring.formats.atomic import check_writable
 from sparring.formats.header import Header
 from sparring.learn.exams import Examiner
-from sparring.learn.learner import Budget, Learner, Worker
+from sparring.learn.learner import NO_QUOTA, Budget, Learner, Lesson, Worker, shares_of
 from sparring.learn.tally import Progress, Tally
 from sparring.workers.executor import run_together
+
+if TYPE_CHECKING:
+    from sparring.learn.rounds import Rounds
+    from sparring.workers.cluster import Cluster
 
 _ROUND_SECONDS = 0.25
 _FIRST_CHECKPOINT, _CHECKPOINT_EVERY = 5.0, 120.0
 _LEARNING_PER_SAVING = 20  # However large the file, saving takes a twentieth of the time at most.
 _EXAMS = 16  # In a run. They come sooner at first, when learning is quickest.
-_NO_QUOTA = 1 << 62
 _log = logging.getLogger("sparring")
 
 
@@ -41,6 +45,8 @@ class Training:
         self.game, self.learner, self.budget, self.seed = game, learner, budget, seed
         self.interrupted = False
         self.file: Path | None = None
+        self.rounds: Rounds | None = None
+        self.on_lesson: Callable[[Lesson, float], None] = lambda lesson, seconds: None
         self._before = before
         self._tally = Tally(game._rules, budget, before, bool(examiners))
         self._examiner = Examiner(game, learner.examinee, examiners, seed) if examiners else None
@@ -48,9 +54,13 @@ class Training:
         self._seconds = 0.0
         self._may_replace = False
         self._saved: tuple[Path, int, int] | None = None
-        self._quotas = [
-            (budget.games + index) // budget.threads if budget.games else _NO_QUOTA for index in range(budget.threads)
-        ]
+        self._quotas = shares_of(budget.games or NO_QUOTA, budget.threads)
+
+    def spread_over(self, cluster: "Cluster") -> None:
+        """To the loop, a whole cluster is one worker."""
+        from sparring.learn.rounds import Rounds
+
+        self.rounds, self._quotas = Rounds(cluster, self, self._before), [self.budget.games or NO_QUOTA]
 
     def keep_in(self, file: Path, *, replace: bool) -> None:
         """Save to `file` during the run and at its end."""
@@ -74,7 +84,7 @@ class Training:
 
     def run(self, on_progress: Callable[[Progress], None] | None = None) -> None:
         """Learn until the budget is spent. Ctrl-C or SIGTERM ends it early, and keeps what was learned."""
-        workers = self.learner.workers(combine(self.seed, self._before.games), self._quotas)
+        workers = (self.rounds or self.learner).workers(combine(self.seed, self._before.games), self._quotas)
         checkpoint = _FIRST_CHECKPOINT
         if self._examiner:
             self._examiner.prepare()
@@ -84,7 +94,12 @@ class Training:
                     gap = max(min(2 * self._seconds, _CHECKPOINT_EVERY), _LEARNING_PER_SAVING * self._checkpoint())
                     checkpoint = self._seconds + gap
                 origin = time.perf_counter() - self._seconds
-                run_together([partial(self._round, worker, index, origin) for index, worker in enumerate(workers)])
+                try:
+                    run_together([partial(self._round, worker, index, origin) for index, worker in enumerate(workers)])
+                except ClusterError as error:
+                    self.save()
+                    kept = f" What was learned is in {self.file}. Go on with --out and --resume." if self.file else ""
+                    raise ClusterError(f"{error}{kept}") from error
                 self._seconds = time.perf_counter() - origin
                 self._examine()
                 if on_progress:
@@ -111,6 +126,7 @@ class Training:
             seconds = time.perf_counter() - origin
             self._quotas[index] -= len(lesson.scores)
             self._tally.add(lesson, seconds)
+            self.on_lesson(lesson, seconds)
             if self._examiner and self._tally.done(seconds) >= self._exam_due:
                 break
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+from pathlib import Path
 from typing import Any
 
 from sparring.core.agent import Agent, MoveValue, optionally
@@ -54,8 +55,11 @@ class TrainedAgent:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an agent file, replacing any file at `path` only once the new one is whole."""
-        agent_file.save(user_path(path), self._header, self._learner.arrays())
+        self._write(user_path(path))
         self.file = os.fspath(path)
+
+    def _write(self, path: Path) -> None:
+        agent_file.save(path, self._header, self._learner.arrays())
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Write the learning curve as a `.png`, `.svg` or `.pdf` picture, or as `.csv`."""

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sparring.arena.contest import forfeited
+from sparring.arena.bench import forfeited
 from sparring.arena.schedule import has_winners
 from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, too_long
 from sparring.core.errors import Forfeit

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sparring.arena.contest import Played
+from sparring.arena.bench import Played
 from sparring.catalog.agents import HUMAN
 from sparring.catalog.games import in_full
 from sparring.catalog.replays import recording
@@ -81,7 +81,7 @@ def _unfinished(history: History, game: str) -> Record:
 def _recorded(file: Path, sitting: Sitting, setting: Setting, names: list[str]) -> Iterator[None]:
     """In PDN, a game that was resumed replaces its earlier part, if that is still the last in the file."""
     if file.suffix.lower() != SUFFIX:
-        with recording(file, sitting.start.game) as keep:
+        with recording(file, sitting.start.game, from_opening=sitting.start == sitting.start.game.start()) as keep:
             try:
                 yield
             finally:

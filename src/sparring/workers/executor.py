@@ -1,6 +1,7 @@
 """The one executor. Kernels release the GIL, so threads run them in parallel."""
 
 import contextvars
+import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -17,6 +18,10 @@ _GRACE_SECONDS = 0.4
 
 def check_threads(threads: int) -> None:
     require("threads", threads, 1, MAX_THREADS)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:

@@ -1,13 +1,11 @@
 """The brick's screen."""
 
-import functools
-import importlib.util
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from sparring.core.fonts import font
 from sparring.devices.nxt.brick import SCREEN, Brick
 
 WIDTH, HEIGHT, COLUMNS = 100, 64, 16
@@ -15,21 +13,11 @@ _STATUS_ROWS, _LINE = 8, 11  # The firmware keeps the top rows for its battery a
 _CHUNK = 50
 
 
-@functools.cache
-def _font() -> ImageFont.FreeTypeFont:
-    """Matplotlib's, which has Cyrillic."""
-    spec = importlib.util.find_spec("matplotlib")
-    assert spec
-    assert spec.origin
-    with (Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSansMono.ttf").open("rb") as file:
-        return ImageFont.truetype(file, 10)
-
-
 def pixels(lines: Sequence[str]) -> bytes:
     """Each byte is a column of eight pixels, with the top one in its lowest bit."""
     pen = ImageDraw.Draw(image := Image.new("1", (WIDTH, HEIGHT)))
     for at, line in enumerate(lines):
-        pen.text((1, _STATUS_ROWS + _LINE * at), line, 1, _font())
+        pen.text((1, _STATUS_ROWS + _LINE * at), line, 1, font(10))
     return np.packbits(np.array(image), axis=0, bitorder="little").tobytes()
 
 

@@ -8,14 +8,14 @@ import numpy as np
 from sparring.core.lanes import Floats
 from sparring.core.memory import aligned
 
-_OVERSHOOT = 1.4  # If all threads make the same change, this much of it is kept. From 2 on, learning would swing apart.
+OVERSHOOT = 1.4  # If all threads make the same change, this much of it is kept. From 2 on, learning would swing apart.
 
 
 class Copies:
     """A copy of some arrays for each thread, whose changes are merged from time to time. One thread needs none."""
 
     def __init__(self, arrays: Sequence[Floats], threads: int) -> None:
-        self._shared, self._share, self._lock = arrays, np.float32(min(1, _OVERSHOOT / threads)), threading.Lock()
+        self._shared, self._share, self._lock = arrays, np.float32(min(1, OVERSHOOT / threads)), threading.Lock()
         self.own = [arrays] if threads == 1 else [[copy_of(array) for array in arrays] for _ in range(threads)]
         self._before = [[array.copy() for array in arrays] for _ in range(threads if threads > 1 else 0)]
 

@@ -66,6 +66,12 @@ class BoardLearner:
     def arrays(self) -> dict[str, NDArray[Any]]:
         return storage.to_arrays(self._own, self._layout, self._merged(), self._errors)
 
+    def weights(self) -> list[NDArray[np.float32]]:
+        return [self._merged().weights, self._network.output]
+
+    def adopt(self, weights: Sequence[NDArray[np.float32]]) -> None:
+        self._copies.merge_all()
+
     def agent(self) -> Puct:
         return Puct(self._course.game, self._merged(), PuctSettings())
 

@@ -82,6 +82,10 @@ class Trainer:
         with self._lock:
             return self._weights.to("cpu", copy=True).numpy()
 
+    def load(self, weights: Floats) -> None:
+        with self._lock:
+            self._weights.copy_(torch.from_numpy(weights))
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         target, moments = self.target.cpu().numpy(), self._moments.cpu().numpy()
         return {"weights": self.weights(), "target": target, "moments": moments, "steps": np.array([self.steps])}

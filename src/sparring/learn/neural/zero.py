@@ -91,6 +91,14 @@ class Zero(NeuralLearner):
                 f"These searches need {write_size(self._parallel * each)}. Give more memory, or less parallel or sims."
             )
 
+    def weights(self) -> list[NDArray[np.float32]]:
+        return [trainer.weights() for trainer in self.trainers]
+
+    def adopt(self, weights: Sequence[NDArray[np.float32]]) -> None:
+        for index, own in enumerate(weights):
+            self.trainers[index].load(own)
+            self._packing.fill(index, own)
+
     def agent(self) -> Guided:
         return Guided(self.course.game, self.net, PuctSettings())
 

@@ -63,6 +63,12 @@ class PatternLearner:
     def arrays(self) -> dict[str, NDArray[Any]]:
         return storage.to_arrays(self._latest().tables, self.book)
 
+    def weights(self) -> list[NDArray[np.float32]]:
+        return [self._weights.rows, self._weights.output]
+
+    def adopt(self, weights: Sequence[NDArray[np.float32]]) -> None:
+        self._publish()
+
     def agent(self) -> Engine:
         return Engine(self.course.game, self._latest(), self.book, EngineSettings())
 

@@ -69,6 +69,12 @@ class TileLearner:
     def arrays(self) -> dict[str, NDArray[Any]]:
         return storage.to_arrays(self.method, self.tables)
 
+    def weights(self) -> list[NDArray[np.float32]]:
+        return [self.tables.weights]
+
+    def adopt(self, weights: Sequence[NDArray[np.float32]]) -> None:
+        """It plays by those very arrays."""
+
     def agent(self) -> Expectimax:
         return Expectimax(self.rules, self.network, self.tables.weights, ExpectimaxSettings())
 

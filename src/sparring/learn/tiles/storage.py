@@ -88,6 +88,10 @@ def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Expe
     return Expectimax(rules, settings.shape(rules), weights, search)
 
 
+def are_numbers(weights: NDArray[Any]) -> bool:
+    return -_LARGEST_WEIGHT < float(weights.min()) <= float(weights.max()) < _LARGEST_WEIGHT
+
+
 def _check_numbers(file: AgentFile, weights: Weights) -> None:
-    if not -_LARGEST_WEIGHT < weights.min() <= weights.max() < _LARGEST_WEIGHT:
+    if not are_numbers(weights):
         raise damaged(file.path, "some weights are not numbers")

@@ -1,0 +1,89 @@
+"""One seat of a game as a Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.catalog.games import GameLike, find_game
+from sparring.core.errors import SettingError
+from sparring.core.position import Move, Position
+from sparring.interop.rl import kernel, rendering
+from sparring.interop.rl.kernel import Bits
+from sparring.interop.rl.opponents import Given, Opponents
+from sparring.interop.rl.spaces import Actions, bits, made_legal
+from sparring.interop.rl.stepper import Stepper, not_started
+
+_MOST_DEALS = 1000
+
+
+class SeatEnv(gymnasium.Env[Bits, np.int64]):
+    metadata = {"render_modes": rendering.MODES, "render_fps": rendering.FRAMES_A_SECOND}  # noqa: RUF012
+    action_space: Actions
+
+    def __init__(
+        self,
+        game: GameLike,
+        opponents: Given = "random",
+        *,
+        seat: int | None = 0,
+        penalty: float | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.game, self.render_mode = find_game(game), rendering.check_mode(render_mode)
+        self._others, self._seat, self._playing = Opponents(self.game, opponents), seat, False
+        self._stepper = Stepper(self.game, 1, self._others.styles, seat, penalty)
+        self.observation_space, self.action_space = bits(self._stepper.size), Actions(self._stepper.width)
+
+    @property
+    def position(self) -> Position:
+        return self._stepper.position() if self._others.compiled else self._others.position
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return np.array(self._stepper.masks[0], bool)
+
+    def action_moves(self) -> dict[int, list[Move]]:
+        return self._stepper.meanings()
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Bits, dict[str, Any]]:
+        """A game that ends before the seat's first move is dealt again."""
+        super().reset(seed=seed)
+        stepper, others, source = self._stepper, self._others, self.np_random
+        for _ in range(_MOST_DEALS):
+            if others.compiled:
+                stepper.seed(source)
+                stepper.run(kernel.RESTART)
+            else:
+                own = int(source.integers(self.game.seats)) if self._seat is None else self._seat
+                others.restart(own, int(source.integers(1 << 63)))
+                stepper.load(others.position)
+            if stepper.status[0] == kernel.PLAYING:
+                return self._arrive()
+        raise SettingError(f"{self.game} ends before seat {self._seat} has a move. Take another seat.")
+
+    def step(self, action: Any) -> tuple[Bits, float, bool, bool, dict[str, Any]]:
+        if not self._playing:
+            raise not_started()
+        stepper, others = self._stepper, self._others
+        seat = stepper.turns[0]
+        stepper.act(made_legal(action, stepper.masks[0]), kernel.STEP if others.compiled else kernel.PICK)
+        if not others.compiled and (move := stepper.picked(others.position)):
+            others.answer(move)
+            stepper.load(others.position)
+        (seen, info), status = self._arrive(), int(stepper.status[0])
+        return seen, float(stepper.gains[0, seat]), status == kernel.ENDED, status == kernel.CUT_SHORT, info
+
+    def _arrive(self) -> tuple[Bits, dict[str, Any]]:
+        stepper = self._stepper
+        self._playing, self.action_space.allowed = stepper.status[0] == kernel.PLAYING, stepper.masks[0]
+        if self.render_mode == "human":
+            self.render()
+        info = {"action_mask": stepper.masks[0].copy(), "seat": int(stepper.turns[0]), "rewards": stepper.gains[0]}
+        return stepper.seen[0], info
+
+    def render(self) -> Any:
+        return rendering.render(self.position, self.render_mode)
+
+    def close(self) -> None:
+        self._others.close()

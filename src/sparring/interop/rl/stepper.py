@@ -1,0 +1,123 @@
+"""Games that are played by actions. It needs neither Gymnasium nor PettingZoo."""
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.errors import IllegalMoveError, MalformedMoveError, SettingError
+from sparring.core.kernels import compiled
+from sparring.core.memory import check_budget
+from sparring.core.position import Game, Move, Position
+from sparring.core.settings import read_value, require
+from sparring.core.steps import new_moves, new_states
+from sparring.interop.rl import kernel
+from sparring.interop.rl.kernel import ANY_SEAT, CALLER, NOTHING, Bits
+
+MOST_GAMES = 1 << 20
+_ACTIONS_LISTED = 12
+
+
+class Stepper:
+    """After each `run`, `seen`, `masks` and `gains` are new arrays with a row for each game.
+
+    `styles` are those of the other seats in their order, or None if the caller plays them all.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        count: int = 1,
+        styles: Sequence[int] | None = None,
+        seat: int | None = 0,
+        penalty: float | None = None,
+    ) -> None:
+        rules, self.game, self.count = game._rules, game, read_value("num_envs", count, int)
+        require("num_envs", self.count, 1, MOST_GAMES)
+        require("seat", seat if seat is None else read_value("seat", seat, int), 0, game.seats - 1)
+        require("penalty", penalty if penalty is None else read_value("penalty", penalty, float), 0, math.inf)
+        offsets, self.width = np.cumsum([0, *rules.feature_ranges], dtype=np.int64), kernel.width_of(rules)
+        self.size = int(offsets[-1]) + self.width
+        check_budget(self.count * (2 * self.size + rules.start().nbytes + 8 * rules.max_moves))
+        others = [CALLER] * (game.seats - 1) if styles is None else list(styles)
+        order = ANY_SEAT if seat is None else int(seat), penalty is not None, float(penalty or 0)
+        self.all = kernel.Games(
+            games=np.zeros(self.count, kernel.GAME),
+            states=new_states(rules, self.count + 2),
+            moves=new_moves(rules, self.count),
+            scores=np.zeros((self.count, game.seats)),
+            chance=np.zeros((self.count, 1), np.uint64),
+            styles=np.array([[*others[:own], CALLER, *others[own:]] for own in range(game.seats)], np.int64),
+            order=np.array([order], kernel.ORDER),
+            features=np.zeros(len(offsets) - 1, np.int64),
+            offsets=offsets,
+        )
+        self.all.states[:] = rules.start()
+        self.status, self.turns, self.own = (self.all.games[name] for name in ("status", "turn", "own"))
+        self.actions = np.zeros(self.count, np.int64)
+        self.seen = self.masks = np.zeros((self.count, self.width), np.int8)
+        self.gains = np.zeros((self.count, game.seats))
+        self._run = compiled(kernel.run, rules, purpose=f"the environment for {game}")
+
+    def seed(self, source: np.random.Generator) -> None:
+        self.all.chance[:, 0] = source.integers(1 << 63, size=self.count, dtype=np.uint64)
+
+    def run(self, task: int) -> None:
+        seen, masks = np.zeros((self.count, self.size), np.int8), np.zeros((self.count, self.width), np.int8)
+        gains = np.zeros(self.gains.shape)
+        if (refused := self._run(self.all, task, self.actions, seen, masks, gains)) != NOTHING:
+            allowed = ", ".join(map(str, np.flatnonzero(self.masks[refused])[:_ACTIONS_LISTED].tolist()))
+            raise IllegalMoveError(
+                f"Action {self.actions[refused]} is masked out{f' in game {refused}' * (self.count > 1)}. "
+                f"Take one that the mask allows, such as {allowed}, or give the environment a penalty."
+            )
+        self.seen, self.masks, self.gains = seen, masks, gains
+
+    def act(self, action: Any, task: int = kernel.STEP) -> None:
+        """In the only game."""
+        try:
+            self.actions[0] = operator.index(action)
+        except (TypeError, OverflowError):
+            raise MalformedMoveError(f"{action!r} is no action. Give a whole number below {self.width}.") from None
+        self.run(task)
+
+    def position(self, index: int = 0) -> Position:
+        return Position(self.game, self.all.states[index].copy(), None)
+
+    def load(self, position: Position) -> None:
+        """Put this position into the only game."""
+        self.all.states[0] = position._state
+        self.run(kernel.LOOK)
+
+    def picked(self, position: Position) -> Move | None:
+        """After `PICK`, the move, once only one is in question."""
+        return position._move_of(self.all.moves[0, 0]) if self.all.games[0]["count"] == 1 else None
+
+    def meanings(self) -> dict[int, list[Move]]:
+        """The moves behind each action that is allowed in the first game."""
+        found, position = dict[int, list[Move]](), self.position()
+        for place, code in enumerate(self.all.moves[0, : self.all.games[0]["count"]].tolist()):
+            action = kernel.action_at(self.game._rules, self.all, 0, place)
+            found.setdefault(action, []).append(position._move_of(code))
+        return dict(sorted(found.items()))
+
+    def view(self, seat: int) -> Bits:
+        """The first game, as any seat sees it."""
+        seen, offsets, features = np.zeros(self.size, np.int8), self.all.offsets, self.all.features
+        self.game._rules.features(self.all.states[0], seat, features)
+        seen[np.clip(offsets[:-1] + features, offsets[:-1], offsets[1:] - 1)] = 1
+        return seen
+
+    def draw(self, source: np.random.Generator) -> NDArray[np.int64]:
+        """An allowed action for each game."""
+        actions = np.empty(self.count, np.int64)
+        drawing = compiled(kernel.draw, self.game._rules, purpose=f"random actions for {self.game}", allocates=False)
+        drawing(self.masks, source.random(self.count), actions)
+        return actions
+
+
+def not_started() -> SettingError:
+    return SettingError("There is no game under way. Call reset() first.")

@@ -1,0 +1,87 @@
+"""Thousands of games as a Gymnasium vector environment, stepped in compiled code."""
+
+import contextlib
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from numpy.typing import NDArray
+
+from sparring.catalog.games import GameLike, find_game
+from sparring.core.errors import MalformedMoveError, SettingError
+from sparring.core.position import Position
+from sparring.interop.rl import kernel, rendering
+from sparring.interop.rl.kernel import Bits
+from sparring.interop.rl.opponents import Given, Opponents
+from sparring.interop.rl.spaces import ManyActions, bits
+from sparring.interop.rl.stepper import Stepper, not_started
+
+
+class ManyEnv(VectorEnv[Any, Any, Any]):
+    """A game that has ended starts again at the next step, whatever its action."""
+
+    metadata = {  # noqa: RUF012
+        "render_modes": rendering.MODES,
+        "render_fps": rendering.FRAMES_A_SECOND,
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
+
+    def __init__(
+        self,
+        game: GameLike,
+        num_envs: int,
+        opponents: Given = "random",
+        *,
+        seat: int | None = 0,
+        penalty: float | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.game, self.render_mode, self._started = find_game(game), rendering.check_mode(render_mode), False
+        with contextlib.closing(Opponents(self.game, opponents)) as others:
+            if not others.compiled:
+                raise SettingError(
+                    "Only random, greedy and first play in compiled code. "
+                    "For other opponents, put several gymnasium_env into Gymnasium's SyncVectorEnv."
+                )
+        self._stepper = stepper = Stepper(self.game, num_envs, others.styles, seat, penalty)
+        self.num_envs, self._rows = stepper.count, np.arange(stepper.count)
+        self.single_observation_space, self.single_action_space = bits(stepper.size), spaces.Discrete(stepper.width)
+        self.observation_space = spaces.Box(0, 1, (stepper.count, stepper.size), np.int8)
+        self.action_space = ManyActions(stepper)
+
+    def positions(self) -> list[Position]:
+        return [*map(self._stepper.position, range(self.num_envs))]
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self._stepper.masks.astype(bool)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Bits, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._stepper.seed(self.np_random)
+        self._stepper.run(kernel.RESTART)
+        self._started = True
+        return self._stepper.seen, self._infos()
+
+    def step(self, actions: Any) -> tuple[Bits, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        if not self._started:
+            raise not_started()
+        stepper, given = self._stepper, np.asarray(actions)
+        if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
+            raise MalformedMoveError(f"These are not {self.num_envs} actions. Give a whole number for each game.")
+        stepper.actions[:], movers, going = given, stepper.turns.copy(), stepper.status == kernel.PLAYING
+        stepper.run(kernel.STEP)
+        rewards, status = stepper.gains[self._rows, movers] * going, stepper.status
+        return stepper.seen, rewards, status == kernel.ENDED, status == kernel.CUT_SHORT, self._infos()
+
+    def _infos(self) -> dict[str, Any]:
+        stepper = self._stepper
+        infos = {"action_mask": stepper.masks.copy(), "seat": stepper.turns.copy(), "rewards": stepper.gains}
+        return infos | {f"_{key}": np.ones(self.num_envs, bool) for key in infos}
+
+    def render(self) -> tuple[Any, ...] | None:
+        return (
+            None
+            if self.render_mode is None
+            else tuple(rendering.render(one, self.render_mode) for one in self.positions())
+        )
