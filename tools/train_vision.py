@@ -1,6 +1,6 @@
-"""Trains the two readers on generated pictures alone, and writes them as ONNX. It needs PyTorch and onnx.
+"""Trains one of the two networks on generated pictures alone, and writes it as ONNX. It needs PyTorch and onnx.
 
-python tools/train_vision.py --seconds 1400 --out src/sparring/vision/models
+python tools/train_vision.py reader --seconds 2700 --out src/sparring/vision/models
 """
 
 import argparse
@@ -9,7 +9,6 @@ import math
 import os
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import torch
@@ -18,8 +17,7 @@ from torch.nn import functional
 from vision_samples import DARK, EMPTY, HIDDEN, LIGHT, SIZE, STRIDE, UNLABELLED, sample
 
 CROP = 256
-BATCHES = {"cpu": 8, "cuda": 64}
-EXPORTING = threading.Lock()
+BATCH, POOL = 8, 16_000
 KIN = 4.0  # Two pieces whose looks lie this far apart, squared, are as likely of one side as not.
 
 
@@ -71,7 +69,7 @@ class Reader(nn.Module):
 
 
 def finder_loss(found, crossings, area):
-    cells = torch.arange(found.shape[-1], device=found.device) * STRIDE + (STRIDE - 1) / 2
+    cells = torch.arange(found.shape[-1]) * STRIDE + (STRIDE - 1) / 2
     places = torch.stack(torch.meshgrid(cells, cells, indexing="xy"), -1).reshape(1, -1, 2)
     distance, nearest = torch.cdist(places.expand(len(found), -1, -1), crossings).min(-1)
     offsets = (crossings.gather(1, nearest[..., None].expand(-1, -1, 2)) - places) / STRIDE
@@ -82,9 +80,7 @@ def finder_loss(found, crossings, area):
 
 
 def reader_loss(read, squares, tones):
-    kinds = torch.tensor(
-        [{EMPTY: 0, LIGHT: 1, DARK: 1, HIDDEN: 2, UNLABELLED: -100}[kind] for kind in range(5)], device=read.device
-    )
+    kinds = torch.tensor([{EMPTY: 0, LIGHT: 1, DARK: 1, HIDDEN: 2, UNLABELLED: -100}[kind] for kind in range(5)])
     squares, read = squares.flatten(1), read.flatten(2)
     pieces = kinds[squares] == 1
     looks, pairs = read[:, 4:].transpose(1, 2), pieces[:, None] & pieces[:, :, None]
@@ -114,15 +110,13 @@ def give_way(_):
 class Pool:
     """The latest samples. Making one takes longer than learning from it, so each is used several times."""
 
-    def __init__(self, size, device):
+    def __init__(self, size):
         loader = torch.utils.data.DataLoader(
             Endless(), 16, num_workers=min(15, os.cpu_count() - 1) or 1, worker_init_fn=give_way
         )
-        self._batches, self._size, self.made, self.device = iter(loader), size, 0, device
+        self._batches, self._size, self.made = iter(loader), size, 0
         first = next(self._batches)
-        self._arrays = {
-            key: torch.zeros((size, *one.shape[1:]), dtype=one.dtype, device=device) for key, one in first.items()
-        }
+        self._arrays = {key: torch.zeros((size, *one.shape[1:]), dtype=one.dtype) for key, one in first.items()}
         self._add(first)
         while self.made < 640:
             self._add(next(self._batches))
@@ -134,21 +128,21 @@ class Pool:
         self.made += 16
 
     def draw(self, count, *keys):
-        picks = torch.randint(min(self.made, self._size), (count,), device=self.device)
+        picks = torch.randint(min(self.made, self._size), (count,))
         return [self._arrays[key][picks] for key in keys]
 
 
 def varied(images):
     """Another exposure and saturation, so that a picture is never seen twice."""
     images = images.permute(0, 3, 1, 2).float() / 255
-    draws = torch.randn(len(images), 6, 1, 1, device=images.device)
+    draws = torch.randn(len(images), 6, 1, 1)
     grey = images.mean(1, keepdim=True)
     images = (grey + (images - grey) * torch.exp(0.25 * draws[:, :1])).clamp(0, 1) ** torch.exp(0.2 * draws[:, 1:2])
     return 255 * (images * torch.exp(0.06 * draws[:, 2:5] + 0.15 * draws[:, 5:])).clamp(0, 1)
 
 
 def run(net, images):
-    with torch.autocast(images.device.type, torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16):
         return net(varied(images).contiguous(memory_format=torch.channels_last)).float()
 
 
@@ -175,9 +169,8 @@ def reader_step(net, pool, batch, turn):
 
 
 def train(name, net, step, pool, given):
-    torch.set_num_threads(1)
-    net.to(pool.device, memory_format=torch.channels_last)
-    optimiser, batch = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True), BATCHES[pool.device]
+    net.to(memory_format=torch.channels_last)
+    optimiser, batch = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True), BATCH
     began, steps, losses = time.monotonic(), 0, []
     while (done := (time.monotonic() - began) / given.seconds) < 1:
         optimiser.param_groups[0]["lr"] = 3e-3 * min(1, (steps + 1) / 50) * (1 + math.cos(math.pi * done)) / 2
@@ -196,25 +189,20 @@ def train(name, net, step, pool, given):
 def export(name, net, folder):
     axes = {"image": {2: "height", 3: "width"}} if name == "finder" else None
     options = {"input_names": ["image"], "dynamic_axes": axes, "opset_version": 13, "dynamo": False}
-    with EXPORTING:
-        torch.onnx.export(
-            copy.deepcopy(net).cpu().eval(), (torch.zeros(1, 3, 240, 240),), folder / f"{name}.onnx", **options
-        )
+    torch.onnx.export(copy.deepcopy(net).eval(), (torch.zeros(1, 3, 240, 240),), folder / f"{name}.onnx", **options)
 
 
 def main():
+    nets = {"finder": (Finder, finder_step), "reader": (Reader, reader_step)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=1400)
+    parser.add_argument("net", choices=nets)
+    parser.add_argument("--seconds", type=float, required=True)
     parser.add_argument("--out", type=Path, required=True)
-    given, device = parser.parse_args(), "cuda" if torch.cuda.is_available() else "cpu"
+    given = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    torch.backends.cudnn.benchmark = True
-    pool = Pool(48_000 if device == "cuda" else 16_000, device)
-    with ThreadPoolExecutor() as threads:
-        jobs = ("finder", Finder(), finder_step), ("reader", Reader(), reader_step)
-        for job in [threads.submit(train, *job, pool, given) for job in jobs]:
-            job.result()
+    kind, step = nets[given.net]
+    train(given.net, kind(), step, Pool(POOL), given)
     os._exit(0)  # The loader's thread never ends.
 
 

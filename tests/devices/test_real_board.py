@@ -138,7 +138,7 @@ def test_a_lost_stream_is_named_and_the_game_goes_on():
 
 @pytest.mark.skipif(os.name == "nt" or not shutil.which("espeak-ng"), reason="needs espeak-ng and a shell")
 @pytest.mark.parametrize(
-    ("language", "shown", "sounds"), [("en", "White played c3-d4.", "si:Tri:"), ("ru", "Белые: c3-d4.", "tr;i")]
+    ("language", "shown", "sounds"), [("en", "White played c3-d4.", "si:Tri:"), ("ru", "Белые: c3-d4.", "tsEtR;i")]
 )
 def test_espeak_really_speaks_the_moves(cli, typing, monkeypatch, tmp_path, language, shown, sounds):
     """There may be no sound card, so the real program is told to write its sound and phonemes to files."""

@@ -117,9 +117,9 @@ def test_a_doubtful_move_is_asked_about(monkeypatch):
     honest = scene.referee.eyes.sight
 
     def hazy(known):
-        odds, covered = honest(known)
+        (odds,) = honest(known)
         odds[35] = 0.35, 0.6, 0.05
-        return Sight(odds, covered)
+        return Sight(odds)
 
     monkeypatch.setattr(scene.referee.eyes, "sight", hazy)
     assert (scene.look(c3=".", d4="w"), scene.moves) == ("I am not sure. Was the move c3-d4?", [])

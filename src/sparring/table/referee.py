@@ -68,9 +68,7 @@ class Referee:
             self.seen = None
             return self._object("searching", str(error))
         if self.eyes.covered:
-            return self._object(
-                "covered", tr("Something is over the board. I am waiting for a clear view."), _PATIENCE_WITH_A_HAND
-            )
+            return self._wait_for_a_view()
         if self._known is None or self.eyes.layout is None:
             return self._get_bearings()
         sight = self.eyes.sight(self._known)
@@ -109,6 +107,10 @@ class Referee:
             self._say(text)
             self._said = text
         return ()
+
+    def _wait_for_a_view(self) -> tuple[Move, ...]:
+        text = tr("Something is over the board. I am waiting for a clear view.")
+        return self._object("covered", text, _PATIENCE_WITH_A_HAND)
 
     def _accept(self, account: Account) -> tuple[Move, ...]:
         self.eyes.learn(account.kinds)
@@ -172,7 +174,7 @@ class Referee:
         if swapped:
             best, certain = likeliest(sight.from_the_other_side(), candidates)
         if not certain:
-            return self._doubt(sight, best)
+            return self._wait_for_a_view() if self.eyes.hidden > 1 else self._doubt(sight, best)
         if not self._holds(best.moves, _SETTLING_SECONDS):
             return ()
         if swapped:
@@ -221,6 +223,8 @@ class Referee:
             self._holds("unchanged", 0)
             self.state = "waiting"
             return ()
+        if self.eyes.hidden > 1:
+            return self._wait_for_a_view()
         seen = sight.odds.argmax(axis=1)
         if steps and (kinds_of(steps[-1].position) == known).all():
             return self._object("objecting", objections.to_its_making(steps[-1].position, steps[-1].move, seen))

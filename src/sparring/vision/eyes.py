@@ -14,16 +14,18 @@ from sparring.vision.photo import DARK, EMPTY, KIN, LAYOUTS, LIGHT, PLAYED_ON
 Kinds = NDArray[Any]  # For a8, b8 ... h1: empty, White's or Black's.
 
 _FLOOR = 1e-3  # No square is ever more certain than this, so that no one square decides.
-_KNOWN, _MOST_BIAS = 3.0, 5.0  # A square that is known to be right should read at least this surely, as a logit.
-_OFF_THE_PATH = 4.0  # The logits against a piece on a square that is not played on.
+# A square that is known to be right is shifted towards this logit, by at most so much up and down. A poor reading is
+# thus allowed for, and after a very sure one a middling one counts as a change.
+_KNOWN, _MOST_UP, _MOST_DOWN = 5.0, 5.0, 3.0
+_OFF_THE_PATH = 1.0  # The logits against a piece on a square that is not played on.
+_GLARE_SQUARES = 3  # So few may be hidden by glare or a fingertip, and leave a move elsewhere plain to see.
 _ALIKE_TONES = 0.2
 
 
 class Sight(NamedTuple):
-    """`odds` has the chance of each kind on each square. `covered` says that a hand is over the board."""
+    """`odds` has the chance of each kind on each square."""
 
     odds: NDArray[Any]
-    covered: bool
 
     def of(self, kinds: Kinds) -> NDArray[Any]:
         return np.asarray(self.odds[np.arange(len(kinds)), kinds])
@@ -32,7 +34,7 @@ class Sight(NamedTuple):
         return float(-np.log(self.of(kinds)).sum())
 
     def from_the_other_side(self) -> "Sight":
-        return Sight(self.odds[::-1, [EMPTY, DARK, LIGHT]], self.covered)
+        return Sight(self.odds[::-1, [EMPTY, DARK, LIGHT]])
 
 
 class Eyes:
@@ -84,8 +86,14 @@ class Eyes:
 
     @property
     def covered(self) -> bool:
+        """Whether a hand is over the board."""
+        return self.hidden > _GLARE_SQUARES
+
+    @property
+    def hidden(self) -> int:
+        """How many squares are."""
         assert self._reading
-        return bool((self._reading.hidden > 0.5).sum() > 1 or (self._reading.hidden > 0.9).any())
+        return int((self._reading.hidden > 0.5).sum())
 
     def orient(self, kinds: Kinds) -> Sight:
         """Lay the board the way in which it looks most like this position, with the lighter side as White."""
@@ -124,13 +132,13 @@ class Eyes:
         light = sigmoid(((look[:, None] - looks) ** 2).sum(axis=2) @ (-1, 1))
         present = sigmoid(piece + self._bias - _OFF_THE_PATH * ~PLAYED_ON.ravel())
         odds = np.column_stack([1 - present, present * light, present * (1 - light)])
-        return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR), self.covered)
+        return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR))
 
     def learn(self, kinds: Kinds) -> None:
         """The latest picture shows this position. A square that reads poorly is allowed for until it changes."""
         if self._reading and self.layout is not None:
             sign = np.where(kinds == EMPTY, -1, 1)
-            self._bias = sign * (_KNOWN - sign * self._reading.piece[self.layout]).clip(0, _MOST_BIAS)
+            self._bias = sign * (_KNOWN - sign * self._reading.piece[self.layout]).clip(-_MOST_DOWN, _MOST_UP)
             self._learn_looks(kinds, 1)
 
     def _learn_looks(self, kinds: Kinds, fewest: int) -> None:

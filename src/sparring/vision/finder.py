@@ -17,6 +17,8 @@ _PLENTY, _FEWEST = 44, 14  # Crossings, of the 49.
 _PITCH, _WIDE_MARGIN = 24, 4
 _BULGES = np.linspace(-0.1, 0.6, 29)
 _FLAT = 6.0  # A picture whose pixels vary less than this shows nothing.
+_LARGEST_SIDE = 14
+_USUAL, _SQUARE = 0.6, 1.5  # The merit of eight squares along an axis, and of as many along both.
 _STILL = 0.05  # Of a square. A board that seems to have moved less has not.
 
 
@@ -99,33 +101,37 @@ def _first_corner(found: Lattice, survey: nets.Survey) -> Points:
     lines = np.arange(-3, int(found.places.max()) + 4)
     centres = np.dstack(np.meshgrid(lines, lines, indexing="ij")) + 0.5
     area = survey.area_at(through(found.matrix, centres)) - 0.5
-    starts, ends = [], []
+    spans = []
     for axis in (0, 1):
         others = found.places[:, 1 - axis]
-        span = (lines >= others.min()) & (lines < others.max())
-        votes = area.compress(span, axis=1 - axis).mean(axis=1 - axis)
+        inside = (lines >= others.min()) & (lines < others.max())
+        votes = area.compress(inside, axis=1 - axis).mean(axis=1 - axis)
         counts = np.array([(found.places[:, axis] == line).sum() for line in lines])
-        crossed = 3 * (counts / counts.max() - 0.35)
+        spans.append(_best_spans(votes, 3 * (counts / counts.max() - 0.35)))
 
-        def merit(span: tuple[int, int], votes: Points = votes, crossed: Points = crossed) -> float:
-            start, size = span
-            return float(
-                votes[start : start + size].sum() + crossed[start + 1 : start + size].sum() + 0.6 * (size == SIDE)
-            )
+    def merit(sizes: tuple[int, ...]) -> float:
+        return spans[0][sizes[0]][0] + spans[1][sizes[1]][0] + _SQUARE * (sizes[0] == sizes[1])
 
-        start, size = max(
-            ((at, size) for at, size in product(range(len(lines)), range(3, 15)) if at + size <= len(lines)), key=merit
-        )
-        starts.append(lines[start])
-        ends.append(size)
-    if ends != [SIDE, SIDE]:
+    one, other = max(product(*spans), key=merit)
+    if (one, other) != (SIDE, SIDE):
         text = tr(
             "The board that can be seen is {one} by {other} squares. Show the whole of an 8 by 8 board.",
-            one=ends[0],
-            other=ends[1],
+            one=one,
+            other=other,
         )
         raise NoBoard(text)
-    return np.array(starts, np.float64)
+    return np.array([lines[span[SIDE][1]] for span in spans], np.float64)
+
+
+def _best_spans(votes: Points, crossed: Points) -> dict[int, tuple[float, int]]:
+    """For each number of squares along one axis, the merit of its best place, and that place."""
+    return {
+        size: max(
+            (float(votes[at : at + size].sum() + crossed[at + 1 : at + size].sum() + _USUAL * (size == SIDE)), at)
+            for at in range(len(votes) - size + 1)
+        )
+        for size in range(3, min(len(votes), _LARGEST_SIDE) + 1)
+    }
 
 
 def _fitted(places: Points, pixels: Points, image: Image, *, bends: bool = True) -> Grid:

@@ -81,13 +81,15 @@ def _likelier_on_one_colour(logits: NDArray[Any]) -> NDArray[Any]:
 
 
 def _sides(looks: NDArray[Any], tones: NDArray[Any]) -> NDArray[Any]:
-    """Split the pieces in two by their looks, unless all look alike."""
+    """Split the pieces in two by their looks, unless all look alike and are few enough for one side."""
     if len(looks) > 1:
         along = looks @ np.linalg.svd(looks - looks.mean(axis=0))[2][0]
         splits = [along > cut for cut in np.unique(along)[:-1]]
         spreads = [sum(looks[part].var(axis=0).sum() * part.sum() for part in (split, ~split)) for split in splits]
         split = splits[int(np.argmin(spreads))] if splits else None
-        if split is not None and ((looks[split].mean(axis=0) - looks[~split].mean(axis=0)) ** 2).sum() > KIN * 0.6:
+        if split is not None and ((looks[split].mean(axis=0) - looks[~split].mean(axis=0)) ** 2).sum() > KIN * 0.6 * (
+            len(looks) <= _MOST_PIECES
+        ):
             return np.where(split == (np.median(tones[split]) > np.median(tones[~split])), LIGHT, DARK)
     return np.full(len(looks), LIGHT if len(looks) and np.median(tones) > 0.45 else DARK)
 
