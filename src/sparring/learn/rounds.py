@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparring.core import stopping
 from sparring.core.errors import ClusterError
@@ -30,6 +30,14 @@ _LEARNING_PER_MERGING = 15
 _MOST_FRUITLESS = 3  # Rounds in a row in which every worker is lost.
 
 
+class Cost(NamedTuple):
+    """Of one round."""
+
+    learning_seconds: float
+    merging_seconds: float
+    bytes_to_each: int
+
+
 class Rounds:
     """A game counts once its round has been merged. A lost worker's round is dropped; the others get its games."""
 
@@ -39,6 +47,7 @@ class Rounds:
         self._owed: dict[str, int] = {}  # By each member, in games.
         self._current = set[str]()  # The members that lack only `_news`.
         self._news: list[Patch] = []
+        self.costs: list[Cost] = []
         self._seeds, self._free, self._seed = itertools.count(), 0, 0
         self._spent, self._length, self._fruitless = 0.0, _SHORTEST_SECONDS, 0
 
@@ -109,6 +118,9 @@ class Rounds:
         self._merge(weights, reports)
         self._spent += (took := time.perf_counter() - began)
         merging_seconds = took - max((report.seconds for report in reports.values()), default=took)
+        self.costs.append(
+            Cost(took - merging_seconds, merging_seconds, sum(part.nbytes for one in self._news for part in one))
+        )
         self._length = max(_SHORTEST_SECONDS, min(2 * self._length, _LEARNING_PER_MERGING * merging_seconds))
         return joined([report.lesson for report in reports.values()])
 
