@@ -139,9 +139,9 @@ def test_it_follows_a_turned_board_new_light_and_a_covered_lens():
 def test_the_position_must_be_set_up_first():
     sitting, said, film = Sitting(sparring.game("draughts").start(), [], 0), [], Film(1, calm=True)
     board = cells(sitting.position)
-    board[1] = 0
+    board[10] = 0
     Referee(sitting, [0], said.append).look(film.still(board), 0, settled=True)
-    assert said == ["This is not the game's position. Put Black on b8."]
+    assert said == ["This is not the game's position. Put Black on c7."]
 
 
 def test_moves_are_pronounced_in_both_languages():

@@ -12,7 +12,7 @@ from sparring.games.draughts.rules import Draughts, laws_of
 from sparring.games.draughts.variants import BLACK
 from sparring.table import objections
 from sparring.table.sitting import Sitting
-from sparring.table.spotting import POSSIBLE, SURE, Account, accounts, kinds_of, likeliest, shows
+from sparring.table.spotting import SURE, Account, accounts, kinds_of, likeliest, shows
 from sparring.vision.eyes import Eyes, Kinds, Sight
 from sparring.vision.finder import NoBoard
 from sparring.vision.grid import Image
@@ -20,6 +20,7 @@ from sparring.vision.grid import Image
 # How long a moving picture must show a thing: before it is believed, and before anything is said against it.
 _SETTLING_SECONDS, _SETTLING_FRAMES = 0.5, 3
 _PATIENCE, _PATIENCE_WITH_A_HAND = 3.0, 20.0
+_IN_PLACE = 0.3  # At the start, every square must be at least this likely as the position has it.
 
 State = Literal["searching", "setting up", "covered", "waiting", "watching", "asking", "objecting"]
 
@@ -102,7 +103,10 @@ class Referee:
 
     def _object(self, state: State, text: str, patience: float = _PATIENCE) -> tuple[Move, ...]:
         due = self._holds(text, patience)
-        self.state = state if due or state != "objecting" else self.state
+        if due or state != "objecting":
+            self.state = state
+        elif self.state in ("covered", "searching"):
+            self.state = "watching"
         if due and (text != self._said or (self._settled and state != "covered")):
             self._say(text)
             self._said = text
@@ -130,7 +134,7 @@ class Referee:
             for kinds in (choices if near and first.of(choices[0]).min() < 0.5 else choices[:1])
         ]
         kinds = choices[best := int(np.argmin(costs))]
-        if (self.eyes.orient(kinds).of(kinds) < POSSIBLE).any():
+        if (self.eyes.orient(kinds).of(kinds) < _IN_PLACE).any():
             self._known = None
             self.eyes.orient(choices[0])
             return self._object(
@@ -174,6 +178,8 @@ class Referee:
         if swapped:
             best, certain = likeliest(sight.from_the_other_side(), candidates)
         if not certain:
+            if best.moves and self._finding == best.moves and self._now - self._since < _PATIENCE and not self._settled:
+                return ()  # A move that was plain a moment ago is not forgotten for one poor frame.
             return self._wait_for_a_view() if self.eyes.hidden > 1 else self._doubt(sight, best)
         if not self._holds(best.moves, _SETTLING_SECONDS):
             return ()

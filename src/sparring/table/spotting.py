@@ -12,10 +12,11 @@ from sparring.games.draughts.state import board_in
 from sparring.games.draughts.variants import WHITE
 from sparring.vision.eyes import Kinds, Sight
 from sparring.vision.grid import SIDE
-from sparring.vision.photo import DARK, LIGHT
+from sparring.vision.photo import DARK, EMPTY, LIGHT
 
 SURE = 0.85  # Every square that a move changes must be at least this likely as the move leaves it,
 POSSIBLE = 0.1  # and every other square at least this likely.
+_LIKELY = 0.55
 _MARGIN = 4.0  # In logits, over the next best account of the picture.
 CELL_OF = {square: (SIDE - 1 - rank) * SIDE + file for square, (rank, file) in PLACES.items()}
 
@@ -66,9 +67,16 @@ def likeliest(sight: Sight, candidates: list[Account]) -> tuple[Account, bool]:
     runner_up = min(
         (cost for cost, one in zip(costs, candidates, strict=True) if one.moves != best.moves), default=np.inf
     )
-    odds = sight.of(best.kinds)
-    plain = (odds >= np.where(best.kinds != candidates[0].kinds, SURE, POSSIBLE)).all()
+    plain = _is_plain(sight, best.kinds, candidates[0].kinds)
     return best, bool(plain and runner_up - min(costs) >= _MARGIN * bool(best.moves))
+
+
+def _is_plain(sight: Sight, kinds: Kinds, before: Kinds) -> bool:
+    """A piece that has surely arrived came from somewhere, so its side and the squares it left need less proof."""
+    odds, changed = sight.of(kinds), kinds != before
+    arrivals = 1 - sight.of(before)[changed & (before == EMPTY)]
+    proven = arrivals.size > 0 and (arrivals >= SURE).all()
+    return bool((odds >= np.where(changed, _LIKELY if proven else SURE, POSSIBLE)).all())
 
 
 def shows(sight: Sight, kinds: Kinds, before: Kinds) -> bool:

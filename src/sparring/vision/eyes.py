@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.vision import nets
+from sparring.vision import change, nets
 from sparring.vision.finder import NoBoard, check_exposure, find_board, follow, grid_at
 from sparring.vision.grid import Grid, Image, Points
 from sparring.vision.nets import Reading, sigmoid
@@ -16,7 +16,7 @@ Kinds = NDArray[Any]  # For a8, b8 ... h1: empty, White's or Black's.
 _FLOOR = 1e-3  # No square is ever more certain than this, so that no one square decides.
 # A square that is known to be right is shifted towards this logit, by at most so much up and down. A poor reading is
 # thus allowed for, and after a very sure one a middling one counts as a change.
-_KNOWN, _MOST_UP, _MOST_DOWN = 5.0, 5.0, 3.0
+_KNOWN, _MOST_UP, _MOST_DOWN = 4.0, 5.0, 3.0
 _OFF_THE_PATH = 1.0  # The logits against a piece on a square that is not played on.
 _GLARE_SQUARES = 3  # So few may be hidden by glare or a fingertip, and leave a move elsewhere plain to see.
 _ALIKE_TONES = 0.2
@@ -44,7 +44,7 @@ class Eyes:
         self._corners: Points | None = None
         self._reading: Reading | None = None
         self._looks, self._tones = np.zeros((2, 6)), np.zeros(2)
-        self._bias = np.zeros(PLAYED_ON.size)
+        self._learned: tuple[Kinds, NDArray[Any], NDArray[Any]] | None = None  # With its logits and patches.
         self._shape: tuple[int, ...] = ()
 
     @property
@@ -62,13 +62,14 @@ class Eyes:
 
     def look(self, image: Image, *, closely: bool) -> None:
         """Raises `NoBoard` if it has lost the board."""
-        self._reading = None
+        before, self._reading = self._reading, None
         check_exposure(image)
         if self._corners is not None and (self.grid is None or image.shape != self._shape):
             self.grid = grid_at(self._corners, image)
         self._shape, old = image.shape, self.grid
         self.grid = (old and follow(image, old)) or self._found_anew(image, old)
-        self._reading = nets.read(image, self.grid, 4 if closely else 2)
+        reading = nets.read(image, self.grid, 4 if closely else 2)
+        self._reading = change.steadied(reading, None if closely else before)
 
     def _found_anew(self, image: Image, old: Grid | None) -> Grid:
         try:
@@ -99,7 +100,7 @@ class Eyes:
         """Lay the board the way in which it looks most like this position, with the lighter side as White."""
         assert self._reading
         reading, tries = self._reading, list[tuple[float, int, Any]]()
-        self._bias[:] = 0
+        self._learned = None
         for self.layout in LAYOUTS:
             self._learn_looks(kinds, 1)
             apart = ((self._looks[0] - self._looks[1]) ** 2).sum() > KIN / 2
@@ -117,28 +118,32 @@ class Eyes:
 
     def swap_sides(self) -> None:
         assert self.layout is not None
-        self.layout, self._looks, self._tones, self._bias = (
-            self.layout[::-1],
-            self._looks[::-1],
-            self._tones[::-1],
-            self._bias[::-1],
-        )
+        self.layout, self._looks, self._tones = self.layout[::-1], self._looks[::-1], self._tones[::-1]
+        self._learned = None
 
     def sight(self, known: Kinds) -> Sight:
         """The latest picture. Most pieces are still where they were `known` to be, and show each side in this light."""
         assert self._reading
-        piece, hidden, _, look = (part[self.layout] for part in self._reading)
+        piece, hidden, _, look, patch = (part[self.layout] for part in self._reading)
         looks = self._sampled(known, 3)
         light = sigmoid(((look[:, None] - looks) ** 2).sum(axis=2) @ (-1, 1))
-        present = sigmoid(piece + self._bias - _OFF_THE_PATH * ~PLAYED_ON.ravel())
+        present = sigmoid(piece + self._allowance(patch) - _OFF_THE_PATH * ~PLAYED_ON.ravel())
         odds = np.column_stack([1 - present, present * light, present * (1 - light)])
         return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR))
+
+    def _allowance(self, patches: NDArray[Any]) -> NDArray[Any]:
+        """What the last certain picture adds to each square's logit of a piece."""
+        if self._learned is None:
+            return np.zeros(PLAYED_ON.size)
+        kinds, pieces, old_patches = self._learned
+        sign = np.where(kinds == EMPTY, -1, 1)
+        changed, calm = change.evidence(patches, old_patches, 2 * kinds + PLAYED_ON.ravel())
+        return np.asarray(sign * ((_KNOWN - sign * pieces).clip(-_MOST_DOWN * calm, _MOST_UP) - changed))
 
     def learn(self, kinds: Kinds) -> None:
         """The latest picture shows this position. A square that reads poorly is allowed for until it changes."""
         if self._reading and self.layout is not None:
-            sign = np.where(kinds == EMPTY, -1, 1)
-            self._bias = sign * (_KNOWN - sign * self._reading.piece[self.layout]).clip(-_MOST_DOWN, _MOST_UP)
+            self._learned = kinds, self._reading.piece[self.layout], self._reading.patch[self.layout]
             self._learn_looks(kinds, 1)
 
     def _learn_looks(self, kinds: Kinds, fewest: int) -> None:
@@ -146,7 +151,7 @@ class Eyes:
 
     def _sampled(self, kinds: Kinds, fewest: int) -> NDArray[Any]:
         assert self._reading
-        piece, hidden, _, look = (part[self.layout] for part in self._reading)
+        piece, hidden, _, look, _ = (part[self.layout] for part in self._reading)
         samples = [look[(kinds == side) & (piece > 0) & (hidden < 0.3)] for side in (LIGHT, DARK)]
         return np.array(
             [

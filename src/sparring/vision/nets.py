@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sparring.vision.grid import SIDE, Grid, Image, Points
 
 _STRIDE, _MULTIPLE = 4, 16
-_PITCH = 24
+_PITCH, _PATCH = 24, 6
 _FAINTEST = -1.0  # The logit of the faintest crossing that counts.
 _lock = threading.Lock()
 
@@ -34,13 +34,14 @@ class Survey(NamedTuple):
 class Reading(NamedTuple):
     """For each square, row by row: a piece's logit, the chance that it is hidden, and a piece's lightness and look.
 
-    Pieces of one side have looks that lie close together.
+    Pieces of one side have looks that lie close together. A `patch` is the square itself, in a few coarse pixels.
     """
 
     piece: NDArray[Any]
     hidden: NDArray[Any]
     tone: NDArray[Any]
     look: NDArray[Any]
+    patch: NDArray[Any]
 
 
 @functools.lru_cache(8)
@@ -74,4 +75,6 @@ def read(image: Image, grid: Grid, turns: int = 1) -> Reading:
     runs = [np.rot90(_run("reader", np.rot90(view, turn).copy()), -turn, (1, 2)) for turn in range(0, 4, 4 // turns)]
     found = np.mean(runs, axis=0).reshape(-1, SIDE * SIDE)
     empty, piece, hidden = found[:3]
-    return Reading(piece - empty, sigmoid(hidden - np.logaddexp(empty, piece)), found[3], found[4:].T)
+    coarse = cv2.resize(view[_PITCH:-_PITCH, _PITCH:-_PITCH], (SIDE * _PATCH,) * 2, interpolation=cv2.INTER_AREA)
+    patches = coarse.reshape(SIDE, _PATCH, SIDE, _PATCH, 3).swapaxes(1, 2).reshape(-1, _PATCH, _PATCH, 3)
+    return Reading(piece - empty, sigmoid(hidden - np.logaddexp(empty, piece)), found[3], found[4:].T, patches)
