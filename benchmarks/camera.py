@@ -1,5 +1,6 @@
 """The camera: real photos, a real game, generated games, refusals and speed. SPARRING_TEST_DATA names the photos."""
 
+import contextlib
 import json
 import os
 import random
@@ -7,6 +8,7 @@ import statistics
 import subprocess
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -44,8 +46,13 @@ def corner_error(label: dict, corners: np.ndarray, image: np.ndarray) -> float:
 
 
 def opencv_finds(label: dict, image: np.ndarray) -> bool:
-    flags = cv2.CALIB_CB_NORMALIZE_IMAGE | cv2.CALIB_CB_EXHAUSTIVE | cv2.CALIB_CB_ACCURACY
-    found, points = cv2.findChessboardCornersSB(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (7, 7), flags=flags)
+    """By either of its finders, with any of these flags."""
+    grey, thorough = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.CALIB_CB_NORMALIZE_IMAGE | cv2.CALIB_CB_EXHAUSTIVE
+    tries = [partial(cv2.findChessboardCornersSB, flags=flags) for flags in (0, thorough)] + [cv2.findChessboardCorners]
+    return any(is_the_board(label, image, *find(grey, (7, 7))) for find in tries)
+
+
+def is_the_board(label: dict, image: np.ndarray, found: bool, points: np.ndarray) -> bool:
     if not found:
         return False
     places = np.array([(x, y) for y in range(1, 8) for x in range(1, 8)], np.float32)
@@ -132,27 +139,37 @@ def film_a_game(seed: int, counts: Counter, times: list[float]) -> None:
 
 
 def generated(_: Trial) -> None:
-    counts, times, seed = Counter(), [], FIRST_SEED
+    counts, seed = Counter(), FIRST_SEED
     cv2.setNumThreads(1)
     while counts["moves"] < MOVES:
-        film_a_game(seed := seed + 1, counts, times)
-    begin_table("Sets", "Moves", "Right unaided", "Asked about", "Had to be typed", "Wrong", "Frames a second")
-    unaided, speed = f"{counts['unaided'] / MOVES:.2%}", f"{1 / statistics.fmean(times):.1f}"
-    row([seed - FIRST_SEED, MOVES, unaided, counts["asked"], counts["typed"], counts["wrong"], speed])
+        film_a_game(seed := seed + 1, counts, [])
+    begin_table("Sets", "Moves", "Right unaided", "Asked about", "Had to be typed", "Wrong")
+    unaided = f"{counts['unaided'] / MOVES:.2%}"
+    row([seed - FIRST_SEED, MOVES, unaided, counts["asked"], counts["typed"], counts["wrong"]])
 
 
 def speed(_: Trial) -> None:
-    """The whole command, on one core."""
+    """On one core: the whole command for each photo, and every frame of three generated games."""
     os.sched_setaffinity(0, {min(cores := os.sched_getaffinity(0))})
-    times = []
-    for label in json.loads((photos() / "labels.json").read_text()):
-        if label["set"] == "still":
-            began = time.perf_counter()
-            subprocess.run([*COMMAND, "see", photos() / label["file"], "--json"], capture_output=True, check=False)
-            times.append(time.perf_counter() - began)
+    labels, times = json.loads((photos() / "labels.json").read_text()), []
+    files = [photos() / label["file"] for label in labels if label["set"] == "still"]
+    for file in files:
+        began = time.perf_counter()
+        subprocess.run([*COMMAND, "see", file, "--json"], capture_output=True, check=False)
+        times.append(time.perf_counter() - began)
+    cv2.setNumThreads(1)
+    frames, reading = [], []
+    for seed in range(1, 4):
+        film_a_game(FIRST_SEED + seed, Counter(), frames)
+    for file in files:
+        began = time.perf_counter()
+        with contextlib.suppress(SparringError):
+            photo.see(pictures.open_picture(file).image)
+        reading.append(time.perf_counter() - began)
     os.sched_setaffinity(0, cores)
-    begin_table("`sparring see` on one core", "Median", "Longest")
-    row(["Seconds, start-up included", f"{statistics.median(times):.2f}", f"{max(times):.2f}"])
+    begin_table("On one core", "Median, s", "Mean", "Longest")
+    for name, own in (("`sparring see`, start-up included", times), ("Reading a photo", reading), ("A frame", frames)):
+        row([name, *(f"{measure(own):.3f}" for measure in (statistics.median, statistics.fmean, max))])
 
 
 if __name__ == "__main__":

@@ -86,11 +86,20 @@ def test_episodes_are_written_and_checked(game, ask):
 
 
 def test_a_bad_episode_is_named_and_the_others_load(cli):
-    lines = ["Week 3", EPISODE, EPISODE.replace("[2]", "[3]"), EPISODE.replace("33", "03"), EPISODE[:-20], EPISODE]
+    lines = [
+        "Week 3",
+        EPISODE,
+        EPISODE.replace("[2]", "[3]"),
+        EPISODE.replace("33", "03"),
+        EPISODE[:-20],
+        EPISODE,
+        "33#D12#L[2]",
+    ]
     Path("week.txt").write_text("\r\n".join(lines), "utf-16")
     status, out, _ = cli("replay", "week.txt", "--json")
     games = json.loads(out)["games"]
     assert (status, games[0]["final"], games[4]["error"]) == (1, "0,0,0,0/0,0,0,0/0,0,0,0/2,0,0,3", None)
+    assert "damaged" in games[5]["error"]
     for game, cause in zip(games[1:], ("reward of 3", "Action 4", "cut short"), strict=False):
         assert cause in game["error"]
 

@@ -1,4 +1,6 @@
+import copy
 import importlib
+import pickle
 import warnings
 
 import numpy as np
@@ -118,6 +120,29 @@ def test_the_vector_environment_plays_whole_games_and_starts_again():
     with pytest.raises(sparring.IllegalMoveError, match="masked out in game"):
         envs.step(actions)
     assert envs.positions() == positions
+
+
+def test_a_vector_resets_the_chosen_games_and_takes_a_seed_for_each():
+    envs = sparring.vector_env("2048", 3)
+    seen, info = envs.reset(seed=[5, 6, 5])
+    assert seen[0].tolist() == seen[2].tolist() != seen[1].tolist()
+    stepped = envs.step(envs.action_space.sample(info["action_mask"].astype(bool)))[0]
+    again = envs.reset(seed=[5, 6, 5], options={"reset_mask": np.array([False, True, False])})[0]
+    assert again.tolist() == [stepped[0].tolist(), seen[1].tolist(), stepped[2].tolist()]
+    with pytest.raises(sparring.SettingError, match="3 games"):
+        envs.reset(seed=[1, 2])
+
+
+@pytest.mark.parametrize("opponent", ["random", "minimax:depth=2"])
+def test_a_copy_goes_on_by_itself(opponent):
+    env = sparring.gymnasium_env("connect-four", opponent)
+    env.reset(seed=1)
+    env.step(3)
+    before = env.position
+    for twin in (copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
+        assert twin.position == before
+        assert twin.step(0)[0][:126].reshape(42, 3).sum(axis=0).tolist() == [38, 2, 2]
+    assert env.position == before
 
 
 def test_the_ids_are_registered():

@@ -44,6 +44,17 @@ def test_a_seeded_match_gives_the_same_games(shared):
     assert (here.agents, here.distinct) == (there.agents, there.distinct)
 
 
+def test_a_changed_module_beside_an_agent_reaches_workers_that_have_the_old_one(shared):
+    scores = []
+    for folder, pick in (("old", 0), ("new", -1)):
+        Path(folder).mkdir()
+        Path(folder, "amount.py").write_text(f"PICK = {pick}")
+        Path(folder, "mine.py").write_text("import amount\ndef choose(position): return position.moves()[amount.PICK]")
+        result = sparring.match("sticks:pile=2", [f"{folder}/mine.py", "first"], games=2, cluster=shared)
+        scores.append(result.agents[0].score)
+    assert scores == [0.5, 1.0]
+
+
 def test_agent_objects_travel_and_their_errors_come_back(shared, trained):
     class Cheat:
         def choose(self, position):

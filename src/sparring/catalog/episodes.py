@@ -53,7 +53,7 @@ def follow(path: Path, game: Game | None) -> Iterator[tuple[int, Followed]]:
         raise SettingError(f"{path} has episodes of a tile game on 4x4, not of {game}. Leave out --game.")
     games = [game] if game else [*map(find_game, _GUESSES)]
     for number, line in enumerate(decode(read_bytes(path)).split("\n"), 1):
-        if "|" not in line and "@" not in line:  # A title, or the statistics.
+        if episodes.is_other_text(line):
             continue
         try:
             episode = episodes.read(line)

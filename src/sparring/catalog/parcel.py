@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,7 +18,7 @@ from sparring.core.home import data_folder
 from sparring.core.position import Game
 from sparring.core.settings import join_name, split_name
 from sparring.core.typed import read_bytes
-from sparring.core.user_code import is_python_file
+from sparring.core.user_code import imported_beside, is_python_file
 from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import replacing
 from sparring.learn.trained import TrainedAgent
@@ -57,11 +56,8 @@ class Parcel:
 
     def add(self, path: Path) -> str:
         """A user's program brings the modules beside it that it has imported."""
-        files = {path.name: read_bytes(path)}
-        for name, module in list(sys.modules.items()) if is_python_file(path.name) else ():
-            file = Path(str(getattr(module, "__dict__", {}).get("__file__")))
-            if file.parent == path.resolve().parent and file.name == f"{name}.py":
-                files[file.name] = read_bytes(file)
+        beside = imported_beside(path) if is_python_file(path.name) else ()
+        files = {file.name: read_bytes(file) for file in (path, *beside)}
         digest = hashlib.sha256()
         for name, data in sorted(files.items()):
             digest.update(name.encode(errors="replace"))

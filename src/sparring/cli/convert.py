@@ -32,6 +32,8 @@ def convert(
     game, source = find_game("2048"), find_file(str(source)) or source
     if (suffix := target.suffix.lower()) not in (tdl.SUFFIX, agent_file.SUFFIX):
         raise FileError(f"{target} does not say which way to convert. End it in {tdl.SUFFIX} or {agent_file.SUFFIX}.")
+    if source.suffix.lower() == suffix:
+        raise FileError(f"{source} is already a {suffix} file. Give OUT the other ending.")
     check_writable(target)
     if target.exists() and not force:
         raise FileError(f"{target} already exists. Add --force to replace it.")

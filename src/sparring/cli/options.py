@@ -86,7 +86,7 @@ def check_output(option: str, path: Path | None, *in_use: object) -> None:
     check_writable(path)
     taken = {os.path.realpath(other) for other in in_use if isinstance(other, Path)}
     if os.path.realpath(path) in taken:
-        raise FileError(f"{option} would replace {path}, which another option names too. Give each its own file.")
+        raise FileError(f"{option} would replace {path}, which this command names twice. Give each its own file.")
     if path.exists() and path.suffix.lower() in _PRECIOUS:
         raise FileError(f"{option} would replace {path}, which holds something else. Choose another name.")
 

@@ -50,7 +50,7 @@ def see(
     found = (scale * seen.grid.corners).round(1).tolist()
     if output.answer({"corners": found, "rows": seen.rows, "fen": fen, "link": link, "warnings": cautions}):
         return
-    output.say("\n".join(" ".join(row) for row in seen.rows))
+    output.say(seen.diagram)
     output.say(tr("Corners: {corners}", corners=" ".join(f"{x:.0f},{y:.0f}" for x, y in found)))
     for line in cautions:
         output.say(line)

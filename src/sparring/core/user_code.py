@@ -21,6 +21,8 @@ SUFFIX = ".py"
 _PREFIX = "_sparring_user_"
 _OUR_SIDE = ("sparring", "typer", "rich", "matplotlib")
 _lock = threading.RLock()
+_folders: list[str] = []  # Those that `run_file` has put on the module path.
+_set_aside: list[ModuleType] = []
 
 
 def is_python_file(name: str) -> bool:
@@ -35,8 +37,7 @@ def run_file(path: Path, failure: type[SparringError]) -> ModuleType:
         if name not in sys.modules:
             sys.modules[name] = module = ModuleType(name)
             module.__file__ = str(path)
-            if str(path.parent) not in sys.path:
-                sys.path.append(str(path.parent))
+            _prefer(path.parent)
             try:
                 exec(compile(_source(path, data), path, "exec", dont_inherit=True), vars(module))
             except BaseException as error:
@@ -45,6 +46,27 @@ def run_file(path: Path, failure: type[SparringError]) -> ModuleType:
                     raise
                 raise failure(f"{blame(error) or shown(path)}: {cause(error)}. Mend that, and try again.") from error
         return sys.modules[name]
+
+
+def _prefer(folder: Path) -> None:
+    """Two users' programs, or two versions of one, may each have a module of the same name beside them."""
+    if str(folder) in _folders or str(folder) not in sys.path:
+        _folders[:] = [str(folder), *(other for other in _folders if other != str(folder))]
+        sys.path[:] = [*(entry for entry in sys.path if entry not in _folders), *_folders]
+    for own in folder.glob(f"*{SUFFIX}"):
+        if (file := _file_of(sys.modules.get(own.stem))) != own and str(file.parent) in _folders:
+            _set_aside.append(sys.modules.pop(own.stem))
+
+
+def _file_of(module: object) -> Path:
+    return Path(str(getattr(module, "__dict__", {}).get("__file__")))
+
+
+def imported_beside(path: Path) -> set[Path]:
+    """The files of the modules that have been imported from this file's folder."""
+    folder, modules = path.resolve().parent, [*sys.modules.values(), *_set_aside]
+    files = ((_file_of(module), module) for module in modules)
+    return {file for file, module in files if file.parent == folder and file.name == f"{module.__name__}{SUFFIX}"}
 
 
 def _source(path: Path, data: bytes) -> str:

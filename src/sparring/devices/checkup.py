@@ -5,7 +5,7 @@ import itertools
 
 from sparring.core import extras
 from sparring.core.errors import FileError, SettingError
-from sparring.core.language import tr
+from sparring.core.language import speaking, tr
 from sparring.devices import voice
 from sparring.devices.camera import open_source
 from sparring.devices.checks import Finding, Findings, check
@@ -33,7 +33,7 @@ def everything(camera: str | None, address: Address | None, language: str | None
                 name, False if extra == needed else None, " ".join([tr("It is missing."), extras.remedy(extra)])
             )
     if language and not address:
-        yield from check(tr("speech"), lambda: _speech(language))
+        yield from _speech(language)
     if camera is None:
         yield Finding(tr("camera"), None, tr("To check one, add --camera 0."))
     else:
@@ -49,9 +49,21 @@ def _data_folder() -> str:
         return str(history.path.parent)
 
 
-def _speech(language: str) -> str:
-    voice.recording(tr("Your turn"), language)
-    return tr("The speech engine has the language {language}.", language=language)
+def _speech(language: str) -> Findings:
+    """A computer without sound is no failure, since all that is said is also shown."""
+    with speaking(language):
+        text = tr("Your turn")
+
+    def engine() -> str:
+        voice.recording(text, language)
+        return tr("The speech engine has the language {language}.", language=language)
+
+    if (yield from check(tr("speech"), engine)):
+        if cause := voice.try_aloud(text, language):
+            remedy = tr("Nothing will be heard: {cause}. Connect a loudspeaker, or use --voice off.", cause=cause)
+            yield Finding(tr("sound"), None, remedy)
+        else:
+            yield Finding(tr("sound"), True, tr("You should have heard: {text}.", text=text))
 
 
 def _camera(source: str) -> Findings:

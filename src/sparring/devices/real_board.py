@@ -35,7 +35,7 @@ class RealBoard:
         self._found: deque[Move] = deque()
         self._frame: Frame | None = None
         self._awaited: Move | None = None
-        self.questions = 0
+        self.questions, self.out_of_pictures = 0, False
 
     def searching(self) -> bool:
         return self._referee is not None and self._referee.state == "searching"
@@ -104,6 +104,7 @@ class RealBoard:
                 frame = next(camera.source.frames)
             except StopIteration:
                 if (line := self._typist.line(0 if self._typist.present else _PIPE_SECONDS)) is None:
+                    self.out_of_pictures = True
                     raise Leave from None
                 self._obey(line or None)
                 return
@@ -134,5 +135,7 @@ class RealBoard:
                 referee.swap_sides()
             elif referee:
                 self._found.extend(referee.answer(word == "yes"))
+            elif word != "look":
+                self._say(tr("That is for a camera. Type a move, or undo, resign or quit."))
         except SparringError as error:
             self._say(str(error))

@@ -1,5 +1,6 @@
 """Speaks through espeak-ng, or the system's own voice on Windows and macOS."""
 
+import contextvars
 import os
 import queue
 import shutil
@@ -50,6 +51,13 @@ def recording(text: str, language: str) -> bytes:
         return file.read_bytes()
 
 
+def try_aloud(text: str, language: str) -> str | None:
+    """Why it could not be said, if so."""
+    command = _engine(language)
+    assert command
+    return _run(command(text), text)
+
+
 class Voice:
     """Says each text in turn while the game goes on. If it cannot speak, `warn` hears why, once."""
 
@@ -66,7 +74,7 @@ class Voice:
                     "install espeak-ng"
                 )
             )
-        threading.Thread(target=self._speak, daemon=True).start()
+        threading.Thread(target=contextvars.copy_context().run, args=(self._speak,), daemon=True).start()
 
     def say(self, text: str) -> None:
         self._waiting.put(pronounced(text).lstrip("- "))
@@ -95,5 +103,7 @@ def _run(command: list[str], text: str, file: Path | None = None) -> str | None:
         return str(error)
     complaints = done.stderr.decode(errors="replace").strip().splitlines()
     if done.returncode or any(line.startswith("error:") for line in complaints):
+        if any(line.startswith("ALSA") for line in complaints):
+            return tr("no sound device can be opened")
         return (complaints or [str(done.returncode)])[-1].removeprefix("error:").strip(" .")
     return None

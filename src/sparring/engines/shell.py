@@ -17,6 +17,7 @@ from sparring.games.tiles.rules import EVIL, SLIDER, Tiles
 
 _OTHER = "arena-opponent"
 _QUIT_SECONDS = 0.5
+_QUOTED = 80
 _STARTING = 3  # It may take so many times its patience to load its weights.
 
 
@@ -117,8 +118,9 @@ class ShellProgram(Outsider):
 
     def _await(self, process: Process, question: str, verb: str) -> int:
         process.say(question)
-        deadline = time.monotonic() + self._settings.patience
+        deadline, last = time.monotonic() + self._settings.patience, ""
         while (text := process.hear(deadline)) is not None:
             if (line := shell.read_line(text)) and line[:3] == (self._match, verb, self._seat):
                 return line.number or 0
-        raise Gone(f"did not answer {question!r} within {write_seconds(self._settings.patience)}")
+            last = f", and last printed {text.strip()[:_QUOTED]!r}" if text.strip() else last
+        raise Gone(f"did not answer {question!r} within {write_seconds(self._settings.patience)}{last}")

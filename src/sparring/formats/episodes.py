@@ -30,6 +30,11 @@ def is_episodes(path: Path) -> bool:
     return looks_like(next(read_pieces(path), ""))
 
 
+def is_other_text(line: str) -> bool:
+    """Such as a title or the statistics. What is left of a damaged episode is not."""
+    return not re.search(r"[|@]|#[URDL]\S*#[URDL]", line)
+
+
 def write(names: Sequence[str], actions: Sequence[tuple[int, int]], began: float, ended: float) -> str:
     """The winner is whoever moved last, as in the course."""
     slider, placer = (re.sub(r"[\s:@|{]+", "_", name)[:150] for name in (*names, "chance")[:2])

@@ -45,14 +45,15 @@ def apply(weights: Floats, patch: Patch) -> None:
     _copy(weights.reshape(-1), patch.marks, patch.values, True)
 
 
-def merge(weights: Floats, patches: Sequence[Patch]) -> Patch:
+def merge(weights: Floats, patches: Sequence[Patch], *, last: bool = False) -> Patch:
     """Move each weight by its copies' changes, and return the result for them.
 
     A change that only one copy made counts in full. Where several have changed a weight, they have mostly learned the
-    same thing, so their sum would overshoot.
+    same thing, so their sum would overshoot. The `last` merge takes their mean, since no later round corrects it.
     """
     marks, starts = np.stack([patch.marks for patch in patches]), np.cumsum([0, *(one.values.size for one in patches)])
-    _pool(weights.reshape(-1), marks, np.concatenate([patch.values for patch in patches]), starts, OVERSHOOT)
+    values = np.concatenate([patch.values for patch in patches])
+    _pool(weights.reshape(-1), marks, values, starts, 1.0 if last else OVERSHOOT)
     return _read(weights, np.bitwise_or.reduce(marks))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
+import logging
 import math
 import threading
 import time
@@ -25,9 +26,10 @@ from sparring.workers.executor import run_together
 if TYPE_CHECKING:
     from sparring.learn.loop import Training
 
-_SHORTEST_SECONDS = 1.0
+_FIRST_SECONDS, _USUAL_SECONDS = 1 / 16, 1.0  # Copies drift apart fastest at the start.
 _LEARNING_PER_MERGING = 15
 _MOST_FRUITLESS = 3  # Rounds in a row in which every worker is lost.
+_log = logging.getLogger("sparring")
 
 
 class Cost(NamedTuple):
@@ -49,10 +51,11 @@ class Rounds:
         self._news: list[Patch] = []
         self.costs: list[Cost] = []
         self._seeds, self._free, self._seed = itertools.count(), 0, 0
-        self._spent, self._length, self._fruitless = 0.0, _SHORTEST_SECONDS, 0
+        self._spent, self._length, self._fruitless = 0.0, _FIRST_SECONDS, 0
 
     def workers(self, seed: int, quotas: Sequence[int]) -> list[Rounds]:
         self._seed, self._free = seed, sum(quotas)
+        _log.warning("The workers are getting ready. The first time, they compile, which can take a minute.")
         self._recruit()
         merging.prepare()
         return [self]
@@ -115,13 +118,13 @@ class Rounds:
             reports: dict[str, Report] = self._on_each(list(self._owed), task)
         finally:
             done.set()
-        self._merge(weights, reports)
+        self._merge(weights, reports, out_of_time=seconds == left)
         self._spent += (took := time.perf_counter() - began)
         merging_seconds = took - max((report.seconds for report in reports.values()), default=took)
         self.costs.append(
             Cost(took - merging_seconds, merging_seconds, sum(part.nbytes for one in self._news for part in one))
         )
-        self._length = max(_SHORTEST_SECONDS, min(2 * self._length, _LEARNING_PER_MERGING * merging_seconds))
+        self._length = min(2 * self._length, max(_USUAL_SECONDS, _LEARNING_PER_MERGING * merging_seconds))
         return joined([report.lesson for report in reports.values()])
 
     def _hurry_if_stopped(self, done: threading.Event) -> None:
@@ -130,15 +133,16 @@ class Rounds:
                 self._cluster.hurry()
                 return
 
-    def _merge(self, weights: Sequence[Any], reports: dict[str, Report]) -> None:
+    def _merge(self, weights: Sequence[Any], reports: dict[str, Report], *, out_of_time: bool) -> None:
         self._fruitless = 0 if reports else self._fruitless + 1
         if self._fruitless > _MOST_FRUITLESS:
             raise ClusterError("The workers keep dying. Look at their logs, and their memory.")
         if not reports:
             return
-        by_array = zip(*(report.patches for report in reports.values()), strict=True)
-        self._news, self._current = list(map(merging.merge, weights, by_array)), set(reports)
-        self._learner.adopt(weights)
         for member, report in reports.items():
             self._owed[member] -= len(report.lesson.scores)
             getattr(self._learner, "book", {}).update(report.book)
+        last = out_of_time or self._training.interrupted or not (self._free or any(self._owed.values()))
+        by_array = zip(*(report.patches for report in reports.values()), strict=True)
+        self._news, self._current = list(map(partial(merging.merge, last=last), weights, by_array)), set(reports)
+        self._learner.adopt(weights)

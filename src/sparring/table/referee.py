@@ -208,7 +208,10 @@ class Referee:
                 "objecting", tr("I cannot make out the move. Give it to me, or set its piece squarely.")
             )
         self._asked = None
-        return self._object("objecting", objections.to_a_move(position, seen))
+        objection = objections.to_a_move(position, seen)
+        if not self._sitting.steps and self._swaps_for(sight, lambda _: True):
+            objection += " " + tr("If the other pieces are to move first, swap the sides.")
+        return self._object("objecting", objection)
 
     def _await(self, sight: Sight, known: Kinds) -> tuple[Move, ...]:
         """The game has moved on, or back, and the board must follow."""

@@ -35,6 +35,15 @@ class Seen(NamedTuple):
         return ["".join(".wb"[kind] for kind in row) for row in self.kinds.reshape(SIDE, SIDE)]
 
     @property
+    def diagram(self) -> str:
+        """The rows, with the file or rank that each row and column is."""
+        names = np.empty(SIDE * SIDE, object)
+        names[self.layout] = [*map(cell_name, range(SIDE * SIDE))]
+        down = int(names[0][1] == names[1][1])  # Which half of its name a square shares with its row.
+        lines = [f"{names[SIDE * at][down]}  {' '.join(row)}" for at, row in enumerate(self.rows)]
+        return "\n".join([*lines, "   " + " ".join(name[1 - down] for name in names[:SIDE])])
+
+    @property
     def layout(self) -> NDArray[Any]:
         """The one that puts the pieces on the dark squares, and each side nearest its own end."""
 
@@ -101,7 +110,7 @@ def cautions(seen: Seen) -> list[str]:
     if seen.hidden:
         said.append(
             tr(
-                "Something hides {squares}, so those count as empty.",
+                "Something hides {squares}. What is hidden counts as empty.",
                 squares=", ".join(sorted(map(names.__getitem__, seen.hidden))),
             )
         )
@@ -112,7 +121,9 @@ def cautions(seen: Seen) -> list[str]:
                 squares=", ".join(sorted(map(names.__getitem__, seen.doubtful))),
             )
         )
-    if seen.fen() is None:
+    if not seen.kinds.any():
+        said.append(tr("No piece can be seen on the board."))
+    elif seen.fen() is None:
         said.append(tr("This is no position of draughts: that needs up to 12 pieces a side, on squares of one colour."))
     return said
 

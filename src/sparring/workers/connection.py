@@ -16,6 +16,7 @@ from sparring.core.errors import ClusterError
 LOCAL = "local"
 _USUAL_PORT = 8786
 _CONNECTING_SECONDS, _STARTING_SECONDS = 4, 120
+_NOISY = "distributed", "distributed.client", "asyncio"  # They tell of every lost worker in tracebacks.
 _SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1 TB", "distributed.worker.profile.enabled": False}
 
 
@@ -27,9 +28,9 @@ def connected(address: str, local_workers: int) -> Iterator[Any]:
 
     with contextlib.ExitStack() as stack:
         stack.enter_context(dask.config.set(_SETTINGS))
-        log = logging.getLogger("distributed")  # It tells of every lost worker in tracebacks.
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL + 1)
+        for log in map(logging.getLogger, _NOISY):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL + 1)
         if local := address.strip().lower() == LOCAL:
             address = stack.enter_context(_local(local_workers))
         try:

@@ -99,3 +99,5 @@ def _sit(visit: Visit, board: RealBoard, *, watched: bool) -> None:
         output.say(tr("Type each move, or undo, resign or quit."))
     visit.sitting.listeners += [show, board.hear]
     run(visit, {HUMAN: board})
+    if board.out_of_pictures:
+        output.say(tr("The pictures have ended."))

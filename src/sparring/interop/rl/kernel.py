@@ -15,7 +15,7 @@ Bits = NDArray[np.int8]
 
 CALLER = -1  # A style of play, beside those of the baselines.
 ANY_SEAT = NOTHING = -1
-STEP, RESTART, LOOK, PICK = range(4)
+STEP, RESTART, LOOK, PICK, RESTART_CHOSEN = range(5)
 PLAYING, ENDED, CUT_SHORT = range(3)
 
 GAME = np.dtype([(name, np.int64) for name in ("status", "own", "turn", "plies", "count", "half")], align=True)
@@ -53,6 +53,7 @@ def run(
     """Returns the first game whose action is masked out, and then changes none; or else `NOTHING`.
 
     `PICK` only narrows the moves down, and `LOOK` takes a state that was put there from outside.
+    `RESTART_CHOSEN` leaves the games whose action is 0 as they are.
     """
     all_, seen, masks, gains = borrowed(all_), borrowed(seen), borrowed(masks), borrowed(gains)
     order = all_.order[0]
@@ -64,6 +65,9 @@ def run(
         game, state = all_.games[index], all_.states[index]
         if task == RESTART or (task == STEP and game["status"] != PLAYING):
             restart(rules, all_, index)
+        elif task == RESTART_CHOSEN:
+            if actions[index]:
+                restart(rules, all_, index)
         elif task == LOOK:
             arrive(rules, all_, index)
         elif order["forgiving"] and not allows(rules, all_, index, actions[index]):

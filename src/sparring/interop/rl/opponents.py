@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
+from typing import Any
 
 from sparring.catalog.lineup import AgentLike, lineup, listed
 from sparring.core.agent import Entrant, announce, ask, begin, roll, too_long
@@ -32,16 +33,30 @@ class Opponents:
         self._entrants = self._stack.enter_context(lineup(game, names, 0))
         self.compiled = all(type(agent) in STYLES for _, agent in self._entrants)
         self.styles = [STYLES.get(type(agent), 0) for _, agent in self._entrants] if names else None
-        self.position = game.start()
+        self._given, self.position = given, game.start()
+        self._deal: tuple[int, int] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has agents of its own, which take the game up from this position."""
+        game = self._deal and (self._deal, self.position, self._chance, self._plies)
+        return Opponents, (self.position.game, self._given), game
+
+    def __setstate__(self, game: tuple[Any, ...]) -> None:
+        self._seat(*game[0])
+        self.position, self._chance, self._plies = game[1:]
 
     def close(self) -> None:
         self._stack.close()
 
     def restart(self, own: int, seed: int) -> None:
+        self._seat(own, seed)
+        self._play_on()
+
+    def _seat(self, own: int, seed: int) -> None:
+        self._deal = own, seed
         self._seats: list[Entrant | None] = [*self._entrants[:own], None, *self._entrants[own:]]
         self._agents = [seat and seat.agent for seat in self._seats]
         self.position, self._chance, self._plies = self.position.game.start(), begin(self._agents, seed), 0
-        self._play_on()
 
     def answer(self, move: Move) -> None:
         self._make(move)

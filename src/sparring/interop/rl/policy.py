@@ -17,6 +17,7 @@ Policy = Callable[[NDArray[np.int8], NDArray[np.bool_]], Any]
 class PolicyAgent:
     def __init__(self, game: Game, policy: Policy, name: str) -> None:
         self.name, self._policy, self._stepper = name, policy, Stepper(game)
+        self._stepper.other_remedy = ""
 
     def choose(self, position: Position) -> Move:
         stepper = self._stepper

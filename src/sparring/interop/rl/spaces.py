@@ -33,8 +33,9 @@ class ManyActions(spaces.MultiDiscrete):
         self._stepper = stepper
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        if mask is None and probability is None:
-            return self._stepper.draw(self.np_random)
+        given = self._stepper.masks if mask is None else mask
+        if probability is None and isinstance(given, np.ndarray) and given.shape == self._stepper.masks.shape:
+            return self._stepper.draw(self.np_random, np.require(given, np.int8, ("C", "W")))
         return super().sample(mask, probability)
 
 

@@ -19,6 +19,7 @@ from sparring.interop.rl.kernel import ANY_SEAT, CALLER, NOTHING, Bits
 
 MOST_GAMES = 1 << 20
 _ACTIONS_LISTED = 12
+_ALL = slice(None)
 
 
 class Stepper:
@@ -26,6 +27,8 @@ class Stepper:
 
     `styles` are those of the other seats in their order, or None if the caller plays them all.
     """
+
+    other_remedy = ", or give the environment a penalty"
 
     def __init__(
         self,
@@ -56,14 +59,25 @@ class Stepper:
             offsets=offsets,
         )
         self.all.states[:] = rules.start()
-        self.status, self.turns, self.own = (self.all.games[name] for name in ("status", "turn", "own"))
         self.actions = np.zeros(self.count, np.int64)
         self.seen = self.masks = np.zeros((self.count, self.width), np.int8)
         self.gains = np.zeros((self.count, game.seats))
-        self._run = compiled(kernel.run, rules, purpose=f"the environment for {game}")
+        self._attach()
 
-    def seed(self, source: np.random.Generator) -> None:
-        self.all.chance[:, 0] = source.integers(1 << 63, size=self.count, dtype=np.uint64)
+    def _attach(self) -> None:
+        """What a copy must not take over: views of the arrays, and the compiled code."""
+        self.status, self.turns, self.own = (self.all.games[name] for name in ("status", "turn", "own"))
+        self._run = compiled(kernel.run, self.game._rules, purpose=f"the environment for {self.game}")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_run": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._attach()
+
+    def seed(self, source: np.random.Generator, games: int | slice | NDArray[np.bool_] = _ALL) -> None:
+        self.all.chance[games, 0] = source.integers(1 << 63, size=self.all.chance[games, 0].shape, dtype=np.uint64)
 
     def run(self, task: int) -> None:
         seen, masks = np.zeros((self.count, self.size), np.int8), np.zeros((self.count, self.width), np.int8)
@@ -72,7 +86,7 @@ class Stepper:
             allowed = ", ".join(map(str, np.flatnonzero(self.masks[refused])[:_ACTIONS_LISTED].tolist()))
             raise IllegalMoveError(
                 f"Action {self.actions[refused]} is masked out{f' in game {refused}' * (self.count > 1)}. "
-                f"Take one that the mask allows, such as {allowed}, or give the environment a penalty."
+                f"Take one that the mask allows, such as {allowed}{self.other_remedy}."
             )
         self.seen, self.masks, self.gains = seen, masks, gains
 
@@ -111,11 +125,11 @@ class Stepper:
         seen[np.clip(offsets[:-1] + features, offsets[:-1], offsets[1:] - 1)] = 1
         return seen
 
-    def draw(self, source: np.random.Generator) -> NDArray[np.int64]:
-        """An allowed action for each game."""
+    def draw(self, source: np.random.Generator, masks: Bits) -> NDArray[np.int64]:
+        """An action for each game that its mask allows."""
         actions = np.empty(self.count, np.int64)
         drawing = compiled(kernel.draw, self.game._rules, purpose=f"random actions for {self.game}", allocates=False)
-        drawing(self.masks, source.random(self.count), actions)
+        drawing(masks, source.random(self.count), actions)
         return actions
 
 

@@ -1,6 +1,7 @@
 """Thousands of games as a Gymnasium vector environment, stepped in compiled code."""
 
 import contextlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -56,10 +57,23 @@ class ManyEnv(VectorEnv[Any, Any, Any]):
     def action_masks(self) -> NDArray[np.bool_]:
         return self._stepper.masks.astype(bool)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Bits, dict[str, Any]]:
-        super().reset(seed=seed)
-        self._stepper.seed(self.np_random)
-        self._stepper.run(kernel.RESTART)
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Bits, dict[str, Any]]:
+        """As in `SyncVectorEnv`, each game may have a seed of its own, and `reset_mask` chooses the games."""
+        stepper, chosen = self._stepper, np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
+        own_seeds = None if seed is None or isinstance(seed, int | np.integer) else seed
+        if chosen.shape != (self.num_envs,) or (own_seeds is not None and len(own_seeds) != self.num_envs):
+            raise SettingError(f"There are {self.num_envs} games. Give a list of seeds or a reset_mask that long.")
+        if not (self._started or chosen.all()):
+            raise not_started()
+        super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
+        stepper.seed(self.np_random, chosen)
+        for index, own in enumerate(() if own_seeds is None else own_seeds):
+            if own is not None and chosen[index]:
+                stepper.seed(np.random.default_rng(own), index)
+        stepper.actions[:] = chosen
+        stepper.run(kernel.RESTART_CHOSEN)
         self._started = True
         return self._stepper.seen, self._infos()
 

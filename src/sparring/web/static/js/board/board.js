@@ -43,7 +43,8 @@ export class Board {
     this.mark();
   }
 
-  /** `advice` may have a `hint` path, `wrong` cells, and `values` with a path, a text and a grade each. */
+  /** `advice` may have a `hint` path, `wrong` cells, and `values` with a path, a text and a grade each.
+   * With `awaited`, the last move is yet to be made on a real board. */
   advise(advice) {
     this.advice = { ...this.advice, ...advice };
     this.mark();
@@ -138,7 +139,7 @@ export class Board {
     const obvious = !picked.length && (picking.movesPieces || (layout.gravity ? false : next.length === empty || layout.style === "lines"));
     const hovered = next.includes(this.hovered) ? [this.hovered] : [];
     const tinted = ["chequered", "grid"].includes(layout.style);
-    const forced = frame.forced && !picked.length ? picking.ways : [];
+    const forced = frame.forced && !picked.length && !advice.awaited ? picking.ways : [];
     put(this.picture.layers.under,
       tinted && last.map((cell) => tint(layout, cell, "last")),
       picked.map((cell) => tint(layout, cell, "picked")),
@@ -152,6 +153,7 @@ export class Board {
         layout.looks[frame.cells[cell]].figure && !pile ? ring(layout, cell, "target") : dot(layout, cell, "target", pile ? 8 : 14)),
       picking.movesPieces && !picked.length && !forced.length && next.map((cell) => ring(layout, cell, "movable")),
       advice.wrong?.map((cell) => ring(layout, cell, "played")),
+      advice.awaited && last.length > 1 && pointer(layout, last, "hint"),
       advice.hint && pointer(layout, advice.hint, "hint"),
       advice.played && pointer(layout, advice.played, "played"),
       advice.values?.map(({ path, text, grade }) => badge(layout, path, text, grade)));

@@ -65,10 +65,11 @@ class Play {
     this.element.classList.toggle("filmed", on);
     this.cameraButton.lastChild.textContent = on ? t("Turn the camera off") : t("Play on a real board");
     history.replaceState(null, "", location.pathname + (on ? "?camera" : ""));
-    const mark = (seen) => {
+    const mark = (seen, awaited = false) => {
       const kinds = this.stage.frame.cells.map((kind) => SIDE_OF_KIND[kind]);
       const wrong = kinds.flatMap((kind, cell) => (seen && seen[cell] !== kind ? [cell] : []));
-      if (String(wrong) !== String(this.stage.board.advice.wrong ?? [])) this.stage.board.advise({ wrong });
+      const { board } = this.stage;
+      if (String(wrong) !== String(board.advice.wrong ?? []) || awaited !== Boolean(board.advice.awaited)) board.advise({ wrong, awaited });
     };
     if (on) this.element.prepend(new RealBoard(this.path, AbortSignal.any([this.signal, this.watching.signal]), mark).element);
     else mark(null);

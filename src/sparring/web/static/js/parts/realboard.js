@@ -16,7 +16,7 @@ const stateText = (state) => ({
 })[state];
 
 export class RealBoard {
-  /** `onSeen` gets what stands on each cell as far as the camera can tell, or null. */
+  /** `onSeen` gets what stands on each cell as far as the camera can tell, or null, and whether a move is yet to be made. */
   constructor(path, signal, onSeen) {
     Object.assign(this, { path, signal, onSeen, automatic: true });
     this.problem = h("p", { class: "problem", role: "alert" });
@@ -27,7 +27,7 @@ export class RealBoard {
     [this.state, this.question] = [h("span", { class: "tag" }), h("div", { class: "row" })];
     this.saying = new Saying();
     this.element = h("section", { class: "card stack real-board", "aria-label": t("The real board") },
-      h("div", { class: "viewfinder" }, this.webcam.video, this.overlay, this.state), this.problem, this.saying.lines, this.question,
+      h("div", { class: "viewfinder" }, this.webcam.video, this.overlay), this.state, this.problem, this.saying.lines, this.question,
       h("div", { class: "row" },
         button(t("Look now"), () => (this.now = true), { class: "primary", title: t("Space") }),
         button(t("The board is right"), () => this.answer("yes")),
@@ -106,7 +106,7 @@ export class RealBoard {
       put(this.lines, state !== "searching" && lines?.map((line) => s("polyline", { points: line.join(" ") })));
     }
     this.drawCorners();
-    this.onSeen(["objecting", "setting up", "asking"].includes(state) ? seen : null);
+    this.onSeen(["objecting", "setting up", "asking"].includes(state) ? seen : null, state === "waiting");
     refresh(this.question, question, () => question && [
       button(t("Yes, {move}", { move: question }), () => this.answer("yes"), { class: "primary" }), button(t("No"), () => this.answer("no"))]);
     for (const line of said) this.saying.add(line);
