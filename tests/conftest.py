@@ -1,9 +1,13 @@
 import json
+import signal
 
 import pytest
 
 import sparring
 from sparring.cli.main import run
+
+# A run in the background starts with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
