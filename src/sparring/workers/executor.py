@@ -35,6 +35,7 @@ def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:
     results: list[Any] = [None] * len(jobs)
     failures: list[BaseException] = []
     cancelled = threading.Event()
+    ends = [threading.Event() for _ in jobs]  # After Ctrl-C inside `Thread.join`, a running thread can pass for ended.
 
     def work(index: int) -> None:
         stopping.signal.set(cancelled)
@@ -43,6 +44,8 @@ def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:
         except BaseException as error:
             failures.append(error)
             cancelled.set()
+        finally:
+            ends[index].set()
 
     # Daemon threads, because an agent that never returns must not keep the process alive. The context has the language.
     threads = [
@@ -52,15 +55,15 @@ def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:
     try:
         for thread in threads:
             thread.start()
-        for thread in threads:
-            while thread.is_alive() and not cancelled.is_set():
+        for end in ends:
+            while not end.is_set() and not cancelled.is_set():
                 stopping.check()
-                thread.join(stopping.POLL_SECONDS)
+                end.wait(stopping.POLL_SECONDS)
         if failures:
             raise failures[0]
     finally:
         cancelled.set()
         deadline = time.monotonic() + _GRACE_SECONDS
-        for thread in filter(threading.Thread.is_alive, threads):
-            thread.join(max(0.0, deadline - time.monotonic()))
+        for end in ends:
+            end.wait(max(0.0, deadline - time.monotonic()))
     return results
