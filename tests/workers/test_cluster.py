@@ -138,5 +138,5 @@ def test_changes_are_summed_where_rare_and_damped_where_shared():
     news = merging.merge(base, [merging.changed(copy, base) for copy in (one, other)])
     merging.apply(one, news)
     merging.apply(late, merging.whole(base))
-    assert (base - np.arange(130))[[0, 1, 63, 64, 129]].tolist() == pytest.approx([10, 0, 14, 10, 10])
+    assert (base - np.arange(130))[[0, 1, 63, 64, 129]].tolist() == pytest.approx([10, 0, 12.5, 10, 10])
     assert one.tolist() == late.tolist() == base.tolist()

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from sparring.core.kernels import always_compiled
 from sparring.core.lanes import Floats
 from sparring.core.vectors import lowest_bit
-from sparring.learn.board.copies import OVERSHOOT
 
 Marks = NDArray[np.int64]
 _WORD = 64
+_OVERSHOOT = 1.25  # Of a change that all copies made. Less wastes their games; more makes the weights swing.
 
 
 class Patch(NamedTuple):
@@ -53,7 +53,7 @@ def merge(weights: Floats, patches: Sequence[Patch], *, last: bool = False) -> P
     """
     marks, starts = np.stack([patch.marks for patch in patches]), np.cumsum([0, *(one.values.size for one in patches)])
     values = np.concatenate([patch.values for patch in patches])
-    _pool(weights.reshape(-1), marks, values, starts, 1.0 if last else OVERSHOOT)
+    _pool(weights.reshape(-1), marks, values, starts, 1.0 if last else _OVERSHOOT)
     return _read(weights, np.bitwise_or.reduce(marks))
 
 
