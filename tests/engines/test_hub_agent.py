@@ -35,11 +35,19 @@ def mock(fault, settings="time=10ms,"):
     return f"hub:{settings}{shlex.join([sys.executable, 'my engine.py', fault])}"
 
 
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def survivors():
-    alive = psutil.wait_procs(
-        [psutil.Process(pid) for pid in map(int, Path("pids").read_text().split()) if psutil.pid_exists(pid)], 0
-    )[1]
-    return [one for one in alive if one.status() != psutil.STATUS_ZOMBIE]
+    """A killed process takes a moment to go. One that was not killed sleeps for far longer than this waits."""
+    pids, deadline = [int(word) for word in Path("pids").read_text().split()], time.monotonic() + 5
+    while (alive := list(filter(is_running, pids))) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return alive
 
 
 @pytest.mark.parametrize(
