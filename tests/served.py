@@ -14,12 +14,12 @@ from websockets.sync.client import connect
 PATIENCE = 180  # Seconds. A first use compiles, perhaps while other tests do.
 
 
-def eventually(find):
+def eventually(find, seconds=PATIENCE, pause=0.03):
     """The first true answer."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + seconds
     while not (found := find()):
         assert time.monotonic() < deadline
-        time.sleep(0.03)
+        time.sleep(pause)
     return found
 
 

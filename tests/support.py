@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 import sparring
@@ -79,6 +80,13 @@ def outside(*parts):
     if not folder.is_dir():
         pytest.skip("SPARRING_TEST_DATA does not name a folder with the outside test data")
     return folder.joinpath(*parts)
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def example(name, settings=""):

@@ -6,12 +6,13 @@ import sys
 import time
 from pathlib import Path
 
-import psutil
 import pytest
-from support import COMMAND
+from served import eventually
+from support import COMMAND, is_running
 
 import sparring
 
+GRACE = 5  # Seconds for a killed process to go. One that was not killed sleeps for far longer.
 ENGINE = """
 import os, subprocess, sys, time
 fault = sys.argv[1]
@@ -35,19 +36,8 @@ def mock(fault, settings="time=10ms,"):
     return f"hub:{settings}{shlex.join([sys.executable, 'my engine.py', fault])}"
 
 
-def is_running(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
 def survivors():
-    """A killed process takes a moment to go. One that was not killed sleeps for far longer than this waits."""
-    pids, deadline = [int(word) for word in Path("pids").read_text().split()], time.monotonic() + 5
-    while (alive := list(filter(is_running, pids))) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return alive
+    return [pid for pid in map(int, Path("pids").read_text().split()) if is_running(pid)]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +63,7 @@ def test_an_engine_that_breaks_down_loses_with_the_reason_recorded(ask, fault, r
         ("0-1", True),
         ("1-0", True),
     ]
-    assert survivors() == []
+    assert eventually(lambda: survivors() == [], GRACE)
 
 
 def test_it_is_told_the_king_moves_and_understood():
@@ -86,7 +76,7 @@ def test_it_is_told_the_king_moves_and_understood():
         "level move-time=1.5 depth=4",
         "go think",
     ]
-    assert survivors() == []
+    assert eventually(lambda: survivors() == [], GRACE)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
@@ -97,7 +87,8 @@ def test_a_match_that_is_stopped_leaves_no_process(name):
         while match.poll() is None and not (Path("heard").exists() and Path("heard").read_text().count("go") == 2):
             time.sleep(0.05)
         match.send_signal(getattr(signal, name))
-    assert (match.returncode, survivors()) == (130, [])
+    assert match.returncode == 130
+    assert eventually(lambda: survivors() == [], GRACE)
 
 
 def test_a_forfeit_ends_a_sitting(cli):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from served import eventually
 from support import COMMAND
 
 import sparring
@@ -78,10 +79,7 @@ def start_training(*words):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
+    eventually(condition, seconds=120, pause=0.001)
 
 
 @unix

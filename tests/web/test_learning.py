@@ -3,6 +3,7 @@ from pathlib import Path
 import psutil
 import pytest
 from served import eventually
+from support import is_running
 
 import sparring
 
@@ -54,7 +55,7 @@ def test_runs_have_a_limit_and_outlive_a_killed_server_only_to_save(own_server):
     games = eventually(lambda: me.get(jobs[1])["games"] and me.get(jobs[0])["games"])
     workers = psutil.Process(own_server.process.pid).children()
     own_server.kill()
-    eventually(lambda: not any(one.is_running() and one.status() != psutil.STATUS_ZOMBIE for one in workers))
+    eventually(lambda: not any(is_running(one.pid) for one in workers))
     own_server.start()
     assert (len(workers), me.get(jobs[0])["state"]) == (2, "paused")
     me.post(f"{jobs[0]}/resume", seconds=0.1)
