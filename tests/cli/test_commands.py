@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from support import COMMAND
 
+from sparring.cli import output
+
 SMALL = "2584:rows=3,cols=3"
 TINY = "2048:rows=2,cols=2"
 
@@ -171,3 +173,9 @@ def test_a_missing_file_is_answered_with_a_like_one(cli, command, typed, saved):
     Path(saved).touch()
     status, _, err = cli(command, typed)
     assert (status, f"Did you mean {saved}?" in err) == (2, True)
+
+
+def test_json_ends_with_its_command(cli, capsys):
+    cli("info", "missing.safetensors", "--json")
+    assert not output.answer({"late": True})
+    assert not capsys.readouterr().out

@@ -36,8 +36,11 @@ _run = _Run()
 def command(*, as_json: bool) -> Iterator[None]:
     """One command's output. With JSON, whatever a user's game or agent prints goes to standard error."""
     _run.as_json, _run.answered, _run.stdout = as_json, False, sys.stdout
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        yield
+    try:
+        with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+            yield
+    finally:
+        _run.as_json, _run.stdout = False, None
 
 
 def console(*, stderr: bool = False) -> Console:
