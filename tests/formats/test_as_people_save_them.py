@@ -57,3 +57,46 @@ def test_a_mistake_in_the_first_line_is_no_title(line):
     assert [bool(error) for error, _, _ in games(Path("moves.txt"), GAME)] == [True, False, False]
     with pytest.raises(sparring.PositionError, match="line 1"):
         read_openings(Path("moves.txt"), GAME)
+
+
+@pytest.mark.parametrize("game", [PDN % "c3-d4", "1. c3-d4 b6-a5 1-0\n"])
+@pytest.mark.parametrize(
+    "title", ["*** Club games ***", "Турнир 12-14 марта", "Starts at 10:30", "Anna \u2013 Boris 1\u20130", "*****\nCup"]
+)
+def test_nothing_in_a_title_is_taken_for_a_move_or_a_result(title, game):
+    Path("clean.pdn").write_text(game)
+    Path("titled.pdn").write_text(f"{title}\n\n{game}", "utf-8")
+    (clean,), (titled,) = sparring.read_pdn("clean.pdn"), sparring.read_pdn("titled.pdn")
+    assert (titled.tags, titled.moves, titled.error) == (clean.tags, clean.moves, None)
+    assert titled.notes == title.split("\n")
+
+
+@pytest.mark.parametrize("line", ["Round one: 1. c3-d4 b6-a5", "Opening c3-d4 b6-a5", "{a long\ncomment} cd4 ba5"])
+def test_moves_beside_words_are_no_title(line):
+    Path("games.pdn").write_text(f"{line}\n")
+    assert [game.plies for game in sparring.read_pdn("games.pdn")] == [2]
+
+
+@pytest.mark.parametrize(("typed", "plain"), [("1\u20130", "1-0"), ("\u00bd\u2013\u00bd", "1/2-1/2"), ("0 : 2", "0-2")])
+def test_a_typographic_result_is_made_plain(typed, plain):
+    Path("games.pdn").write_text(f'[result "{typed}"]\n1. c3-d4 {typed}\n', "utf-8")
+    (game,) = sparring.read_pdn("games.pdn")
+    assert (game.tags, game.moves[0].notes) == ({"Result": plain}, [])
+
+
+def test_a_game_may_be_named_with_typographic_dashes():
+    assert sparring.game("tic\u2013tac\u2013toe") == sparring.game("tic-tac-toe")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1251", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", ["games.pdn", "games.jsonl"])
+def test_a_game_is_added_below_a_title_or_refused_and_never_lost(name, encoding):
+    path = Path(name)
+    path.write_bytes(before := f"Партии клуба\n\n{KINDS[name][0]}".encode(encoding))
+    if encoding.startswith(("utf-16", "utf-32")):
+        with pytest.raises(sparring.FileError, match="not in UTF-8"):
+            sparring.match(GAME, ["random", "random"], games=1, seed=1, record=path)
+        assert path.read_bytes() == before
+    else:
+        sparring.match(GAME, ["random", "random"], games=1, seed=1, record=path)
+        assert [error for error, _, _ in games(path)] == [None] * 3

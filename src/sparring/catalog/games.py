@@ -11,6 +11,7 @@ from sparring.core.language import tr
 from sparring.core.position import Game
 from sparring.core.rules import Rules
 from sparring.core.settings import build, join_name, split_name
+from sparring.core.typed import latin
 from sparring.core.user_code import SUFFIX, is_python_file
 from sparring.formats.atomic import user_path
 from sparring.games.connect_four import ConnectFour
@@ -55,8 +56,8 @@ def load_game(game: GameLike) -> Game:
     if isinstance(game, type) and issubclass(game, Rules):
         return Game(own_games.configured(game, game.__name__, {}))
     name, settings = split_name(os.fspath(game) if isinstance(game, os.PathLike) else str(game))
-    if name.lower() in GAMES:
-        return Game(build(GAMES[name.lower()], name, settings))
+    if kind := GAMES.get(latin(name)):
+        return Game(build(kind, name, settings))
     if is_python_file(name):
         return own_games.from_file(name, user_path(name), settings)
     if point := (installed := own_games.installed()).get(name.lower()):
@@ -103,8 +104,13 @@ def check_settings_form(text: str, names: Container[str]) -> None:
     """Explain settings that stand alone, or that follow a known name in the wrong form."""
     name, colon, _ = text.partition(":")
     if colon and (name.lower() in names or is_python_file(name)):
+        example = in_full(load_game(name)) if name.lower() in GAMES else ""
         raise SettingError(
-            tr("The settings of {name} cannot be read. Write one colon, then key=value,key=value.", name=name)
+            tr(
+                "The settings of {name} cannot be read. Write one colon, then key=value, as in {example}.",
+                name=name,
+                example=example if ":" in example else f"{name}:key=value,key=value",
+            )
         )
     if re.fullmatch(r"\w+=[\w,=]*", text):
         raise SettingError(

@@ -40,7 +40,7 @@ def decoded(file: BinaryIO) -> Iterator[str]:
 
 def _pieces(file: BinaryIO) -> Iterator[str]:
     data, pages = file.read(_PIECE), _CodePages()
-    if wide := _wide_encoding(data):
+    if wide := wide_encoding(data):
         decoder = codecs.getincrementaldecoder(wide)(errors="replace")
         while data:
             yield decoder.decode(data)
@@ -54,8 +54,8 @@ def _pieces(file: BinaryIO) -> Iterator[str]:
         data = file.read(_PIECE)
 
 
-def _wide_encoding(head: bytes) -> str | None:
-    """UTF-16 without a mark has a zero in every other byte, as long as it is mostly Latin."""
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16, UTF-32 or None. Without a mark, UTF-16 has a zero in every other byte if it is mostly Latin."""
     zeros = [head[side:400:2].count(0) / max(len(head[side:400:2]), 1) for side in range(2)]
     unmarked = None if min(zeros) > 0.05 or max(zeros) < 0.5 else "utf-16-le" if zeros[1] > zeros[0] else "utf-16-be"
     return next((name for mark, name in _MARKS if head.startswith(mark)), unmarked)

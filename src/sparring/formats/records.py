@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from sparring.core.encodings import wide_encoding
 from sparring.core.errors import FileError
 from sparring.core.typed import decode, read_bytes
 from sparring.formats.atomic import cannot_write, check_writable
 
 FORMAT = 1
-_OPENING = b'{"format": '
+_OPENING = re.compile(rb'^(?:\xef\xbb\xbf)? *\{"format": ', re.MULTILINE)
+_HEAD = 4096  # Bytes, with room for a title above the first game.
 _SIGN_OF_JSON = re.compile(r'[{}]|":')
 _TYPOGRAPHY = str.maketrans("\u00a0\u202f\u201c\u201d", '  ""')  # What a word processor makes of spaces and quotes.
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+(?!\d)")
@@ -41,15 +43,13 @@ def line_of(record: Record) -> str:
 
 
 @contextlib.contextmanager
-def appending(
-    path: Path, is_ours: Callable[[bytes], bool] = lambda head: _OPENING in head
-) -> Iterator[Callable[[str], None]]:
+def appending(path: Path, is_ours: Callable[[bytes], object] = _OPENING.search) -> Iterator[Callable[[str], None]]:
     """Gives a function that adds a game's line to the file at once. An existing file must be a record, and is kept."""
     check_writable(path)
     try:
         file = path.open("a+b", buffering=0)
         file.seek(0)
-        head, size = file.read(len(_OPENING) + 3), file.seek(0, os.SEEK_END)
+        head, size = file.read(_HEAD), file.seek(0, os.SEEK_END)
         file.seek(max(0, size - 1))
         unfinished = file.read(1) not in b"\n"  # A kill or an editor may have left the last line open.
     except OSError as error:
@@ -66,6 +66,8 @@ def appending(
         unfinished = False
 
     with file:
+        if wide_encoding(head):
+            raise FileError(f"{path} is not in UTF-8. Save it as UTF-8, or choose another name.")
         if head.strip() and not is_ours(head):
             raise FileError(f"{path} exists and is not a record that Sparring wrote. Choose another name.")
         yield write

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from sparring.core.language import tr
@@ -40,13 +41,14 @@ _KINDS = {
 _TOKEN = re.compile(r"[\s,\ufeff\x1a]*+(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()) + ")")
 _TAG = re.compile(r'\[\s*(\w+)\s*["\u201c\u00ab]?(.*?)["\u201d\u00bb]?\s*\]?\s*$', re.DOTALL)
 _GOES_ON = re.compile(r"[ \t]+[\w({]|\s*\d+\.")
+_WORDS_OR_RULE = re.compile(r"[^\W\d_]{4}|^[\W_]+$")
 _NO_RESULT, _SHARES = ("", "*", "?"), {"2-0": "1-0", "1-1": "1/2-1/2", "0-2": "0-1"}
 _SIGNS = {"=": 10, "+=": 14, "=+": 15, "+/-": 16, "-/+": 17, "+-": 18, "-+": 19, "\u00b1": 16, "\u221e": 13}
 
 
 def split_games(chunks: Iterator[str]) -> Iterator[PdnGame]:
     """Each game of a text that arrives in pieces. Only a game or two are held at a time."""
-    text, line, more = "", 1, True
+    text, line, more = _title_as_remarks(next(chunks, "")), 1, True
     while more:
         wanted = 2 * len(text) + 1
         while len(text) < wanted and (more := (chunk := next(chunks, None)) is not None):
@@ -59,6 +61,24 @@ def split_games(chunks: Iterator[str]) -> Iterator[PdnGame]:
             line, used = line + text.count("\n", used, end), end
             yield game
         text = text[used:]
+
+
+def _title_as_remarks(head: str) -> str:
+    """In the lines above the first game, a date, a time, a score or a star is then no move or result."""
+    lines = head.split("\n")
+    for number, line in enumerate(lines[:-1]):
+        if line.strip()[:1] in ("", "%", ";"):
+            continue
+        if not _is_title(line):
+            break
+        lines[number] = f"%{line}"
+    return "\n".join(lines)
+
+
+def _is_title(line: str) -> bool:
+    kinds = [token.lastgroup for token in _TOKEN.finditer(line)]
+    plays = {("number", "move"), ("move", "move")} & {*pairwise(kinds)}
+    return bool(_WORDS_OR_RULE.search(line)) and not plays and not {"tag", "comment", "unclosed", "setup"} & {*kinds}
 
 
 class _Draft:
@@ -98,7 +118,7 @@ class _Draft:
         if kind == "tag":
             self._tag(*_tag_in(text))
         elif kind == "result":
-            self._end(re.sub(_DASH, "-", re.sub(_HALF, "1/2", text)))
+            self._end(_plain_result(text))
         elif kind in ("comment", "remark", "unclosed"):
             self.note(" ".join((text[1:-1] if kind == "comment" else text[1:]).split()))
             if kind == "unclosed":
@@ -116,6 +136,8 @@ class _Draft:
             game.moves.append(PdnMove(text))
 
     def _tag(self, name: str, value: str) -> None:
+        if name.lower() == "result" and re.fullmatch(_KINDS["result"], value):
+            name, value = "Result", _plain_result(value)
         before = self.game.tags.setdefault(name, value)
         if before != value and len(before) < _LONGEST_JOINED:
             self.game.tags[name] = f"{before}; {value}"
@@ -191,6 +213,10 @@ def _games(text: str) -> Iterator[tuple[PdnGame, int, int]]:
             draft.take(kind, word)
     if draft.game.tags or draft.has_text:
         yield draft.finished(), draft.start, len(text)
+
+
+def _plain_result(text: str) -> str:
+    return re.sub(_DASH, "-", re.sub(_HALF, "1/2", text))
 
 
 def _tag_in(text: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from sparring.core.encodings import wide_encoding
 from sparring.core.errors import FileError, SettingError, SparringError
 from sparring.core.language import tr
 from sparring.core.position import Move, Position
@@ -24,6 +25,7 @@ from sparring.games.draughts.squares import NAMES, NUMBERS
 from sparring.games.draughts.state import board_in
 
 _WIDTH = 79
+_HEAD = 4096  # Bytes that show how a file is encoded.
 _GLUE = "\0"  # A space that a line is not broken at.
 
 
@@ -66,7 +68,7 @@ def appending(path: Path) -> Iterator[Callable[[PdnGame], None]]:
             raise cannot_write(path, error.strerror or str(error)) from error
 
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
-        if b"\0" in file.read(4):
+        if wide_encoding(head := file.read(_HEAD)) or b"\0" in head:
             raise FileError(
                 tr("{path} is not in UTF-8. Convert it with `sparring replay {path} --out NEW.pdn`.", path=path)
             )
