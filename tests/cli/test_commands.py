@@ -131,6 +131,7 @@ def test_solve(ask, cli):
         ("match tic-tac-toe expectimax random", "only tile games"),
         ("play 2584 evil=blind", "NAME:evil=blind"),
         ("play 2584:evil=blind:rows=3", "one colon"),
+        ("play draughts:english", "draughts:variant=russian"),
         ("train 2584 --set tuples=0,1,2,3", "ambiguous"),
         ("train 2584 --set network=6x4", "Did you mean 4x6?"),
         ("train 2584 --memory 512", "512 bytes"),
@@ -173,6 +174,11 @@ def test_a_missing_file_is_answered_with_a_like_one(cli, command, typed, saved):
     Path(saved).touch()
     status, _, err = cli(command, typed)
     assert (status, f"Did you mean {saved}?" in err) == (2, True)
+
+
+def test_info_answers_a_mistyped_name_with_a_saved_one(cli):
+    Path("champion.safetensors").touch()
+    assert "Did you mean champion?" in cli("info", "champon")[2]
 
 
 def test_json_ends_with_its_command(cli, capsys):

@@ -1,13 +1,12 @@
 """Names and files to agents."""
 
-import difflib
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from sparring.catalog.folders import find_file, saved_names
+from sparring.catalog.folders import find_file, saved_like
 from sparring.catalog.games import check_settings_form, find_game
 from sparring.catalog.levels import ADAPTIVE, LEVELS, level
 from sparring.catalog.own_agents import agent_from_file
@@ -95,7 +94,7 @@ def _existing_file(name: str) -> Path:
 
     if name.lower() in LEARNERS:
         raise SettingError(f"{name} is a learner. Run `sparring train GAME --learner {name}`, and name its file here.")
-    similar = difflib.get_close_matches(path.stem, saved_names(), n=1, cutoff=0.7)
+    similar = saved_like(name)
     if path.suffix or len(path.parts) > 1:
         remedy = f"Did you mean {similar[0]}?" if similar else "Check the path, or make one with `sparring train`."
         remedy = "Check the path." if is_python_file(name) else remedy

@@ -1,5 +1,6 @@
 """Where a user's agent files are kept."""
 
+import difflib
 import itertools
 import os
 import time
@@ -24,6 +25,11 @@ def find_file(name: str) -> Path | None:
 def saved_names() -> list[str]:
     """The agent files here and in the data folder, by the names that `find_file` takes."""
     return sorted({path.stem for folder in (Path(), agents_folder()) for path in folder.glob(f"*{SUFFIX}")})
+
+
+def saved_like(name: str) -> list[str]:
+    """The saved agent whose name is nearest to a mistyped one, if any is near."""
+    return difflib.get_close_matches(Path(name).stem, saved_names(), n=1, cutoff=0.7)
 
 
 def new_agent_path(game: str, learner: str) -> Path:

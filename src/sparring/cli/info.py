@@ -32,11 +32,13 @@ def info(
     as_json: options.Json = False,
 ) -> None:
     """Check an agent file, and show how it was trained."""
-    from sparring.catalog.folders import find_file
+    from sparring.catalog.folders import find_file, saved_like
     from sparring.formats import agent_file
     from sparring.formats.header import FORMAT
 
     path = find_file(file) or _shipped(file) or Path(file)
+    if not (path.suffix or os.path.lexists(path)) and (similar := saved_like(file)):
+        raise FileError(f"The agent file {file} does not exist. Did you mean {similar[0]}?")
     header = agent_file.load(path).header
     check_curve_files(plot, csv, path)
     write_curve_files(plot, csv, header)
