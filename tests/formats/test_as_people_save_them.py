@@ -100,3 +100,11 @@ def test_a_game_is_added_below_a_title_or_refused_and_never_lost(name, encoding)
     else:
         sparring.match(GAME, ["random", "random"], games=1, seed=1, record=path)
         assert [error for error, _, _ in games(path)] == [None] * 3
+
+
+def test_nothing_is_added_to_a_record_that_was_made_a_json_list():
+    path = Path("games.jsonl")
+    path.write_text(before := f"[\n  {RECORD % 'c3-d4'}]\n")
+    with pytest.raises(sparring.FileError, match="not a record"):
+        sparring.match(GAME, ["random", "random"], games=1, seed=1, record=path)
+    assert path.read_text() == before

@@ -15,7 +15,7 @@ from sparring.core.typed import decode, read_bytes
 from sparring.formats.atomic import cannot_write, check_writable
 
 FORMAT = 1
-_OPENING = re.compile(rb'^(?:\xef\xbb\xbf)? *\{"format": ', re.MULTILINE)
+_OPENING = re.compile(rb'(?:\xef\xbb\xbf|[^\[{]*\n)? *\{"format": ')  # After a mark or a title, and not in a list.
 _HEAD = 4096  # Bytes, with room for a title above the first game.
 _SIGN_OF_JSON = re.compile(r'[{}]|":')
 _TYPOGRAPHY = str.maketrans("\u00a0\u202f\u201c\u201d", '  ""')  # What a word processor makes of spaces and quotes.
@@ -43,7 +43,7 @@ def line_of(record: Record) -> str:
 
 
 @contextlib.contextmanager
-def appending(path: Path, is_ours: Callable[[bytes], object] = _OPENING.search) -> Iterator[Callable[[str], None]]:
+def appending(path: Path, is_ours: Callable[[bytes], object] = _OPENING.match) -> Iterator[Callable[[str], None]]:
     """Gives a function that adds a game's line to the file at once. An existing file must be a record, and is kept."""
     check_writable(path)
     try:
