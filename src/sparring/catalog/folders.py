@@ -22,14 +22,10 @@ def find_file(name: str) -> Path | None:
     return next((place for place in places if os.path.isfile(place)), None)
 
 
-def saved_names() -> list[str]:
-    """The agent files here and in the data folder, by the names that `find_file` takes."""
-    return sorted({path.stem for folder in (Path(), agents_folder()) for path in folder.glob(f"*{SUFFIX}")})
-
-
 def saved_like(name: str) -> list[str]:
-    """The saved agent whose name is nearest to a mistyped one, if any is near."""
-    return difflib.get_close_matches(Path(name).stem, saved_names(), n=1, cutoff=0.7)
+    """The agent file here or in the data folder whose name is nearest to a mistyped one, if any is near."""
+    saved = {path.stem for folder in (Path(), agents_folder()) for path in folder.glob(f"*{SUFFIX}")}
+    return difflib.get_close_matches(Path(name).stem, sorted(saved), n=1, cutoff=0.7)
 
 
 def new_agent_path(game: str, learner: str) -> Path:
