@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: install run test lint docs benchmarks
@@ -18,6 +19,9 @@ lint: .venv/.development
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --python-version 3.15
 	$(BIN)/lint-imports
+	$(DENO) fmt --check
+	$(DENO) lint
+	$(DENO) check --quiet src/sparring/web/static/js
 
 docs: .venv/.development
 	$(BIN)/mkdocs build --strict

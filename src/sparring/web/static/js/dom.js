@@ -37,6 +37,9 @@ export function say(element, text) {
   if (element.textContent !== (text ?? "")) element.textContent = text ?? "";
 }
 
+/** The element that an event came from, or its nearest ancestor, that fits the selector. */
+export const within = (event, selector) => event.target.closest?.(selector);
+
 export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 export const range = (count) => [...Array(count).keys()];
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;

@@ -11,7 +11,7 @@ const root = document.documentElement;
 
 function switchTheme() {
   const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  remember("theme", (root.dataset.theme = dark ? "light" : "dark"));
+  remember("theme", root.dataset.theme = dark ? "light" : "dark");
 }
 
 function switchLanguage() {
@@ -37,22 +37,38 @@ function drawFrame() {
     h("a", { class: "skip", href: "#page", onclick: skip }, t("Skip to the page")),
     h("a", { class: "brand", href: "/" }, h("img", { src: "/static/icon.svg", alt: "" }), "Sparring"),
     h("nav", { "aria-label": t("Sections") }, links),
-    h("div", { class: "row" },
+    h(
+      "div",
+      { class: "row" },
       h("button", { class: "quiet", lang: other.lang, onclick: switchLanguage }, other.name),
-      iconButton("theme", t("Light or dark"), switchTheme)),
+      iconButton("theme", t("Light or dark"), switchTheme),
+    ),
     offline,
   );
-  addEventListener("navigated", ({ detail }) =>
-    sections.forEach(([names], at) => (links[at].ariaCurrent = names.includes(detail) ? "page" : null)));
-  addEventListener("connection", ({ detail }) =>
-    put(offline, !detail && t("The server does not answer. Everything is kept, and goes on when it is back.")));
+  addEventListener(
+    "navigated",
+    (/** @type {CustomEvent} */ { detail }) =>
+      sections.forEach(([names], at) => (links[at].ariaCurrent = names.includes(detail) ? "page" : null)),
+  );
+  addEventListener(
+    "connection",
+    (/** @type {CustomEvent} */ { detail }) =>
+      put(offline, !detail && t("The server does not answer. Everything is kept, and goes on when it is back.")),
+  );
 }
 
 function askName() {
   const name = h("input", { maxlength: 40, autocomplete: "nickname" });
-  return dialog(t("Welcome to the class"), (close) =>
-    h("form", { class: "stack", onsubmit: guarded(() => close(name.value.trim())) },
-      field(t("Your name"), name, t("The teacher sees it beside your games.")), h("button", { class: "primary" }, t("Go on"))));
+  return dialog(
+    t("Welcome to the class"),
+    (close) =>
+      h(
+        "form",
+        { class: "stack", onsubmit: guarded(() => close(name.value.trim())) },
+        field(t("Your name"), name, t("The teacher sees it beside your games.")),
+        h("button", { class: "primary" }, t("Go on")),
+      ),
+  );
 }
 
 function skip(event) {

@@ -1,6 +1,6 @@
 // Shows the page that the address names.
 
-import { h, put } from "./dom.js";
+import { h, put, within } from "./dom.js";
 import { t } from "./i18n.js";
 
 const PAGES = {
@@ -27,8 +27,13 @@ export function showError(error) {
   leaving?.abort();
   put(
     document.getElementById("page"),
-    h("div", { class: "narrow" }, h("h1", {}, t("This page cannot be shown")), h("p", {}, error.message),
-      h("a", { class: "button primary", href: "/" }, t("Back to the games"))),
+    h(
+      "div",
+      { class: "narrow" },
+      h("h1", {}, t("This page cannot be shown")),
+      h("p", {}, error.message),
+      h("a", { class: "button primary", href: "/" }, t("Back to the games")),
+    ),
   );
 }
 
@@ -56,7 +61,7 @@ export async function show(moveFocus = false) {
 export function startRouting() {
   addEventListener("popstate", () => show(true));
   document.addEventListener("click", (event) => {
-    const link = event.target.closest("a[href^='/']:not([download])");
+    const link = within(event, "a[href^='/']:not([download])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(link.getAttribute("href"));

@@ -16,22 +16,47 @@ export async function allGames() {
 
 export const describeGame = (text) => get(`/games/${encodeURIComponent(text)}`);
 
-export const settingName = (key) => ({
-  pile: t("Sticks in the pile"), take: t("Most to take"), players: t("Players"), misere: t("The last stick loses"),
-  rows: t("Rows"), cols: t("Columns"), k: t("In a row"), gravity: t("Marks fall down"), size: t("Board size"),
-  komi: t("Komi"), evil: t("The evil"), spawn: t("New tiles"), variant: t("Variant"), huffing: t("Huffing"),
-})[key] ?? key;
+export const settingName = (key) =>
+  ({
+    pile: t("Sticks in the pile"),
+    take: t("Most to take"),
+    players: t("Players"),
+    misere: t("The last stick loses"),
+    rows: t("Rows"),
+    cols: t("Columns"),
+    k: t("In a row"),
+    gravity: t("Marks fall down"),
+    size: t("Board size"),
+    komi: t("Komi"),
+    evil: t("The evil"),
+    spawn: t("New tiles"),
+    variant: t("Variant"),
+    huffing: t("Huffing"),
+  })[key] ?? key;
 
-export const choiceName = (choice) => ({
-  off: t("None"), blind: t("Blind"), sighted: t("Sighted"), hard: t("1 or 3"), classic: t("1 or 2"),
-  russian: t("Russian"), brazilian: t("Brazilian"), pool: t("Pool"), english: t("English"), poddavki: t("Poddavki"),
-})[choice] ?? String(choice);
+export const choiceName = (choice) =>
+  ({
+    off: t("None"),
+    blind: t("Blind"),
+    sighted: t("Sighted"),
+    hard: t("1 or 3"),
+    classic: t("1 or 2"),
+    russian: t("Russian"),
+    brazilian: t("Brazilian"),
+    pool: t("Pool"),
+    english: t("English"),
+    poddavki: t("Poddavki"),
+  })[choice] ?? String(choice);
 
 /** The settings in a game's text, as people say them. */
 export function settingsText(text) {
   return (text.split(":")[1]?.split(",") ?? []).map((pair) => {
     const [key, value] = pair.split("=");
-    return key === "variant" ? choiceName(value) : value === "true" ? settingName(key) : `${settingName(key)}: ${choiceName(value)}`;
+    return key === "variant"
+      ? choiceName(value)
+      : value === "true"
+      ? settingName(key)
+      : `${settingName(key)}: ${choiceName(value)}`;
   }).join(", ");
 }
 

@@ -14,29 +14,64 @@ const SIDES = { W: [1, 3], B: [2, 4] }; // The kinds of each colour's man and ki
 export function setUpPosition(game, frame) {
   return dialog(t("Set up a position"), (close) => {
     let [cells, tool] = [[...frame.cells], 1];
-    const show = (next) => board.show({ cells: (cells = next) });
+    const show = (next) => board.show({ cells: cells = next });
     const cell = (at) => cells[at] !== LIGHT_SQUARE && show(cells.with(at, cells[at] === tool ? EMPTY : tool));
     const board = new Board(game.board, t("Set up a position"), { cell });
     const turn = select([["W", t("White")], ["B", t("Black")]], frame.text[0]);
     const problem = h("p", { class: "problem", role: "alert" });
 
-    const tools = [1, 3, 2, 4, EMPTY].map((kind) => h("label", { title: game.board.looks[kind].name },
-      h("input", { type: "radio", name: "tool", checked: kind === tool, "aria-label": game.board.looks[kind].name, onchange: () => (tool = kind) }),
-      h("span", {}, kind ? s("svg", { class: "seat-icon", viewBox: "-50 -50 100 100", "aria-hidden": "true" }, figure(game.board.looks[kind], "chequered")) : t("Remove"))));
-    const pieces = ([side, [man, king]]) => side + board.layout.cells.filter((at) => [man, king].includes(cells[at]))
-      .map((at) => (cells[at] === king ? "K" : "") + board.layout.name(at)).join(",");
+    const tools = [1, 3, 2, 4, EMPTY].map((kind) =>
+      h(
+        "label",
+        { title: game.board.looks[kind].name },
+        h("input", {
+          type: "radio",
+          name: "tool",
+          checked: kind === tool,
+          "aria-label": game.board.looks[kind].name,
+          onchange: () => (tool = kind),
+        }),
+        h(
+          "span",
+          {},
+          kind
+            ? s(
+              "svg",
+              { class: "seat-icon", viewBox: "-50 -50 100 100", "aria-hidden": "true" },
+              figure(game.board.looks[kind], "chequered"),
+            )
+            : t("Remove"),
+        ),
+      )
+    );
+    const pieces = (side, [man, king]) =>
+      side + board.layout.cells.filter((at) => [man, king].includes(cells[at]))
+        .map((at) => (cells[at] === king ? "K" : "") + board.layout.name(at)).join(",");
     const onsubmit = guarded(async () => {
-      const position = [turn.chosen(), ...Object.entries(SIDES).map(pieces)].join(":");
+      const position = [turn.chosen(), ...Object.keys(SIDES).map((side) => pieces(side, SIDES[side]))].join(":");
       close((await post("/positions", { game: game.game, position })).text);
     }, (text) => say(problem, text));
 
     show(cells);
-    return h("form", { class: "stack editor", onsubmit },
-      h("fieldset", { class: "segments", "aria-label": t("The piece to place") }, tools), board.element,
-      h("div", { class: "row bottom" }, field(t("To move"), turn),
+    return h(
+      "form",
+      { class: "stack editor", onsubmit },
+      h("fieldset", { class: "segments", "aria-label": t("The piece to place") }, tools),
+      board.element,
+      h(
+        "div",
+        { class: "row bottom" },
+        field(t("To move"), turn),
         button(t("Clear"), () => show(cells.map((kind) => (kind === LIGHT_SQUARE ? kind : EMPTY)))),
-        button(t("Opening"), async () => show((await post("/positions", { game: game.game })).cells))),
+        button(t("Opening"), async () => show((await post("/positions", { game: game.game })).cells)),
+      ),
       problem,
-      h("div", { class: "row end" }, button(t("Cancel"), () => close()), h("button", { class: "primary" }, t("Analyse"))));
+      h(
+        "div",
+        { class: "row end" },
+        button(t("Cancel"), () => close()),
+        h("button", { class: "primary" }, t("Analyse")),
+      ),
+    );
   });
 }

@@ -10,7 +10,9 @@ const LINES = 3;
 export class EngineLines {
   /** `on` has `best(move)`, and `play(moves)` for a line that is clicked. */
   constructor(signal, on) {
-    Object.assign(this, { signal, on, turn: 0 });
+    this.signal = signal;
+    this.on = on;
+    this.turn = 0;
     this.element = h("ol", { class: "lines", "aria-label": t("The best moves") });
   }
 
@@ -28,14 +30,32 @@ export class EngineLines {
       await sleep(seconds < 1 ? 60 : 400); // Someone who steps through a game does not wait behind a long search.
       if (turn !== this.turn || this.signal.aborted) return;
       this.asking = true;
-      const found = await post("/analysis", { game, position: frame.text, seconds }, this.signal).catch((error) => error);
+      const found = await post("/analysis", { game, position: frame.text, seconds }, this.signal).catch((error) =>
+        error
+      );
       if (turn !== this.turn) return;
       this.asking = false;
       if (!found.moves) return put(this.element, h("li", { class: "muted" }, found.message));
       const focused = [...this.element.querySelectorAll("button")].indexOf(document.activeElement);
-      put(this.element, found.moves.slice(0, LINES).map(({ value, line }) => h("li", {},
-        h("button", { type: "button", title: line.join(" "), onclick: () => this.on.play(line.slice(0, 1)) },
-          h("strong", {}, percent(value)), h("span", {}, line.join(" "))))));
+      put(
+        this.element,
+        found.moves.slice(0, LINES).map(({ value, line }) =>
+          h(
+            "li",
+            {},
+            h(
+              "button",
+              {
+                type: "button",
+                title: line.join(" "),
+                onclick: () => this.on.play(line.slice(0, 1)),
+              },
+              h("strong", {}, percent(value)),
+              h("span", {}, line.join(" ")),
+            ),
+          )
+        ),
+      );
       this.element.querySelectorAll("button")[focused]?.focus();
       this.on.best(found.moves[0].move);
     }

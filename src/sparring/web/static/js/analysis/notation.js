@@ -18,8 +18,11 @@ export function drawNotation(element, tree, current, number, select) {
       return [
         comment(node.lead),
         h("button", {
-          type: "button", tabindex: -1, class: { "??": "blunder", "?": "mistake" }[mark],
-          "aria-current": node === current && "true", onclick: () => select(node),
+          type: "button",
+          tabindex: -1,
+          class: { "??": "blunder", "?": "mistake" }[mark],
+          "aria-current": node === current && "true",
+          onclick: () => select(node),
         }, text),
         comment(node.comment),
         others.map((other) => h("div", { class: "variation" }, line(other))),

@@ -5,8 +5,11 @@ const NOTES = { mark: "", glyphs: [], lead: "", comment: "" };
 export class Tree {
   /** `sheet` is as the API reads and writes it: a game, a position, tags, a comment, and moves with variations. */
   constructor({ game, position, tags = {}, comment = "", moves = [], first_number: firstNumber = 1 }) {
-    Object.assign(this, { game, tags, firstNumber });
-    this.root = { ...NOTES, position, comment, children: [], ply: 0 };
+    this.game = game;
+    /** @type {Record<string, string>} */
+    this.tags = tags;
+    this.firstNumber = firstNumber;
+    this.root = { ...NOTES, position, comment, children: [], ply: 0, frame: null };
     this.graft(this.root, moves);
   }
 
@@ -35,7 +38,12 @@ export class Tree {
 
   /** Makes the way to this node the main line. */
   promote(node) {
-    for (; node.parent; node = node.parent) node.parent.children = [node, ...node.parent.children.filter((child) => child !== node)];
+    for (; node.parent; node = node.parent) {
+      node.parent.children = [
+        node,
+        ...node.parent.children.filter((child) => child !== node),
+      ];
+    }
   }
 
   /** The nodes that follow `node` along its main line. */
@@ -57,11 +65,16 @@ export class Tree {
   }
 
   sheet(withPositions) {
-    const written = (first) => [first, ...this.lineFrom(first)].map((node) => ({
-      move: node.move, mark: node.mark, glyphs: node.glyphs, lead: node.lead, comment: node.comment,
-      ...(withPositions && { position: node.position }),
-      variations: node === node.parent.children[0] ? node.parent.children.slice(1).map(written) : [],
-    }));
+    const written = (first) =>
+      [first, ...this.lineFrom(first)].map((node) => ({
+        move: node.move,
+        mark: node.mark,
+        glyphs: node.glyphs,
+        lead: node.lead,
+        comment: node.comment,
+        ...(withPositions && { position: node.position }),
+        variations: node === node.parent.children[0] ? node.parent.children.slice(1).map(written) : [],
+      }));
     const { game, tags, root, firstNumber } = this;
     const moves = root.children.length ? written(root.children[0]) : [];
     return { game, tags, moves, position: root.position, comment: root.comment, first_number: firstNumber };

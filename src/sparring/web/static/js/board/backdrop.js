@@ -10,10 +10,16 @@ function squares(layout, fillOf, attributes) {
 
 function goLines({ rows, cols, centre }) {
   const [right, bottom] = [100 * (cols - 1), 100 * (rows - 1)];
-  const d = [...range(rows).map((row) => `M0 ${100 * row}H${right}`), ...range(cols).map((col) => `M${100 * col} 0V${bottom}`)];
+  const d = [
+    ...range(rows).map((row) => `M0 ${100 * row}H${right}`),
+    ...range(cols).map((col) => `M${100 * col} 0V${bottom}`),
+  ];
   const near = cols > 11 ? 3 : 2;
   const stars = cols < 7 ? [] : [near, cols - 1 - near, ...(cols % 2 && cols > 13 ? [(cols - 1) / 2] : [])];
-  const points = [...stars.flatMap((row) => stars.map((col) => row * cols + col)), ...(cols % 2 ? [(cols * cols - 1) / 2] : [])];
+  const points = [
+    ...stars.flatMap((row) => stars.map((col) => row * cols + col)),
+    ...(cols % 2 ? [(cols * cols - 1) / 2] : []),
+  ];
   return [
     s("path", { d: d.join(""), stroke: "#4a3414", "stroke-width": 2.5, "stroke-linecap": "square" }),
     points.map((cell) => s("path", { d: circle(centre(cell), 8), fill: "#4a3414" })),
@@ -26,16 +32,19 @@ export function backdrop(layout, cells) {
   const own = (cell) => looks[cells[cell]]?.background || "#f6efe0";
   const dark = (cell) => (Math.floor(cell / cols) + (cell % cols) + layout.rows) % 2;
   const drawn = {
-    chequered: () => squares(layout, (cell) => (dark(cell) ? "#b58863" : "#f0d9b5"), { "shape-rendering": "crispEdges" }),
+    chequered: () =>
+      squares(layout, (cell) => (dark(cell) ? "#b58863" : "#f0d9b5"), { "shape-rendering": "crispEdges" }),
     lines: () => goLines(layout),
-    tiles: () => layout.cells.map((cell) => {
-      const [x, y] = layout.centre(cell);
-      return s("rect", { class: "slot", x: x - 45, y: y - 45, width: 90, height: 90, rx: 8 });
-    }),
-    pile: () => layout.cells.map((cell) => {
-      const [x, y] = layout.centre(cell);
-      return s("rect", { x: x - 7, y: y - 135, width: 14, height: 276, rx: 7, fill: "#00000021" });
-    }),
+    tiles: () =>
+      layout.cells.map((cell) => {
+        const [x, y] = layout.centre(cell);
+        return s("rect", { class: "slot", x: x - 45, y: y - 45, width: 90, height: 90, rx: 8 });
+      }),
+    pile: () =>
+      layout.cells.map((cell) => {
+        const [x, y] = layout.centre(cell);
+        return s("rect", { x: x - 7, y: y - 135, width: 14, height: 276, rx: 7, fill: "#00000021" });
+      }),
     grid: () => squares(layout, own, { stroke: "#00000047", "stroke-width": 2 }),
   }[layout.style];
   return [s("rect", { class: "ground", ...box, rx: box.width / 50 }), drawn?.()];
@@ -45,7 +54,11 @@ export function backdrop(layout, cells) {
 export function front(layout) {
   const { box, rows, cols, cells, centre, edge } = layout;
   const corner = box.width / 50;
-  const rounded = `M${box.x + corner} ${box.y}h${box.width - 2 * corner}q${corner} 0 ${corner} ${corner}v${box.height - 2 * corner}q0 ${corner} ${-corner} ${corner}h${2 * corner - box.width}q${-corner} 0 ${-corner} ${-corner}v${2 * corner - box.height}q0 ${-corner} ${corner} ${-corner}z`;
+  const rounded = `M${box.x + corner} ${box.y}h${box.width - 2 * corner}q${corner} 0 ${corner} ${corner}v${
+    box.height - 2 * corner
+  }q0 ${corner} ${-corner} ${corner}h${2 * corner - box.width}q${-corner} 0 ${-corner} ${-corner}v${
+    2 * corner - box.height
+  }q0 ${-corner} ${corner} ${-corner}z`;
   const holes = () => cells.map((cell) => circle(centre(cell), 40)).join("");
   const text = (name, x, y) => name && s("text", { class: "coordinate", x, y, "font-size": 0.56 * edge }, name);
   const line = (members, axis, sign) => members.map(centre).sort((one, other) => sign * (one[axis] - other[axis]))[0];
@@ -63,6 +76,9 @@ export function front(layout) {
   return [
     layout.style === "rack" && s("path", { class: "rack", d: rounded + holes(), "fill-rule": "evenodd" }),
     layout.named && names(),
-    layout.named && layout.numbers.map(([cell, number]) => s("text", { class: "number", x: centre(cell)[0] - 39, y: centre(cell)[1] - 40 }, number)),
+    layout.named &&
+    layout.numbers.map(([cell, number]) =>
+      s("text", { class: "number", x: centre(cell)[0] - 39, y: centre(cell)[1] - 40 }, number)
+    ),
   ];
 }

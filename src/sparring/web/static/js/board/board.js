@@ -11,7 +11,11 @@ import { Picture } from "./picture.js";
 export class Board {
   constructor(board, label, on) {
     this.picture = new Picture(board);
-    Object.assign(this, { on, element: this.picture.element, picking: new Picking([]), advice: {}, version: 0 });
+    this.on = on;
+    this.element = this.picture.element;
+    this.picking = new Picking([]);
+    this.advice = {};
+    this.version = 0;
     this.hands = new Hands(this.picture, label, this);
   }
 
@@ -28,7 +32,10 @@ export class Board {
   /** Shows a position, which cannot be played from until `allow` says so. */
   async show(frame, animated) {
     const [version, travelled] = [++this.version, this.travelled];
-    Object.assign(this, { frame, travelled: false, picking: new Picking([]), advice: {} });
+    this.frame = frame;
+    this.travelled = false;
+    this.picking = new Picking([]);
+    this.advice = {};
     put(this.picture.layers.over);
     if (animated) await this.picture.animate(frame, travelled, () => version !== this.version);
     else this.picture.draw(frame.cells);
@@ -39,7 +46,9 @@ export class Board {
     this.picking = new Picking(moves);
     this.slides = slides;
     this.element.classList.toggle("grips", Boolean(slides || this.picking.movesPieces));
-    if (moves.length && !this.element.contains(document.activeElement)) this.hands.aim(this.picking.next[0] ?? this.hands.focused);
+    if (moves.length && !this.element.contains(document.activeElement)) {
+      this.hands.aim(this.picking.next[0] ?? this.hands.focused);
+    }
     this.mark();
   }
 
@@ -136,31 +145,46 @@ export class Board {
     const [next, picked, last] = [picking.next, picking.cells, frame.motion?.path ?? []];
     const pile = layout.style === "pile";
     const empty = layout.cells.filter((cell) => !layout.looks[frame.cells[cell]].figure).length;
-    const obvious = !picked.length && (picking.movesPieces || (layout.gravity ? false : next.length === empty || layout.style === "lines"));
+    const obvious = !picked.length &&
+      (picking.movesPieces || (layout.gravity ? false : next.length === empty || layout.style === "lines"));
     const hovered = next.includes(this.hovered) ? [this.hovered] : [];
     const tinted = ["chequered", "grid"].includes(layout.style);
     const forced = frame.forced && !picked.length && !advice.awaited ? picking.ways : [];
-    put(this.picture.layers.under,
+    put(
+      this.picture.layers.under,
       tinted && last.map((cell) => tint(layout, cell, "last")),
       picked.map((cell) => tint(layout, cell, "picked")),
       forced.length > 0 && next.map((cell) => tint(layout, cell, "forced")),
-      (pile && hovered.length ? next.filter((cell) => cell >= hovered[0]) : hovered).map((cell) => tint(layout, cell, "hovered")));
-    put(this.picture.layers.over,
+      (pile && hovered.length ? next.filter((cell) => cell >= hovered[0]) : hovered).map((cell) =>
+        tint(layout, cell, "hovered")
+      ),
+    );
+    put(
+      this.picture.layers.over,
       ["rack", "lines"].includes(layout.style) && last.map((cell) => dot(layout, cell, "last", 8)),
       (frame.winning ?? []).map((cell) => ring(layout, cell, "winning")),
       forced.map((way) => pointer(layout, way.path, "forced")),
-      !obvious && !advice.values && next.map((cell) =>
-        layout.looks[frame.cells[cell]].figure && !pile ? ring(layout, cell, "target") : dot(layout, cell, "target", pile ? 8 : 14)),
+      !obvious && !advice.values &&
+        next.map((cell) =>
+          layout.looks[frame.cells[cell]].figure && !pile
+            ? ring(layout, cell, "target")
+            : dot(layout, cell, "target", pile ? 8 : 14)
+        ),
       picking.movesPieces && !picked.length && !forced.length && next.map((cell) => ring(layout, cell, "movable")),
       advice.wrong?.map((cell) => ring(layout, cell, "played")),
       advice.awaited && last.length > 1 && pointer(layout, last, "hint"),
       advice.hint && pointer(layout, advice.hint, "hint"),
       advice.played && pointer(layout, advice.played, "played"),
-      advice.values?.map(({ path, text, grade }) => badge(layout, path, text, grade)));
-    this.hands.describe((cell) => [
-      layout.name(cell) + (layout.gravity && !layout.row_names[0] ? `, ${layout.rows - Math.floor(cell / layout.cols)}` : "") || String(cell + 1),
-      layout.looks[frame.cells[cell]].name,
-      picked.includes(cell) ? t("selected") : next.includes(cell) && t("can be picked"),
-    ].filter(Boolean).join(", "));
+      advice.values?.map(({ path, text, grade }) => badge(layout, path, text, grade)),
+    );
+    this.hands.describe((cell) =>
+      [
+        layout.name(cell) +
+          (layout.gravity && !layout.row_names[0] ? `, ${layout.rows - Math.floor(cell / layout.cols)}` : "") ||
+        String(cell + 1),
+        layout.looks[frame.cells[cell]].name,
+        picked.includes(cell) ? t("selected") : next.includes(cell) && t("can be picked"),
+      ].filter(Boolean).join(", ")
+    );
   }
 }

@@ -27,7 +27,13 @@ function isLight(colour) {
 
 export function shape(index, size, attributes) {
   const d = SHAPES[index % SHAPES.length];
-  return s("path", { d, transform: `scale(${size})`, "stroke-width": 3 / size, "stroke-linejoin": "round", ...attributes });
+  return s("path", {
+    d,
+    transform: `scale(${size})`,
+    "stroke-width": 3 / size,
+    "stroke-linejoin": "round",
+    ...attributes,
+  });
 }
 
 function label(text, colour, room = 84) {
@@ -84,6 +90,11 @@ export const figure = (look, style) => s("g", { class: "figure" }, FIGURES[look.
 /** A seat's piece or, where it has none, a shape of its own. */
 export function seatIcon(game, seat) {
   const look = game.board?.looks[game.seats[seat].look];
-  return s("svg", { class: `seat-icon tone-${seat % 6}`, viewBox: "-50 -50 100 100", "aria-hidden": "true" },
-    look?.figure ? figure(look, game.board.style) : shape(seat, 32, { fill: game.seats[seat].colour || "currentColor" }));
+  return s(
+    "svg",
+    { class: `seat-icon tone-${seat % 6}`, viewBox: "-50 -50 100 100", "aria-hidden": "true" },
+    look?.figure
+      ? figure(look, game.board.style)
+      : shape(seat, 32, { fill: game.seats[seat].colour || "currentColor" }),
+  );
 }

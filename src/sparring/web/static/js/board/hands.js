@@ -8,7 +8,10 @@ const [DRAG_PIXELS, SWIPE_PIXELS] = [6, 24];
 /** `owner` is told of each pick, drag, hover and swipe. */
 export class Hands {
   constructor(picture, label, owner) {
-    Object.assign(this, { picture, owner, focused: null, press: null });
+    this.picture = picture;
+    this.owner = owner;
+    this.focused = null;
+    this.press = null;
     this.grid = s("g", { role: "grid", "aria-label": label, onkeydown: (event) => this.key(event) });
     const { element } = picture;
     element.append(this.grid);
@@ -25,12 +28,23 @@ export class Hands {
     const { layout } = this.picture;
     const shown = layout.flipped ? [...layout.cells].reverse() : layout.cells;
     const rowOf = (cell) => Math.floor(cell / layout.cols);
-    this.cells = new Map(shown.map((cell) => [cell, s("path", {
-      class: "cell", role: "gridcell", tabindex: -1, d: layout.outline(cell, 1), "data-cell": cell,
-      onclick: () => this.click(cell),
-    })]));
-    put(this.grid, [...new Set(shown.map(rowOf))].map((row) =>
-      s("g", { role: "row" }, shown.filter((cell) => rowOf(cell) === row).map((cell) => this.cells.get(cell)))));
+    this.cells = new Map(shown.map((cell) => [
+      cell,
+      s("path", {
+        class: "cell",
+        role: "gridcell",
+        tabindex: -1,
+        d: layout.outline(cell, 1),
+        "data-cell": cell,
+        onclick: () => this.click(cell),
+      }),
+    ]));
+    put(
+      this.grid,
+      [...new Set(shown.map(rowOf))].map((row) =>
+        s("g", { role: "row" }, shown.filter((cell) => rowOf(cell) === row).map((cell) => this.cells.get(cell)))
+      ),
+    );
     this.aim(this.focused ?? shown[Math.floor(shown.length / 2)]);
   }
 
@@ -41,7 +55,7 @@ export class Hands {
   /** Makes this the cell that Tab leads to. */
   aim(cell) {
     this.cells.get(this.focused)?.setAttribute("tabindex", -1);
-    this.cells.get((this.focused = cell)).setAttribute("tabindex", 0);
+    this.cells.get(this.focused = cell).setAttribute("tabindex", 0);
   }
 
   click(cell) {
@@ -67,7 +81,9 @@ export class Hands {
   }
 
   point(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.picture.element.getScreenCTM().inverse());
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      this.picture.element.getScreenCTM().inverse(),
+    );
     return [x, y];
   }
 
@@ -86,7 +102,8 @@ export class Hands {
     if (!this.press) return owner.hover(event.pointerType === "mouse" ? this.cellAt(event) : null);
     const [dx, dy] = [event.clientX - press.x, event.clientY - press.y];
     if (owner.slides && Math.hypot(dx, dy) > SWIPE_PIXELS) {
-      [this.press, this.dragged] = [null, true];
+      this.press = null;
+      this.dragged = true;
       owner.swipe(Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "right" : "left") : dy > 0 ? "down" : "up");
     } else if (!press.lifted && Math.hypot(dx, dy) > DRAG_PIXELS && owner.lift(press.cell)) {
       press.lifted = this.dragged = true;

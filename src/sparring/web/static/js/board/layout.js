@@ -24,7 +24,16 @@ export function layoutOf(board, { flipped = false, labelled = true } = {}) {
   Object.assign(box, { width: Math.max(...xs) + reachX - box.x, height: Math.max(...ys) + reachY - box.y });
 
   return {
-    ...board, cells, centre, box, edge, named, flipped, hex, width, height,
+    ...board,
+    cells,
+    centre,
+    box,
+    edge,
+    named,
+    flipped,
+    hex,
+    width,
+    height,
     name: (cell) => board.col_names[cell % cols] + board.row_names[Math.floor(cell / cols)],
     /** The outline of a cell, as a path. */
     outline(cell, inset = 0) {

@@ -22,9 +22,12 @@ export function pointer(layout, path, kind, colour) {
   const [[x0, y0], [x1, y1]] = points.slice(-2);
   const angle = Math.atan2(y1 - y0, x1 - x0);
   const shaft = [...points.slice(0, -1), [x1 - 30 * Math.cos(angle), y1 - 30 * Math.sin(angle)]];
-  return s("g", { class: `arrow ${kind}`, style: { color: colour ?? "" } },
+  return s(
+    "g",
+    { class: `arrow ${kind}`, style: { color: colour ?? "" } },
     s("polyline", { points: shaft.join(" ") }),
-    s("path", { d: "M4 0L-32-22V22z", transform: `translate(${x1} ${y1}) rotate(${(180 * angle) / Math.PI})` }));
+    s("path", { d: "M4 0L-32-22V22z", transform: `translate(${x1} ${y1}) rotate(${(180 * angle) / Math.PI})` }),
+  );
 }
 
 /** A move's value, on its cell or along its last leg. `grade` goes from 0 for the worst to 1 for the best. */
@@ -33,7 +36,10 @@ export function badge(layout, path, text, grade) {
   const [x, y] = [0, 1].map((axis) => 0.34 * from[axis] + 0.66 * to[axis]);
   const width = Math.min(layout.width - 4, 18 + 14 * text.length);
   const kind = grade > 0.8 ? "good" : grade > 0.4 ? "fair" : "poor";
-  return s("g", { class: `badge ${kind}`, transform: `translate(${x} ${y})` },
+  return s(
+    "g",
+    { class: `badge ${kind}`, transform: `translate(${x} ${y})` },
     s("rect", { x: -width / 2, y: -17, width, height: 34, rx: 12 }),
-    s("text", { "font-size": Math.min(23, (1.55 * width) / text.length) }, text));
+    s("text", { "font-size": Math.min(23, (1.55 * width) / text.length) }, text),
+  );
 }

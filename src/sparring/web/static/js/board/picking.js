@@ -6,7 +6,8 @@ const distinct = (ways) => [...new Set(ways.map((way) => way.move))];
 export class Picking {
   constructor(moves) {
     this.ways = moves.flatMap(({ move, paths, takes }) =>
-      paths.map((path, index) => ({ move, path, takes: takes?.[index] ?? [] })));
+      paths.map((path, index) => ({ move, path, takes: takes?.[index] ?? [] }))
+    );
     this.cells = [];
   }
 

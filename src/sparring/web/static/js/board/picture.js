@@ -39,7 +39,8 @@ export class Picture {
     const { looks, style } = this.board;
     const key = style === "grid" ? cells.map((kind) => looks[kind].background).join() : style;
     if (key !== this.groundKey) put(this.layers.ground, backdrop(this.layout, cells));
-    [this.groundKey, this.cells] = [key, cells];
+    this.groundKey = key;
+    this.cells = cells;
     const drawn = this.layout.cells.map((cell) => [cell, this.piece(cells[cell], cell)]);
     this.pieces = new Map(drawn.filter(([, piece]) => piece));
     put(this.layers.pieces, [...this.pieces.values()]);
@@ -49,7 +50,7 @@ export class Picture {
   carry(cell, point, milliseconds = 0) {
     const piece = this.pieces.get(cell);
     if (!piece) return;
-    const frames = { transform: [piece.style.transform, (piece.style.transform = at(point))] };
+    const frames = { transform: [piece.style.transform, piece.style.transform = at(point)] };
     if (piece.nextSibling) this.layers.pieces.append(piece);
     if (milliseconds && !calm.matches) piece.animate(frames, { duration: milliseconds, easing: "ease-in-out" });
   }
@@ -92,7 +93,10 @@ export class Picture {
     if (this.pieces.has(cell) && this.board.gravity) {
       const height = this.layout.centre(cell)[1] + 100;
       const duration = 16 * Math.sqrt(height);
-      this.pieces.get(cell).firstChild.animate({ translate: [`0 ${-height}px`, "0 0"] }, { duration, easing: "ease-in" });
+      this.pieces.get(cell).firstChild.animate({ translate: [`0 ${-height}px`, "0 0"] }, {
+        duration,
+        easing: "ease-in",
+      });
       return duration;
     }
     if (this.pieces.has(cell)) return this.effect(cell, { scale: [0.4, 1], opacity: [0.3, 1] }, FADE);

@@ -10,8 +10,12 @@ import { status, titleOf } from "../server.js";
 function result(entry) {
   const { scores, winners, mine } = entry;
   if (!scores) return h("span", { class: "tag" }, t("Unfinished"));
-  if (!winners || !winners.length || mine.length !== 1) return entry.result ?? t("Score {points}", { points: number(scores[0], 1) });
-  return winners.includes(mine[0]) ? h("span", { class: "tag good" }, t("You won")) : h("span", { class: "tag bad" }, t("You lost"));
+  if (!winners || !winners.length || mine.length !== 1) {
+    return entry.result ?? t("Score {points}", { points: number(scores[0], 1) });
+  }
+  return winners.includes(mine[0])
+    ? h("span", { class: "tag good" }, t("You won"))
+    : h("span", { class: "tag bad" }, t("You lost"));
 }
 
 export default async function historyPage() {
@@ -34,13 +38,19 @@ export default async function historyPage() {
     const rows = entries.map((entry) => [
       entry.available ? h("a", { href: `/play/${entry.id}` }, titleOf(entry.game)) : entry.game,
       entry.seats.map((_, seat) => sitterName(entry, seat)).join(" – "),
-      result(entry), number(entry.plies),
+      result(entry),
+      number(entry.plies),
       [when(entry.touched), entry.place !== "browser" && h("small", {}, " ", t("in the terminal"))],
       ...(status.teacher ? [iconButton("remove", t("Delete"), erase(entry))] : []),
     ]);
     const headings = [t("Game"), t("Players"), t("Result"), t("Plies"), t("When"), ...(status.teacher ? [""] : [])];
-    put(body, rows.length ? table(t("Games"), headings, rows) : h("p", {}, t("No games yet."), " ", h("a", { href: "/" }, t("Choose a game"))),
-      more && button(t("Show more"), load));
+    put(
+      body,
+      rows.length
+        ? table(t("Games"), headings, rows)
+        : h("p", {}, t("No games yet."), " ", h("a", { href: "/" }, t("Choose a game"))),
+      more && button(t("Show more"), load),
+    );
   }
 
   await load();

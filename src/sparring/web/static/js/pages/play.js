@@ -21,7 +21,14 @@ const SIDE_OF_KIND = [0, 1, 2, 1, 2, 0]; // In draughts: empty, two men, two kin
 
 class Play {
   constructor(game, state, signal) {
-    Object.assign(this, { game, signal, path: `/tables/${state.id}`, moves: [], waiting: [], viewed: null, marks: new Map() });
+    this.game = game;
+    this.signal = signal;
+    this.path = `/tables/${state.id}`;
+    this.moves = [];
+    this.waiting = [];
+    this.viewed = null;
+    this.reviewed = null;
+    this.marks = new Map();
     this.thinks = recall("thoughts", false);
     this.stage = new Stage(game, signal, (move) => post(`${this.path}/moves`, { move, ply: this.state.plies }));
     this.players = new Players(game, signal);
@@ -31,7 +38,7 @@ class Play {
     this.past = h("div", { class: "row centred" });
     this.thoughts = h("ol", { class: "thoughts", "aria-label": t("The best moves") });
     this.thoughtsToggle = toggle(t("Show what the computer thinks"), this.thinks, (on) => {
-      remember("thoughts", (this.thinks = on));
+      remember("thoughts", this.thinks = on);
       this.think();
     });
     this.below = h("div", { class: "below" });
@@ -46,15 +53,29 @@ class Play {
     const { game, signal, stage } = this;
     const flips = game.board && !game.board.gravity && !["pile", "tiles"].includes(game.board.style);
     const variant = h("small", {}, settingsText(game.game));
-    return h("div", { class: "play" },
+    return h(
+      "div",
+      { class: "play" },
       h("div", { class: "main" }, stage.element, this.past),
-      h("div", { class: "panel card" },
-        h("h1", {}, game.title, " ", variant), this.players.element, this.status,
-        compilingNotice(signal, () => this.state.thinking || this.asking), this.actions.alerts, this.actions.element, this.cameraButton,
-        this.list.element, stepper(signal, (way) => this.step(way), flips && iconButton("flip", t("Flip the board"), () => this.flip())),
-        this.thoughtsToggle, this.thoughts, stage.typing(),
-        h("details", {}, h("summary", {}, t("Rules")), game.rules.map((text) => h("p", {}, text)))),
-      this.below);
+      h(
+        "div",
+        { class: "panel card" },
+        h("h1", {}, game.title, " ", variant),
+        this.players.element,
+        this.status,
+        compilingNotice(signal, () => this.state.thinking || this.asking),
+        this.actions.alerts,
+        this.actions.element,
+        this.cameraButton,
+        this.list.element,
+        stepper(signal, (way) => this.step(way), flips && iconButton("flip", t("Flip the board"), () => this.flip())),
+        this.thoughtsToggle,
+        this.thoughts,
+        stage.typing(),
+        h("details", {}, h("summary", {}, t("Rules")), game.rules.map((text) => h("p", {}, text))),
+      ),
+      this.below,
+    );
   }
 
   /** The board on the page then shows the game as it is understood, with a mark wherever the camera disagrees. */
@@ -69,14 +90,19 @@ class Play {
       const kinds = this.stage.frame.cells.map((kind) => SIDE_OF_KIND[kind]);
       const wrong = kinds.flatMap((kind, cell) => (seen && seen[cell] !== kind ? [cell] : []));
       const { board } = this.stage;
-      if (String(wrong) !== String(board.advice.wrong ?? []) || awaited !== Boolean(board.advice.awaited)) board.advise({ wrong, awaited });
+      if (String(wrong) !== String(board.advice.wrong ?? []) || awaited !== Boolean(board.advice.awaited)) {
+        board.advise({ wrong, awaited });
+      }
     };
-    if (on) this.element.prepend(new RealBoard(this.path, AbortSignal.any([this.signal, this.watching.signal]), mark).element);
-    else mark(null);
+    if (on) {
+      this.element.prepend(
+        new RealBoard(this.path, AbortSignal.any([this.signal, this.watching.signal]), mark).element,
+      );
+    } else mark(null);
   }
 
   flip() {
-    this.stage.board.flip((this.flipped = !this.flipped));
+    this.stage.board.flip(this.flipped = !this.flipped);
   }
 
   hear(state) {
@@ -84,7 +110,8 @@ class Play {
     const known = state.moves.filter((move, at) => this.moves[state.first + at]?.move === move.move).length;
     const fresh = before ? state.moves.slice(known) : [];
     const moved = !before || before.plies !== state.plies || before.position.text !== state.position.text;
-    [this.state, this.moves] = [state, [...this.moves.slice(0, state.first), ...state.moves]];
+    this.state = state;
+    this.moves = [...this.moves.slice(0, state.first), ...state.moves];
     this.list.set(this.moves);
     this.players.set(state);
     this.actions.set(state);
@@ -95,16 +122,21 @@ class Play {
     if (this.viewed !== null) return this.list.draw(this.viewed, this.marks);
     if (moved) {
       const between = fresh.length > 1 ? state.between.slice(1 - fresh.length) : [];
-      const smooth = fresh.length > 0 && between.length === fresh.length - 1 && this.shown === state.plies - fresh.length;
+      const smooth = fresh.length > 0 && between.length === fresh.length - 1 &&
+        this.shown === state.plies - fresh.length;
       this.queue([...between, state.position].map((frame) => [frame, smooth]));
     } else if (!this.playing && before.over !== state.over) this.settle();
-    else if (!this.playing && (before.waiting !== state.waiting || String(before.mine) !== String(state.mine))) this.settle();
+    else if (!this.playing && (before.waiting !== state.waiting || String(before.mine) !== String(state.mine))) {
+      this.settle();
+    }
   }
 
   tell(fresh) {
     const { game, state } = this;
     const told = state.mine.length || state.pace < 3 ? fresh.slice(-MOVES_TOLD) : [];
-    const words = told.map(({ seat, move, note }) => [game.seats[seat]?.name, moveName(game, move), note].filter(Boolean).join(" "));
+    const words = told.map(({ seat, move, note }) =>
+      [game.seats[seat]?.name, moveName(game, move), note].filter(Boolean).join(" ")
+    );
     if (told.length || state.over || !fresh.length) announce([...words, state.status].join(". "));
   }
 
@@ -132,10 +164,16 @@ class Play {
     stage.allow(own);
     const note = this.moves.findLast(({ seat }) => seat >= 0)?.note;
     if (note && !stage.note.textContent) stage.tell(sentence(note));
-    if (own && stage.sliding && this.moves.every(({ seat }) => seat !== state.position.turn)) stage.tell(t("Slide with the arrow keys, or swipe."));
+    if (own && stage.sliding && this.moves.every(({ seat }) => seat !== state.position.turn)) {
+      stage.tell(t("Slide with the arrow keys, or swipe."));
+    }
     if (own && !stage.sliding && this.game.board?.style === "tiles") {
       const tile = state.position.moves[0].move.match(/^\d+/)?.[0];
-      stage.tell(tile ? t("Pick an empty cell for the new {tile}.", { tile }) : t("Pick an empty cell. Chance decides which tile lands there."));
+      stage.tell(
+        tile
+          ? t("Pick an empty cell for the new {tile}.", { tile })
+          : t("Pick an empty cell. Chance decides which tile lands there."),
+      );
     }
     this.reviewed?.point(state.plies);
     this.think();
@@ -145,30 +183,43 @@ class Play {
     const ply = this.wanted ?? this.viewed ?? this.state.plies;
     const { list } = this;
     const first = list.moves.findIndex(({ seat }) => seat >= 0);
-    const target = { first: 0, previous: list.settled(ply - 1, -1), next: list.settled(ply + 1, 1), last: this.state.plies }[way];
+    const target =
+      { first: 0, previous: list.settled(ply - 1, -1), next: list.settled(ply + 1, 1), last: this.state.plies }[way];
     return this.look(Math.max(target, this.game.board ? first : 0, 0));
   }
 
   async look(ply, verdict) {
     const { game, state, stage } = this;
     this.wanted = ply = Math.min(ply, state.plies);
-    const frame = ply === state.plies ? state.position : await get(`${this.path}/positions/${ply}`).catch((error) => toast(error.message));
+    const frame = ply === state.plies
+      ? state.position
+      : await get(`${this.path}/positions/${ply}`).catch((error) => toast(error.message));
     if (this.wanted !== ply || !frame) return;
     const forwards = this.shown === ply - 1;
-    [this.wanted, this.viewed, this.shown, this.waiting] = [null, ply === this.state.plies ? null : ply, ply, []];
+    this.wanted = null;
+    this.viewed = ply === this.state.plies ? null : ply;
+    this.shown = ply;
+    this.waiting = [];
     this.list.draw(ply, this.marks);
     await stage.show(frame, forwards);
     if (stage.frame !== frame) return;
     if (this.viewed === null) return this.settle();
     stage.allow(false);
     say(this.status, frame.status);
-    put(this.past,
+    put(
+      this.past,
       helpAllowed(state) && button(t("Try this position again"), () => tryAgain(game, state, ply)),
-      button(t("To the end"), () => this.step("last"), { icon: "last" }));
+      button(t("To the end"), () => this.step("last"), { icon: "last" }),
+    );
     this.reviewed?.point(ply);
     if (verdict) {
       stage.hint(verdict.better[0], verdict.move);
-      stage.tell(t("{move} was played. Better was {better}.", { move: moveName(game, verdict.move), better: verdict.better.slice(0, 5).map((move) => moveName(game, move)).join(", ") }));
+      stage.tell(
+        t("{move} was played. Better was {better}.", {
+          move: moveName(game, verdict.move),
+          better: verdict.better.slice(0, 5).map((move) => moveName(game, move)).join(", "),
+        }),
+      );
       stage.element.scrollIntoView({ block: "nearest", behavior: "smooth" });
     }
     this.think();
@@ -188,15 +239,28 @@ class Play {
     if (stage.frame !== frame) return this.think();
     if (found?.position !== frame.text) return;
     stage.evaluate(found.moves);
-    put(this.thoughts, found.moves.slice(0, 3).map(({ line, value }) =>
-      h("li", {}, h("strong", {}, valueText(game, value)), " ", line.slice(0, 5).map((move) => moveName(game, move)).join(", "))));
+    put(
+      this.thoughts,
+      found.moves.slice(0, 3).map(({ line, value }) =>
+        h(
+          "li",
+          {},
+          h("strong", {}, valueText(game, value)),
+          " ",
+          line.slice(0, 5).map((move) => moveName(game, move)).join(", "),
+        )
+      ),
+    );
   }
 
   async review() {
     const { game, state } = this;
     const fresh = !this.reviewed;
     this.reviewed ??= new Review(game, {
-      plies: state.plies, rounds: this.list.rows.length, mine: state.mine, scores: state.position.over && state.scores,
+      plies: state.plies,
+      rounds: this.list.rows.length,
+      mine: state.mine,
+      scores: state.position.over && state.scores,
       page: (first) => get(`${this.path}/review?first=${first}`, this.signal),
       number: (ply) => `${this.list.numbers[ply]}.`,
       look: (ply, verdict) => this.look(this.list.settled(ply, 1), verdict),
@@ -213,7 +277,8 @@ class Play {
 
 export default async function play({ id, query, signal }) {
   const invitation = query.get("invitation");
-  const state = await (invitation ? post(`/tables/${id}/join`, { invitation, name: recall("name", "") }) : get(`/tables/${id}`));
+  const state =
+    await (invitation ? post(`/tables/${id}/join`, { invitation, name: recall("name", "") }) : get(`/tables/${id}`));
   if (invitation) history.replaceState(null, "", location.pathname);
   const page = new Play(await describeGame(state.game), state, signal);
   if (query.has("camera") && !page.cameraButton.hidden) page.useCamera(true);

@@ -15,7 +15,9 @@ export default async function robotPage({ signal }) {
   const [saying, problem] = [new Saying(), h("p", { class: "problem", role: "alert" })];
   const touch = first.simulated && status.teacher && ((control) => post("/robot/touch", { control }));
   const words = h("div", { class: "stack" }, problem, saying.lines, first.simulated && saying.toggle, saying.note);
-  const view = first.kind === "nao" ? new NaoView(game, words, touch, signal) : new TowerView(game, words, touch, (await get("/robot/boxes")).boxes);
+  const view = first.kind === "nao"
+    ? new NaoView(game, words, touch, signal)
+    : new TowerView(game, words, touch, (await get("/robot/boxes")).boxes);
   let heard = 0;
 
   function hear(state) {
@@ -29,7 +31,15 @@ export default async function robotPage({ signal }) {
 
   hear(first);
   follow("/robot", signal, hear, showError);
-  return h("div", { class: "stack loose" },
-    h("div", { class: "heading" }, h("h1", {}, first.kind === "nao" ? "NAO" : t("The LEGO tower")), first.simulated && h("span", { class: "tag" }, t("Simulated"))),
-    view.element);
+  return h(
+    "div",
+    { class: "stack loose" },
+    h(
+      "div",
+      { class: "heading" },
+      h("h1", {}, first.kind === "nao" ? "NAO" : t("The LEGO tower")),
+      first.simulated && h("span", { class: "tag" }, t("Simulated")),
+    ),
+    view.element,
+  );
 }

@@ -14,23 +14,37 @@ const CLOCKS = [[1, 0], [3, 2], [5, 3], [10, 5], [30, 20]];
 export default async function setup({ id, query }) {
   let game = await describeGame(id);
   const seats = query.getAll("seat");
-  const [picture, seating, problem] = [h("div", { class: "picture" }), h("div", { class: "stack" }), h("p", { class: "problem", role: "alert" })];
+  const [picture, seating, problem] = [
+    h("div", { class: "picture" }),
+    h("div", { class: "stack" }),
+    h("p", { class: "problem", role: "alert" }),
+  ];
 
   function draw() {
     const people = [["human", t("A person at this screen")], ["guest", t("A guest, by a link")]];
     const options = [...people, ...game.agents.map((agent) => [agent, agentName(agent, game.runs)])];
     const usual = game.agents.includes(chosenLevel()) ? chosenLevel() : "level-4";
     put(picture, preview(game));
-    put(seating, game.seats.map(({ name }, seat) => {
-      if (!options.some(([agent]) => agent === seats[seat])) seats[seat] = seat ? usual : "human";
-      return field([seatIcon(game, seat), name], select(options, seats[seat], (agent) => (seats[seat] = agent)));
-    }));
+    put(
+      seating,
+      game.seats.map(({ name }, seat) => {
+        if (!options.some(([agent]) => agent === seats[seat])) seats[seat] = seat ? usual : "human";
+        return field([seatIcon(game, seat), name], select(options, seats[seat], (agent) => (seats[seat] = agent)));
+      }),
+    );
   }
 
   const settings = settingsFields(game, (found) => ((game = found), draw()));
   const name = h("input", { maxlength: 40, value: recall("name", ""), autocomplete: "nickname" });
-  const clock = select([[null, t("No clock")], ...CLOCKS.map(([minutes, increment]) =>
-    [{ seconds: 60 * minutes, increment }, t("{minutes} min, and {seconds} s a move", { minutes, seconds: increment })])]);
+  const clock = select([
+    [null, t("No clock")],
+    ...CLOCKS.map((
+      [minutes, increment],
+    ) => [
+      { seconds: 60 * minutes, increment },
+      t("{minutes} min, and {seconds} s a move", { minutes, seconds: increment }),
+    ]),
+  ]);
   const onsubmit = guarded(() => {
     settings.check();
     remember("name", name.value.trim());
@@ -38,12 +52,24 @@ export default async function setup({ id, query }) {
   }, (text) => say(problem, text));
   draw();
 
-  return h("div", { class: "narrow wide" }, h("h1", {}, game.title),
-    h("div", { class: "columns" },
-      h("form", { class: "card stack", onsubmit },
+  return h(
+    "div",
+    { class: "narrow wide" },
+    h("h1", {}, game.title),
+    h(
+      "div",
+      { class: "columns" },
+      h(
+        "form",
+        { class: "card stack", onsubmit },
         Object.keys(game.settings).length > 0 && [h("h2", {}, t("Settings")), settings],
-        h("h2", {}, t("Players")), seating,
+        h("h2", {}, t("Players")),
+        seating,
         h("div", { class: "fields" }, field(t("Your name"), name), field(t("Clock"), clock)),
-        problem, h("button", { class: "primary large" }, t("Start the game"))),
-      card(t("Rules"), picture, game.rules.map((text) => h("p", {}, text)))));
+        problem,
+        h("button", { class: "primary large" }, t("Start the game")),
+      ),
+      card(t("Rules"), picture, game.rules.map((text) => h("p", {}, text))),
+    ),
+  );
 }

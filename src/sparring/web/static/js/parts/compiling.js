@@ -7,9 +7,15 @@ import { refreshStatus, status, titleOf } from "../server.js";
 /** It asks once a second for as long as `waiting()` holds. With `ahead`, it also tells of the work done in advance. */
 export function compilingNotice(signal, waiting, ahead = false) {
   const element = h("p", { class: "notice", role: "status" });
-  const draw = () => say(element, status.compiling ?? (ahead && status.preparing
-    ? t("Compiling the opponents for {game}, the first time only. You can play already.", { game: titleOf(status.preparing) })
-    : null));
+  const draw = () =>
+    say(
+      element,
+      status.compiling ?? (ahead && status.preparing
+        ? t("Compiling the opponents for {game}, the first time only. You can play already.", {
+          game: titleOf(status.preparing),
+        })
+        : null),
+    );
   const timer = setInterval(() => (waiting() ? refreshStatus().then(draw, () => {}) : say(element, null)), 1000);
   signal.addEventListener("abort", () => clearInterval(timer));
   return element;

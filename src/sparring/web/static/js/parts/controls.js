@@ -30,6 +30,7 @@ const ICONS = {
 export const icon = (name) =>
   s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, s("path", { d: ICONS[name] }));
 
+/** @param {Record<string, any>} [options] An `icon`, and any attributes. */
 export function button(text, action, { icon: name, ...attributes } = {}) {
   return h("button", { type: "button", onclick: guarded(action), ...attributes }, name && icon(name), text);
 }
@@ -44,8 +45,11 @@ export const field = (label, control, hint) =>
 /** `options` are pairs of a value and its text. The values may be of any type, and `chosen()` gives one. */
 export function select(options, value, onChange) {
   const at = options.findIndex(([one]) => JSON.stringify(one) === JSON.stringify(value));
-  const element = h("select", { onchange: () => onChange?.(element.chosen()) },
-    options.map(([, text], index) => h("option", { selected: index === at }, text)));
+  const element = h(
+    "select",
+    { onchange: () => onChange?.(element.chosen()) },
+    options.map(([, text], index) => h("option", { selected: index === at }, text)),
+  );
   element.chosen = () => options[element.selectedIndex][0];
   return element;
 }
@@ -64,25 +68,54 @@ export function dialog(title, build) {
       answer(value);
       box.close();
     };
-    const box = h("dialog", { "aria-label": title, onclose: () => (answer(), box.remove()) },
-      h("h2", {}, title), build(close));
+    const box = h(
+      "dialog",
+      { "aria-label": title, onclose: () => (answer(), box.remove()) },
+      h("h2", {}, title),
+      build(close),
+    );
     document.body.append(box);
     box.showModal();
   });
 }
 
 export const confirmed = (question, yes) =>
-  dialog(question, (close) =>
-    h("div", { class: "row end" },
-      button(t("Cancel"), () => close(false)),
-      button(yes, () => close(true), { class: "danger" })));
+  dialog(
+    question,
+    (close) =>
+      h(
+        "div",
+        { class: "row end" },
+        button(t("Cancel"), () => close(false)),
+        button(yes, () => close(true), { class: "danger" }),
+      ),
+  );
 
 export function table(caption, headings, rows) {
-  return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": caption },
-    h("table", { class: headings.length > 4 ? "wide-table" : null },
-      h("thead", {}, h("tr", {}, headings.map((text) =>
-        h("th", { scope: "col" }, text || h("span", { class: "unseen" }, t("Actions")))))),
-      h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell, at) => h("td", { "data-heading": headings[at] || null }, cell)))))));
+  return h(
+    "div",
+    { class: "scroll", tabindex: 0, role: "group", "aria-label": caption },
+    h(
+      "table",
+      { class: headings.length > 4 ? "wide-table" : null },
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          headings.map((text) => h("th", { scope: "col" }, text || h("span", { class: "unseen" }, t("Actions")))),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        rows.map((cells) =>
+          h("tr", {}, cells.map((cell, at) => h("td", { "data-heading": headings[at] || null }, cell)))
+        ),
+      ),
+    ),
+  );
 }
 
 export const qrCode = (link) =>

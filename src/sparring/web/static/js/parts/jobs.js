@@ -12,10 +12,16 @@ export function stateTag({ state }) {
   return h("span", { class: `tag ${{ running: "good", failed: "bad" }[state] ?? ""}` }, text);
 }
 
-export const learnerName = (learner) => ({
-  matchbox: t("Matchboxes"), "q-table": t("Q-table"), ntuple: t("N-tuple network"), mlp: t("Small neural network"),
-  dqn: t("Deep Q-network"), zero: t("AlphaZero"), patterns: t("Pattern tables"),
-})[learner] ?? learner;
+export const learnerName = (learner) =>
+  ({
+    matchbox: t("Matchboxes"),
+    "q-table": t("Q-table"),
+    ntuple: t("N-tuple network"),
+    mlp: t("Small neural network"),
+    dqn: t("Deep Q-network"),
+    zero: t("AlphaZero"),
+    patterns: t("Pattern tables"),
+  })[learner] ?? learner;
 
 export const agentOptions = (game) => ["random", ...game.agents].map((agent) => [agent, agentName(agent, game.runs)]);
 
@@ -39,11 +45,23 @@ export async function pit(text, agent) {
     const problem = h("p", { class: "problem", role: "alert" });
     const onsubmit = guarded(async () => {
       put(problem);
-      close(await post("/matches", { game: text, agents: seats.map((seat) => seat.chosen()), games: count.valueAsNumber }));
+      close(
+        await post("/matches", { game: text, agents: seats.map((seat) => seat.chosen()), games: count.valueAsNumber }),
+      );
     }, (message) => say(problem, message));
-    return h("form", { class: "stack", onsubmit },
-      seats.map((seat, at) => field(t("Agent {number}", { number: at + 1 }), seat)), field(t("Games"), count), problem,
-      h("div", { class: "row end" }, button(t("Cancel"), () => close()), h("button", { class: "primary" }, t("Start the match"))));
+    return h(
+      "form",
+      { class: "stack", onsubmit },
+      seats.map((seat, at) => field(t("Agent {number}", { number: at + 1 }), seat)),
+      field(t("Games"), count),
+      problem,
+      h(
+        "div",
+        { class: "row end" },
+        button(t("Cancel"), () => close()),
+        h("button", { class: "primary" }, t("Start the match")),
+      ),
+    );
   });
   if (job) await go(`/train/${job.id}`);
 }

@@ -14,16 +14,22 @@ const [BEADS_DRAWN, BOXES_AT_FIRST] = [20, 24];
 
 export const bead = (colour) => h("span", { class: "bead", style: { background: COLOURS[colour] } });
 
-export const boxName = (game, boxes, index) => game.name === "sticks"
-  ? tn("{count} stick", "{count} sticks", parseInt(boxes[index].text))
-  : t("Box {number}", { number: boxes.slice(0, index + 1).filter(({ seat }) => seat === boxes[index].seat).length });
+export const boxName = (game, boxes, index) =>
+  game.name === "sticks"
+    ? tn("{count} stick", "{count} sticks", parseInt(boxes[index].text))
+    : t("Box {number}", { number: boxes.slice(0, index + 1).filter(({ seat }) => seat === boxes[index].seat).length });
 
 function label(game, box) {
   const picture = thumbnail(game.board, box.cells);
   if (game.name !== "sticks") {
-    put(picture.layers.over, box.moves.map(({ path }, colour) => path.length > 1
-      ? pointer(picture.layout, path, "bead-move", COLOURS[colour])
-      : s("g", { fill: COLOURS[colour] }, dot(picture.layout, path[0], "bead-move", 20))));
+    put(
+      picture.layers.over,
+      box.moves.map(({ path }, colour) =>
+        path.length > 1
+          ? pointer(picture.layout, path, "bead-move", COLOURS[colour])
+          : s("g", { fill: COLOURS[colour] }, dot(picture.layout, path[0], "bead-move", 20))
+      ),
+    );
   }
   return picture.element;
 }
@@ -31,14 +37,21 @@ function label(game, box) {
 /** Few beads are drawn one by one, and many in proportion. */
 function drawer(counts) {
   const scale = Math.min(1, BEADS_DRAWN / counts.reduce((sum, count) => sum + count));
-  return counts.map((count, colour) => range(Math.max(Math.round(count * scale), Math.min(count, 1))).map(() => bead(colour)));
+  return counts.map((count, colour) =>
+    range(Math.max(Math.round(count * scale), Math.min(count, 1))).map(() => bead(colour))
+  );
 }
 
 export class Matchboxes {
   constructor(game, boxes, seat) {
-    Object.assign(this, { game, boxes, seat, cards: new Map(), everything: false });
+    this.game = game;
+    this.boxes = boxes;
+    this.seat = seat;
+    this.cards = new Map();
+    this.everything = false;
     this.own = range(boxes.length).filter((index) => boxes[index].seat === seat);
-    [this.list, this.more] = [h("ul", { class: "matchboxes" }), h("div")];
+    this.list = h("ul", { class: "matchboxes" });
+    this.more = h("div");
     this.element = h("div", { class: "stack" }, this.list, this.more);
   }
 
@@ -56,8 +69,12 @@ export class Matchboxes {
     const drawn = new Map(round?.moves.filter((move) => move.bead).map((move) => [move.bead.box, move.bead.colour]));
     const shown = this.own.filter((index, at) => this.everything || at < BOXES_AT_FIRST || drawn.has(index));
     refresh(this.list, shown, () => shown.map((index) => this.card(index)));
-    refresh(this.more, [this.everything, this.own.length], () => !this.everything && this.own.length > BOXES_AT_FIRST &&
-      button(tn("Show all {count} box", "Show all {count} boxes", this.own.length), () => ((this.everything = true), this.set(...this.last))));
+    refresh(this.more, [this.everything, this.own.length], () =>
+      !this.everything && this.own.length > BOXES_AT_FIRST &&
+      button(
+        tn("Show all {count} box", "Show all {count} boxes", this.own.length),
+        () => ((this.everything = true), this.set(...this.last)),
+      ));
     this.last = [beads, round];
     for (const index of shown) {
       const reward = round?.rewards.find((one) => one.box === index);
@@ -65,10 +82,25 @@ export class Matchboxes {
       card.classList.toggle("open", drawn.has(index));
       refresh(card.lastChild, [beads[index], drawn.get(index), reward], () => [
         h("div", { class: "drawer" }, drawer(beads[index])),
-        h("ul", {}, this.boxes[index].moves.map(({ move }, colour) => h("li", { class: drawn.get(index) === colour ? "drawn" : null },
-          bead(colour), h("span", {}, moveName(this.game, move)),
-          reward?.colour === colour && h("span", { class: `tag ${reward.beads > 0 ? "good" : "bad"}` }, reward.beads > 0 ? `+${reward.beads}` : `−${-reward.beads}`),
-          h("strong", {}, counted(beads[index][colour]))))),
+        h(
+          "ul",
+          {},
+          this.boxes[index].moves.map(({ move }, colour) =>
+            h(
+              "li",
+              { class: drawn.get(index) === colour ? "drawn" : null },
+              bead(colour),
+              h("span", {}, moveName(this.game, move)),
+              reward?.colour === colour &&
+                h(
+                  "span",
+                  { class: `tag ${reward.beads > 0 ? "good" : "bad"}` },
+                  reward.beads > 0 ? `+${reward.beads}` : `−${-reward.beads}`,
+                ),
+              h("strong", {}, counted(beads[index][colour])),
+            )
+          ),
+        ),
       ]);
     }
   }

@@ -16,8 +16,18 @@ export function stepper(signal, step, ...more) {
     event.preventDefault();
     step(keys[event.key]);
   }, { signal });
-  const labels = { first: t("To the start"), previous: t("One move back"), next: t("One move on"), last: t("To the end") };
-  return h("div", { class: "row stepper" }, Object.entries(labels).map(([name, label]) => iconButton(name, label, () => void step(name))), more);
+  const labels = {
+    first: t("To the start"),
+    previous: t("One move back"),
+    next: t("One move on"),
+    last: t("To the end"),
+  };
+  return h(
+    "div",
+    { class: "row stepper" },
+    Object.entries(labels).map(([name, label]) => iconButton(name, label, () => void step(name))),
+    more,
+  );
 }
 
 export function keepInView(list) {
@@ -28,14 +38,19 @@ export function keepInView(list) {
 
 export class MoveList {
   constructor(game, look) {
-    Object.assign(this, { game, look, rows: [], numbers: [] });
+    this.game = game;
+    this.look = look;
+    this.rows = [];
+    this.numbers = [];
     this.element = h("div", { class: "moves", tabindex: 0, role: "group", "aria-label": t("Moves") });
     this.element.style.setProperty("--seats", game.seats.length);
   }
 
   /** A new row begins whenever the turn comes round again. Where there is a board, chance's moves show on it. */
   set(moves) {
-    [this.moves, this.rows, this.numbers] = [moves, [], []];
+    this.moves = moves;
+    this.rows = [];
+    this.numbers = [];
     let seat = Infinity;
     moves.forEach((move, ply) => {
       if (move.seat !== CHANCE || !this.game.board) {
@@ -60,13 +75,21 @@ export class MoveList {
     const entry = (one) => {
       const { seat, move, note } = this.moves[one];
       return h("button", {
-        type: "button", tabindex: -1, title: note || null, "aria-current": one === current && "true",
+        type: "button",
+        tabindex: -1,
+        title: note || null,
+        "aria-current": one === current && "true",
         class: { "??": "blunder", "?": "mistake" }[marks.get(one)] ?? (seat === CHANCE ? "muted" : null),
-        style: { gridColumn: seat === CHANCE ? "" : seat + 2 }, onclick: () => this.look(this.settled(one + 1, 1)),
+        style: { gridColumn: seat === CHANCE ? "" : seat + 2 },
+        onclick: () => this.look(this.settled(one + 1, 1)),
       }, moveName(this.game, move) + (marks.get(one) ?? ""));
     };
-    put(this.element, this.rows.slice(from, from + ROWS_SHOWN).map((row, index) =>
-      h("div", {}, h("span", {}, from + index + 1), row.map(entry))));
+    put(
+      this.element,
+      this.rows.slice(from, from + ROWS_SHOWN).map((row, index) =>
+        h("div", {}, h("span", {}, from + index + 1), row.map(entry))
+      ),
+    );
     keepInView(this.element);
   }
 }

@@ -23,14 +23,25 @@ export class Players {
 
   set(state) {
     const { game } = this;
-    [this.clock, this.since] = [state.clock, performance.now()];
+    this.clock = state.clock;
+    this.since = performance.now();
     const turn = state.over ? null : state.position.turn;
-    refresh(this.element, [state.seats, state.mine, turn, state.thinking], () =>
-      game.seats.map(({ name }, seat) => h("li", { class: seat === turn ? "to-move" : null },
-        seatIcon(game, seat),
-        h("span", { class: "who" }, h("strong", {}, sitterName(state, seat)), h("small", {}, name)),
-        seat === turn && state.thinking && h("span", { class: "thinking", role: "img", "aria-label": t("thinking") }),
-        h("span", { class: "clock", role: "timer" }))));
+    refresh(
+      this.element,
+      [state.seats, state.mine, turn, state.thinking],
+      () =>
+        game.seats.map(({ name }, seat) =>
+          h(
+            "li",
+            { class: seat === turn ? "to-move" : null },
+            seatIcon(game, seat),
+            h("span", { class: "who" }, h("strong", {}, sitterName(state, seat)), h("small", {}, name)),
+            seat === turn && state.thinking &&
+              h("span", { class: "thinking", role: "img", "aria-label": t("thinking") }),
+            h("span", { class: "clock", role: "timer" }),
+          )
+        ),
+    );
     this.tick();
   }
 

@@ -1,7 +1,7 @@
 // Playing on a real board: the live picture with the grid over it, and what the referee says.
 
 import { post } from "../api.js";
-import { h, put, refresh, s, say, sleep } from "../dom.js";
+import { h, put, refresh, s, say, sleep, within } from "../dom.js";
 import { t } from "../i18n.js";
 import { button, toggle } from "./controls.js";
 import { Saying } from "./saying.js";
@@ -10,36 +10,59 @@ import { Webcam } from "./webcam.js";
 const FRAME_MILLISECONDS = 120;
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const stateText = (state) => ({
-  searching: t("Looking for the board"), "setting up": t("Set the pieces up"), covered: t("Waiting for a clear view"),
-  waiting: t("Make the move on the board"), watching: t("Watching"), asking: t("Not sure"), objecting: t("Something is wrong"),
-})[state];
+const stateText = (state) =>
+  ({
+    searching: t("Looking for the board"),
+    "setting up": t("Set the pieces up"),
+    covered: t("Waiting for a clear view"),
+    waiting: t("Make the move on the board"),
+    watching: t("Watching"),
+    asking: t("Not sure"),
+    objecting: t("Something is wrong"),
+  })[state];
 
 export class RealBoard {
   /** `onSeen` gets what stands on each cell as far as the camera can tell, or null, and whether a move is yet to be made. */
   constructor(path, signal, onSeen) {
-    Object.assign(this, { path, signal, onSeen, automatic: true });
+    this.path = path;
+    this.signal = signal;
+    this.onSeen = onSeen;
+    this.automatic = true;
     this.problem = h("p", { class: "problem", role: "alert" });
     this.webcam = new Webcam(signal, (text) => say(this.problem, text));
     this.lines = s("g", { class: "lines" });
     this.handles = [0, 1, 2, 3].map((corner) => this.handle(corner));
     this.overlay = s("svg", { role: "group", "aria-label": t("The board's corners") }, this.lines, this.handles);
-    [this.state, this.question] = [h("span", { class: "tag" }), h("div", { class: "row" })];
+    this.state = h("span", { class: "tag" });
+    this.question = h("div", { class: "row" });
     this.saying = new Saying();
-    this.element = h("section", { class: "card stack real-board", "aria-label": t("The real board") },
-      h("div", { class: "viewfinder" }, this.webcam.video, this.overlay), this.state, this.problem, this.saying.lines, this.question,
-      h("div", { class: "row" },
+    this.element = h(
+      "section",
+      { class: "card stack real-board", "aria-label": t("The real board") },
+      h("div", { class: "viewfinder" }, this.webcam.video, this.overlay),
+      this.state,
+      this.problem,
+      this.saying.lines,
+      this.question,
+      h(
+        "div",
+        { class: "row" },
         button(t("Look now"), () => (this.now = true), { class: "primary", title: t("Space") }),
         button(t("The board is right"), () => this.answer("yes")),
         button(t("Find the corners"), () => (this.sending = "find")),
         button(t("Swap the sides"), () => this.answer("swap")),
-        button(t("Another camera"), () => this.webcam.next())),
-      h("div", { class: "row" },
+        button(t("Another camera"), () => this.webcam.next()),
+      ),
+      h(
+        "div",
+        { class: "row" },
         toggle(t("Look all the time"), true, (on) => (this.automatic = on)),
-        this.saying.toggle),
-      this.saying.note);
+        this.saying.toggle,
+      ),
+      this.saying.note,
+    );
     document.addEventListener("keydown", (event) => {
-      if (event.key !== " " || event.target.closest("button, input, select, summary, [role=grid]")) return;
+      if (event.key !== " " || within(event, "button, input, select, summary, [role=grid]")) return;
       event.preventDefault();
       this.now = true;
     }, { signal });
@@ -47,10 +70,18 @@ export class RealBoard {
   }
 
   handle(corner) {
-    const element = s("circle", { class: "corner", tabindex: 0, role: "button", "aria-label": t("Corner {number}. Drag it, or use the arrows.", { number: corner + 1 }) });
+    const element = s("circle", {
+      class: "corner",
+      tabindex: 0,
+      role: "button",
+      "aria-label": t("Corner {number}. Drag it, or use the arrows.", { number: corner + 1 }),
+    });
     const moveTo = (point) => ((this.corners[corner] = point), this.drawCorners());
     const release = () => ((this.held = false), (this.sending = this.corners.flat().map(Math.round).join(",")));
-    element.addEventListener("pointerdown", (event) => ((this.held = true), element.setPointerCapture(event.pointerId)));
+    element.addEventListener(
+      "pointerdown",
+      (event) => ((this.held = true), element.setPointerCapture(event.pointerId)),
+    );
     element.addEventListener("pointermove", ({ clientX, clientY }) => {
       const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.overlay.getScreenCTM().inverse());
       if (this.held) moveTo([x, y]);
@@ -71,8 +102,10 @@ export class RealBoard {
     const { width, height } = this.webcam.canvas;
     this.overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
     this.corners ??= [[0.25, 0.15], [0.75, 0.15], [0.75, 0.85], [0.25, 0.85]].map(([x, y]) => [x * width, y * height]);
-    this.handles.forEach((handle, at) => Object.entries({ cx: this.corners[at][0], cy: this.corners[at][1], r: width / 45 })
-      .forEach(([name, value]) => handle.setAttribute(name, value)));
+    this.handles.forEach((handle, at) =>
+      Object.entries({ cx: this.corners[at][0], cy: this.corners[at][1], r: width / 45 })
+        .forEach(([name, value]) => handle.setAttribute(name, value))
+    );
     if (this.held) put(this.lines, s("polygon", { points: this.corners.join(" ") }));
   }
 
@@ -81,12 +114,18 @@ export class RealBoard {
       const pause = sleep(FRAME_MILLISECONDS);
       const picture = await this.webcam.picture();
       if (picture && (this.automatic || this.now || this.sending)) {
-        const query = new URLSearchParams({ settled: Boolean(this.now), ...(this.sending && { corners: this.sending }) });
-        this.now = this.sending = null;
-        await post(`${this.path}/frames?${query}`, picture, this.signal).then((news) => this.hear(news), async (error) => {
-          if (error.status !== 429) say(this.problem, error.message);
-          await sleep(1000);
+        const query = new URLSearchParams({
+          settled: String(Boolean(this.now)),
+          ...(this.sending && { corners: this.sending }),
         });
+        this.now = this.sending = null;
+        await post(`${this.path}/frames?${query}`, picture, this.signal).then(
+          (news) => this.hear(news),
+          async (error) => {
+            if (error.status !== 429) say(this.problem, error.message);
+            await sleep(1000);
+          },
+        );
       }
       await pause;
     }
@@ -107,8 +146,11 @@ export class RealBoard {
     }
     this.drawCorners();
     this.onSeen(["objecting", "setting up", "asking"].includes(state) ? seen : null, state === "waiting");
-    refresh(this.question, question, () => question && [
-      button(t("Yes, {move}", { move: question }), () => this.answer("yes"), { class: "primary" }), button(t("No"), () => this.answer("no"))]);
+    refresh(this.question, question, () =>
+      question && [
+        button(t("Yes, {move}", { move: question }), () => this.answer("yes"), { class: "primary" }),
+        button(t("No"), () => this.answer("no")),
+      ]);
     for (const line of said) this.saying.add(line);
   }
 }

@@ -14,22 +14,35 @@ const MOST_SHOWN = 6;
  */
 export class Review {
   constructor(game, source) {
-    Object.assign(this, { game, source, verdicts: [], scale: source.rounds / source.plies || 1 });
+    this.game = game;
+    this.source = source;
+    this.verdicts = [];
+    this.scale = source.rounds / source.plies || 1;
     this.chart = new Chart({
-      label: t("The chances over the game"), xLabel: t("Move"), height: 200,
-      yText: game.shares_point ? percent : compact, yRange: game.shares_point ? [0, 1] : null,
+      label: t("The chances over the game"),
+      xLabel: t("Move"),
+      height: 200,
+      yText: game.shares_point ? percent : compact,
+      yRange: game.shares_point ? [0, 1] : null,
       onPick: (move) => source.look(Math.round(move / this.scale)),
     });
     this.progress = h("p", { class: "muted", role: "status" });
     this.list = h("ol", { class: "turning-points" });
-    this.element = h("section", { class: "card review" },
-      h("h2", {}, t("Review")), this.chart.element, h("h3", {}, t("Turning points")), this.progress, this.list);
+    this.element = h(
+      "section",
+      { class: "card review" },
+      h("h2", {}, t("Review")),
+      this.chart.element,
+      h("h3", {}, t("Turning points")),
+      this.progress,
+      this.list,
+    );
   }
 
   async run(onPage) {
     say(this.progress, t("The coach is looking at the game…"));
     try {
-      for (let first = 0; first !== null; ) {
+      for (let first = 0; first !== null;) {
         const page = await this.source.page(first);
         this.verdicts.push(...page.moves);
         first = page.next;
@@ -44,13 +57,17 @@ export class Review {
 
   series() {
     const { game, verdicts, source } = this;
-    const last = (seat) => (source.scores && verdicts.at(-1)?.ply >= source.plies - 3 ? [[source.plies, source.scores[seat]]] : []);
+    const last = (
+      seat,
+    ) => (source.scores && verdicts.at(-1)?.ply >= source.plies - 3 ? [[source.plies, source.scores[seat]]] : []);
     if (game.seats.length === 2 && game.shares_point) {
       const points = verdicts.map(({ ply, seat, best }) => [ply, seat ? 1 - best : best]);
       return [{ name: t("Chances of {seat}", { seat: game.seats[0].name }), points: [...points, ...last(0)] }];
     }
     return game.seats.slice(0, game.has_winners ? undefined : 1).map(({ name }, seat) => ({
-      name: game.shares_point ? t("Chances of {seat}", { seat: name }) : t("Final score that {seat} can expect", { seat: name }),
+      name: game.shares_point
+        ? t("Chances of {seat}", { seat: name })
+        : t("Final score that {seat} can expect", { seat: name }),
       points: [...verdicts.filter((one) => one.seat === seat).map(({ ply, best }) => [ply, best]), ...last(seat)],
     }));
   }
@@ -76,14 +93,36 @@ export class Review {
   draw() {
     const { game, source } = this;
     this.point(this.cursor);
-    put(this.list, this.turningPoints().map((one) => h("li", {},
-      h("p", {},
-        h("strong", { class: one.mark === "??" ? "blunder" : "mistake" }, `${source.number(one.ply)} ${moveName(game, one.move)}${one.mark}`), " ",
-        t("{seat}: from {best} to {value}. Better was {better}.", {
-          seat: game.seats[one.seat].name, best: valueText(game, one.best), value: valueText(game, one.value), better: moveName(game, one.better[0]),
-        })),
-      h("div", { class: "row" },
-        button(t("Show"), () => source.look(one.ply, one)),
-        button(t("Try this position again"), () => source.retry(one.ply, one.seat))))));
+    put(
+      this.list,
+      this.turningPoints().map((one) =>
+        h(
+          "li",
+          {},
+          h(
+            "p",
+            {},
+            h(
+              "strong",
+              { class: one.mark === "??" ? "blunder" : "mistake" },
+              `${source.number(one.ply)} ${moveName(game, one.move)}${one.mark}`,
+            ),
+            " ",
+            t("{seat}: from {best} to {value}. Better was {better}.", {
+              seat: game.seats[one.seat].name,
+              best: valueText(game, one.best),
+              value: valueText(game, one.value),
+              better: moveName(game, one.better[0]),
+            }),
+          ),
+          h(
+            "div",
+            { class: "row" },
+            button(t("Show"), () => source.look(one.ply, one)),
+            button(t("Try this position again"), () => source.retry(one.ply, one.seat)),
+          ),
+        )
+      ),
+    );
   }
 }

@@ -12,7 +12,11 @@ export class Saying {
     this.speaks = recall("voice", true);
     this.lines = h("ol", { class: "said", "aria-live": "polite" });
     this.note = h("p", { class: "notice", role: "status" });
-    this.toggle = toggle(t("Speak"), this.speaks, (on) => (remember("voice", (this.speaks = on)), on || globalThis.speechSynthesis?.cancel()));
+    this.toggle = toggle(
+      t("Speak"),
+      this.speaks,
+      (on) => (remember("voice", this.speaks = on), on || globalThis.speechSynthesis?.cancel()),
+    );
   }
 
   add({ text, speech }, aloud = true, lang = language) {
@@ -22,7 +26,11 @@ export class Saying {
   }
 
   speak(text, lang) {
-    const silent = () => say(this.note, t("This browser has no voice for the language, so the game goes on in text. Add one in the system's speech settings."));
+    const silent = () =>
+      say(
+        this.note,
+        t("This browser has no voice for the language, so the game goes on in text. Add one in the system's speech settings."),
+      );
     if (!globalThis.speechSynthesis) return silent();
     const onerror = ({ error }) => ["canceled", "interrupted", "not-allowed"].includes(error) || silent();
     speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang, onerror }));

@@ -20,7 +20,9 @@ export function settingsFields(game, onChange) {
       const found = await describeGame(pairs ? `${game.name}:${pairs}` : game.name);
       if (turn !== asked) return;
       say(problem, null);
-      for (const [name, input] of Object.entries(inputs)) if (!(name in given) && name !== key) input.value = found.settings[name].value;
+      for (const [name, input] of Object.entries(inputs)) {
+        if (!(name in given) && name !== key) input.value = found.settings[name].value;
+      }
       onChange(found);
     } catch (error) {
       if (turn === asked) say(problem, error.message);
@@ -30,8 +32,18 @@ export function settingsFields(game, onChange) {
   function control([key, { value, type, choices }]) {
     const label = settingName(key);
     if (type === "bool") return toggle(label, value, (checked) => change(key, checked));
-    if (choices.length) return field(label, select(choices.map((one) => [one, choiceName(one)]), value, (one) => change(key, one)));
-    inputs[key] = h("input", { type: "number", value, step: type === "int" ? 1 : "any", oninput: () => change(key, inputs[key].value) });
+    if (choices.length) {
+      return field(
+        label,
+        select(choices.map((one) => [one, choiceName(one)]), value, (one) => change(key, one)),
+      );
+    }
+    inputs[key] = h("input", {
+      type: "number",
+      value,
+      step: type === "int" ? 1 : "any",
+      oninput: () => change(key, inputs[key].value),
+    });
     return field(label, inputs[key]);
   }
 

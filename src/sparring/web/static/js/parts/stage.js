@@ -15,7 +15,10 @@ export function moveName(game, move) {
   return { up: t("up"), down: t("down"), left: t("left"), right: t("right"), pass: t("pass") }[move] ?? move;
 }
 
-export const valueText = (game, value) => (game.shares_point ? percent(value) : number(value, Math.abs(value) < 100 ? 1 : 0));
+export const valueText = (
+  game,
+  value,
+) => (game.shares_point ? percent(value) : number(value, Math.abs(value) < 100 ? 1 : 0));
 
 export const isTyping = (event) =>
   event.target.closest("input, textarea, select, dialog") || event.ctrlKey || event.metaKey || event.altKey;
@@ -23,7 +26,11 @@ export const isTyping = (event) =>
 export class Stage {
   /** `play` makes a move, given as text, and throws if it is refused. */
   constructor(game, signal, play) {
-    Object.assign(this, { game, play, moves: [], values: new Map(), ahead: [] });
+    this.game = game;
+    this.play = play;
+    this.moves = [];
+    this.values = new Map();
+    this.ahead = [];
     const on = { moves: (texts) => this.choose(texts), note: (text) => this.tell(text) };
     this.board = game.board && new Board(game.board, t("Board of {game}", { game: game.title }), on);
     this.text = h("p", { class: "position-text" });
@@ -35,7 +42,10 @@ export class Stage {
   }
 
   async show(frame, animated = false) {
-    [this.frame, this.moves, this.values, this.hinted] = [frame, [], new Map(), null];
+    this.frame = frame;
+    this.moves = [];
+    this.values = new Map();
+    this.hinted = null;
     if (frame.text) say(this.text, frame.remark || frame.text);
     this.tell(null);
     await this.board?.show(frame, animated);
@@ -71,8 +81,12 @@ export class Stage {
   evaluate(ranked) {
     const [best, worst] = [ranked?.[0].value, ranked?.at(-1).value];
     const spread = this.game.shares_point ? 0.3 : best - worst || 1;
-    const values = ranked?.map(({ move, value }) =>
-      ({ move, path: this.pathOf(move), text: valueText(this.game, value), grade: 1 - (best - value) / spread }));
+    const values = ranked?.map(({ move, value }) => ({
+      move,
+      path: this.pathOf(move),
+      text: valueText(this.game, value),
+      grade: 1 - (best - value) / spread,
+    }));
     this.values = new Map(values?.map((one) => [one.move, one.text]));
     this.board?.advise({ values: values?.filter((one) => one.path).reverse() });
     this.drawButtons();
@@ -84,16 +98,32 @@ export class Stage {
     const listed = (values.size ? frame.moves : moves).filter(({ paths }) => !paths.length || game.name === "sticks");
     const texts = slider && listed.length ? DIRECTIONS : listed.map(({ move }) => move);
     const legal = moves.map(({ move }) => move);
-    refresh(this.buttons, [texts, legal.filter((move) => texts.includes(move)), [...values], this.hinted], () =>
-      texts.map((move) => h("button", {
-        type: "button", class: move === this.hinted ? "hinted" : slider ? "" : "primary", onclick: () => this.send(move),
-        "aria-disabled": String(!legal.includes(move)), "aria-label": slider && [moveName(game, move), values.get(move)].join(" ").trim(),
-      }, slider ? icon(move) : moveName(game, move), values.has(move) && h("small", {}, values.get(move)))));
+    refresh(
+      this.buttons,
+      [texts, legal.filter((move) => texts.includes(move)), [...values], this.hinted],
+      () =>
+        texts.map((move) =>
+          h(
+            "button",
+            {
+              type: "button",
+              class: move === this.hinted ? "hinted" : slider ? "" : "primary",
+              onclick: () => this.send(move),
+              "aria-disabled": String(!legal.includes(move)),
+              "aria-label": slider && [moveName(game, move), values.get(move)].join(" ").trim(),
+            },
+            slider ? icon(move) : moveName(game, move),
+            values.has(move) && h("small", {}, values.get(move)),
+          )
+        ),
+    );
   }
 
   async choose(texts) {
-    const text = texts.length === 1 ? texts[0] : await dialog(t("Which move?"), (close) =>
-      h("div", { class: "row" }, texts.map((one) => button(one, () => close(one)))));
+    const text = texts.length === 1
+      ? texts[0]
+      : await dialog(t("Which move?"), (close) =>
+        h("div", { class: "row" }, texts.map((one) => button(one, () => close(one)))));
     return text ? this.send(text) : this.board.restore();
   }
 
@@ -126,7 +156,9 @@ export class Stage {
   }
 
   key(event) {
-    const key = [KEYS[event.key], event.key, LETTERS[event.code]].find((one) => Object.hasOwn(this.game.shortcuts, one));
+    const key = [KEYS[event.key], event.key, LETTERS[event.code]].find((one) =>
+      Object.hasOwn(this.game.shortcuts, one)
+    );
     if (!key || !this.sliding || isTyping(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -136,7 +168,11 @@ export class Stage {
   /** A field for typing a move. */
   typing(submit = (text) => this.send(text)) {
     const input = h("input", {
-      "aria-label": t("Type a move"), placeholder: t("Type a move"), autocomplete: "off", autocapitalize: "off", spellcheck: "false",
+      "aria-label": t("Type a move"),
+      placeholder: t("Type a move"),
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
     });
     const onsubmit = guarded(async () => {
       if (input.value.trim() && (await submit(input.value.trim()))) input.value = "";

@@ -6,7 +6,9 @@ import { t } from "../i18n.js";
 const [LONGEST, RETRY_MILLISECONDS] = [960, 2000];
 
 function whyNot(error) {
-  if (!navigator.mediaDevices) return t("A browser gives the camera only to a page on its own computer. Open Sparring there, at 127.0.0.1.");
+  if (!navigator.mediaDevices) {
+    return t("A browser gives the camera only to a page on its own computer. Open Sparring there, at 127.0.0.1.");
+  }
   return {
     NotAllowedError: t("The browser may not use the camera. Allow it beside the address."),
     NotFoundError: t("There is no camera. Plug one in."),
@@ -16,7 +18,8 @@ function whyNot(error) {
 export class Webcam {
   /** `onTrouble` gets a text while there is no picture, and null when there is. */
   constructor(signal, onTrouble) {
-    Object.assign(this, { signal, onTrouble });
+    this.signal = signal;
+    this.onTrouble = onTrouble;
     this.video = h("video", { autoplay: true, playsinline: true, "aria-hidden": "true" });
     this.video.muted = true;
     this.canvas = h("canvas");

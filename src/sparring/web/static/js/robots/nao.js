@@ -13,20 +13,54 @@ export class NaoView {
   constructor(game, words, touch, signal) {
     this.playable = Boolean(touch);
     this.stage = new Stage(game, signal, (move) => post("/robot/moves", { move }));
-    this.eyes = s("g", { fill: "#3a4048", "stroke-width": 7 }, [72, 128].map((cx) => s("circle", { cx, cy: 74, r: 11 })));
-    this.head = s("g", {},
+    this.eyes = s(
+      "g",
+      { fill: "#3a4048", "stroke-width": 7 },
+      [72, 128].map((cx) => s("circle", { cx, cy: 74, r: 11 })),
+    );
+    this.head = s(
+      "g",
+      {},
       [22, 178].map((cx) => s("ellipse", { cx, cy: 76, rx: 14, ry: 26, fill: "#8d96a3" })),
-      s("rect", { x: 26, y: 14, width: 148, height: 112, rx: 52, fill: "#f1f3f6", stroke: "#8d96a3", "stroke-width": 2 }),
-      s("path", { d: "M76 14h48l-6 22H82z", fill: "#e06a1c" }), this.eyes,
-      s("rect", { x: 93, y: 103, width: 14, height: 5, rx: 2, fill: "#3a4048" }));
+      s("rect", {
+        x: 26,
+        y: 14,
+        width: 148,
+        height: 112,
+        rx: 52,
+        fill: "#f1f3f6",
+        stroke: "#8d96a3",
+        "stroke-width": 2,
+      }),
+      s("path", { d: "M76 14h48l-6 22H82z", fill: "#e06a1c" }),
+      this.eyes,
+      s("rect", { x: 93, y: 103, width: 14, height: 5, rx: 2, fill: "#3a4048" }),
+    );
     this.sight = h("img", { class: "sight", alt: t("What NAO sees"), width: 640, height: 480 });
-    this.element = h("div", { class: "columns" },
-      h("div", { class: "stack loose" },
-        card(null, h("div", { class: "nao" },
-          h("div", { class: "stack" }, s("svg", { viewBox: "0 0 200 140", "aria-hidden": "true" }, this.head), touch && button(t("Touch its head"), () => touch("head"))),
-          words)),
-        card(t("What NAO sees"), this.sight)),
-      card(t("The position"), this.stage.element, touch && this.stage.typing()));
+    this.element = h(
+      "div",
+      { class: "columns" },
+      h(
+        "div",
+        { class: "stack loose" },
+        card(
+          null,
+          h(
+            "div",
+            { class: "nao" },
+            h(
+              "div",
+              { class: "stack" },
+              s("svg", { viewBox: "0 0 200 140", "aria-hidden": "true" }, this.head),
+              touch && button(t("Touch its head"), () => touch("head")),
+            ),
+            words,
+          ),
+        ),
+        card(t("What NAO sees"), this.sight),
+      ),
+      card(t("The position"), this.stage.element, touch && this.stage.typing()),
+    );
     this.watch(signal);
   }
 
@@ -43,7 +77,8 @@ export class NaoView {
   async set({ eyes, nods, position, people, over, seeing }) {
     this.eyes.setAttribute("stroke", eyes);
     if (nods > this.nods) this.head.animate({ translate: ["0 0", "0 10px", "0 0"] }, 500);
-    [this.nods, this.seeing] = [nods, seeing];
+    this.nods = nods;
+    this.seeing = seeing;
     const key = position && `${position.text} ${over}`;
     if (!position || key === this.key) return;
     const animated = Boolean(this.key);
