@@ -80,3 +80,13 @@ export function download(name, text) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
+
+/** A signal that aborts when any of these does. Safari has its own only from 17.4. */
+export function anySignal(signals) {
+  const joint = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) joint.abort();
+    signal.addEventListener("abort", () => joint.abort(), { signal: joint.signal });
+  }
+  return joint.signal;
+}

@@ -218,7 +218,7 @@ class Lesson {
 }
 
 export default async function lessonPage({ id, signal }) {
-  id ??= (await get("/lessons")).lessons.findLast((one) => one.own)?.id;
+  id ??= (await get("/lessons")).lessons.filter((one) => one.own).at(-1)?.id;
   const state = await (id ? get(`/lessons/${id}`) : post("/lessons", { name: recall("name", "") }));
   const [game, { boxes }] = await Promise.all([describeGame(state.game), get(`/lessons/${state.id}/boxes`)]);
   return new Lesson(state, game, boxes, signal).element;
