@@ -13,6 +13,7 @@ from sparring.catalog.replays import recording
 from sparring.core.position import Game, Position
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import require
+from sparring.formats import outputs
 from sparring.formats.atomic import user_path
 from sparring.formats.openings import as_openings, read_openings
 from sparring.workers.executor import check_threads
@@ -35,10 +36,15 @@ class Request:
     record: Path | None
     cluster: str | None = None
 
+    @property
+    def openings_file(self) -> Path | None:
+        return user_path(self.openings) if isinstance(self.openings, str | os.PathLike) else None
+
 
 @contextlib.contextmanager
 def set_up(request: Request) -> Iterator[Contest]:
     game, games, seed = request.game, request.games, seed_or_new(request.seed)
+    outputs.check_apart(request.record, request.openings_file)
     require("games", games, 1, MAX_GAMES)
     check_threads(1 if request.threads is None else request.threads)
     if request.tournament:

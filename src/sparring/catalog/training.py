@@ -3,13 +3,14 @@
 import contextlib
 import dataclasses
 import logging
+import os
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sparring.arena.schedule import has_winners
-from sparring.catalog.agents import find_agent
+from sparring.catalog.agents import agent_path, find_agent
 from sparring.catalog.folders import find_file, new_agent_path
 from sparring.catalog.games import in_full
 from sparring.catalog.learners import find_learner, open_for
@@ -19,8 +20,8 @@ from sparring.core.errors import FileError, SettingError
 from sparring.core.position import Game
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import write_value
+from sparring.formats import outputs
 from sparring.formats.agent_file import claimed_checksum
-from sparring.formats.atomic import check_writable
 from sparring.formats.header import Header
 from sparring.learn.exams import AnyPerfect
 from sparring.learn.learner import Budget, Course
@@ -140,7 +141,9 @@ def _check_out(request: Request, out: Path | None) -> None:
         if request.resume:
             raise SettingError("There is nothing to resume. Name the agent file with --out.")
         return
-    check_writable(out)
+    # A run that is resumed may play against what its agent was when it began.
+    played = () if request.resume else (one for one in request.against if isinstance(one, str | os.PathLike))
+    outputs.check(out, outputs.Kind.AGENT, *map(agent_path, played))
     if request.resume and not out.exists():
         raise FileError(f"There is no {out} to resume. Check the path, or leave out --resume to start a new agent.")
     if out.exists() and not (request.resume or request.force):

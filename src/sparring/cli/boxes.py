@@ -9,7 +9,8 @@ import typer
 from sparring.cli import options, output
 from sparring.core.errors import SettingError
 from sparring.core.settings import require
-from sparring.formats.atomic import replacing, user_path
+from sparring.formats import outputs
+from sparring.formats.atomic import user_path
 
 _BAR = 20
 
@@ -36,7 +37,7 @@ def boxes(
     chosen = find_game(game)
     require("--seat", seat, 0, chosen.seats - 1)
     require("--most", most, 1, 100_000)
-    options.check_output("--labels", labels)
+    outputs.check(labels, outputs.Kind.LABELS)
     if file is None:
         with set_up(Request(chosen, "matchbox")) as training:
             agent = training.learner.agent()
@@ -47,8 +48,7 @@ def boxes(
     wanted = (box for box in sheet.list_boxes(chosen, agent) if seat in (None, box.position.turn))
     found = sorted(itertools.islice(wanted, most), key=lambda box: box.position.turn)
     if labels:
-        with replacing(labels) as page:
-            page.write(sheet.labels(chosen, found).encode(errors="replace"))
+        outputs.write(labels, outputs.Kind.LABELS, sheet.labels(chosen, found).encode(errors="replace"))
     entries = [
         {"position": str(position), "seat": position.turn, "beads": {str(move): count for move, count in beads.items()}}
         for position, beads in found

@@ -10,7 +10,8 @@ import typer
 from sparring.cli import options, output
 from sparring.core.errors import FileError
 from sparring.core.units import write_size
-from sparring.formats.atomic import check_writable, user_path
+from sparring.formats import outputs
+from sparring.formats.atomic import user_path
 
 
 def convert(
@@ -18,7 +19,7 @@ def convert(
         Path, typer.Argument(metavar="FILE", parser=user_path, help="An agent file, or TDL2048+ weights.")
     ],
     target: Annotated[Path, typer.Argument(metavar="OUT", parser=user_path, help="NAME.w, or NAME.safetensors.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace OUT.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace an earlier OUT.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Import or export a 2048 network as a weight file of TDL2048+."""
@@ -34,7 +35,7 @@ def convert(
         raise FileError(f"{target} does not say which way to convert. End it in {tdl.SUFFIX} or {agent_file.SUFFIX}.")
     if source.suffix.lower() == suffix:
         raise FileError(f"{source} is already a {suffix} file. Give OUT the other ending.")
-    check_writable(target)
+    outputs.check(target, outputs.Kind.WEIGHTS if suffix == tdl.SUFFIX else outputs.Kind.AGENT, source)
     if target.exists() and not force:
         raise FileError(f"{target} already exists. Add --force to replace it.")
     if suffix == tdl.SUFFIX:

@@ -71,13 +71,10 @@ def _shipped(name: str) -> Path | None:
 def check_curve_files(plot: Path | None, csv: Path | None, agent: Path | None) -> None:
     from sparring.formats import curves
 
-    paths = [os.path.realpath(path) for path in (plot, csv, agent) if path]
-    if len(set(paths)) < len(paths):
-        raise FileError("The agent, its plot and its CSV cannot share a file. Give each a name of its own.")
     if plot:
-        curves.check_plot(plot)
+        curves.check_plot(plot, agent)
     if csv:
-        curves.check_csv(csv)
+        curves.check_csv(csv, plot, agent)
 
 
 def write_curve_files(plot: Path | None, csv: Path | None, header: Header) -> None:

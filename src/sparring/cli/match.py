@@ -11,6 +11,7 @@ import typer
 from sparring.cli import options, output, standings
 from sparring.cli.progress import progress_bar
 from sparring.core.errors import SparringError
+from sparring.formats import outputs
 from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ def _run(request: Request, csv: Path | None, block: int | None) -> None:
     from sparring.catalog.contests import set_up
     from sparring.formats.blocks import Blocks
 
-    options.check_output("--csv", csv, request.record, request.openings)
+    outputs.check(csv, outputs.Kind.RESULTS, request.record, request.openings_file)
     blocks = None if block is None else Blocks(request.game, block, output.say)
     with set_up(request) as contest:
         total, problem, began = contest.schedule.total, None, time.perf_counter()

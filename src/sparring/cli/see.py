@@ -9,7 +9,8 @@ import typer
 from sparring.cli import options, output
 from sparring.core.errors import FileError, unknown
 from sparring.core.language import tr
-from sparring.formats.atomic import replacing, user_path
+from sparring.formats import outputs
+from sparring.formats.atomic import user_path
 
 _TURNS = {"white": "W", "w": "W", "black": "B", "b": "B"}
 
@@ -36,15 +37,16 @@ def see(
         raise FileError(tr("One photo is read at a time. Give just one, in quotes if its name has spaces."))
     if turn.lower() not in _TURNS:
         raise unknown("value of --turn", turn, ("white", "black"))
-    options.check_output("--out", out, photo)
+    outputs.check(out, outputs.Kind.PICTURE, photo)
     if out and out.suffix.lower() not in (".jpg", ".jpeg", ".png", ".webp"):
         raise FileError(tr("{name} is no name for a picture. End it with .jpg, .png or .webp.", name=out))
     given = None if corners is None else finder.read_corners(" ".join([corners, *(more or ())]))
     image, scale = pictures.open_picture(photo)
     seen = reading.see(image, None if given is None else given / scale)
     if out:
-        with replacing(out) as file:
-            file.write(cv2.imencode(out.suffix.lower(), reading.drawn_on(image, seen))[1].tobytes())
+        outputs.write(
+            out, outputs.Kind.PICTURE, cv2.imencode(out.suffix.lower(), reading.drawn_on(image, seen))[1].tobytes()
+        )
     fen, cautions = seen.fen(_TURNS[turn.lower()]), reading.cautions(seen)
     link = fen and f"http://127.0.0.1:{USUAL_PORT}/analysis?fen={quote(fen, safe=':,')}"
     found = (scale * seen.grid.corners).round(1).tolist()

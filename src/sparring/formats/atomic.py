@@ -1,8 +1,13 @@
-"""Writes a file so that a kill or a full disk leaves the previous one whole."""
+"""Writes a file so that a kill or a full disk leaves the previous one whole.
+
+Sparring's own stores use it directly. A file that a user names goes through `outputs`, which looks at what it holds.
+"""
 
 import contextlib
+import itertools
 import os
 import shutil
+import stat
 import sys
 import time
 import uuid
@@ -24,13 +29,18 @@ def user_path(path: str | os.PathLike[str]) -> Path:
 
 
 @contextlib.contextmanager
-def replacing(path: Path, last_check: Callable[[], None] = lambda: None) -> Iterator[BinaryIO]:
-    """A temporary file beside `path`, which is synced and renamed over it unless the block or `last_check` raises."""
+def replacing(
+    path: Path, last_check: Callable[[], None] = lambda: None, *, like: Path | None = None
+) -> Iterator[BinaryIO]:
+    """A temporary file beside `path`, which is synced and renamed over it unless the block or `last_check` raises.
+
+    It has the permissions of the file that it is `like`, by default the one that it replaces.
+    """
     target = Path(os.path.realpath(path))
     temporary = _temporary(target)
     try:
         _remove_abandoned(target.parent)
-        with temporary.open("xb") as file:
+        with _created(temporary, like or target) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -42,6 +52,57 @@ def replacing(path: Path, last_check: Callable[[], None] = lambda: None) -> Iter
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+@contextlib.contextmanager
+def _created(path: Path, like: Path) -> Iterator[BinaryIO]:
+    """It starts private, since whoever opens a file may go on reading it after its permissions are narrowed."""
+    old = like.stat() if like.exists() else None
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as file:
+        if old and sys.platform != "win32":
+            for owner in (-1, old.st_uid):  # Only root can give a file away.
+                with contextlib.suppress(OSError):
+                    os.chown(path, owner, old.st_gid)
+            with contextlib.suppress(OSError):  # Some disks have no permissions.
+                if path.stat().st_gid == old.st_gid:
+                    shutil.copystat(like, path)  # With any access control list.
+                else:
+                    path.chmod(stat.S_IMODE(old.st_mode) & ~stat.S_IRWXG)
+        yield file
+
+
+def back_up(path: Path) -> Path:
+    """Copy a file to the first of `NAME.bak`, `NAME.bak1` and so on that is free."""
+    names = (path.with_name(f"{path.name}.bak{count or ''}") for count in itertools.count())
+    spare = next(name for name in names if not os.path.lexists(name))
+    with replacing(spare, like=path) as copy, path.open("rb") as file:
+        shutil.copyfileobj(file, copy)
+    return spare
+
+
+def append(path: Path, data: bytes, gap: int) -> None:
+    """Add `data` after `gap` line ends, which a kill or an editor may have left out. A failure takes it all back."""
+    try:
+        with path.open("a+b", buffering=0) as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(0, size - gap))
+            rest = memoryview(b"\n" * gap * bool(file.read().strip(b"\n")) + data)
+            whole = len(rest)
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+            except OSError:
+                if written := whole - len(rest):
+                    file.truncate(file.tell() - written)
+                raise
+    except OSError as error:
+        raise cannot_write(path, error.strerror or str(error)) from error
+
+
+def sync(path: Path) -> None:
+    """Bring what was appended to the disk, if the file is there."""
+    with contextlib.suppress(OSError), path.open("r+b") as file:
+        os.fsync(file.fileno())
 
 
 def _rename(temporary: Path, target: Path) -> None:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparring.core.errors import FileError
+from sparring.formats import outputs
 from sparring.formats.agent_file import SUFFIX
-from sparring.formats.atomic import check_writable, replacing
 from sparring.formats.header import CurvePoint, Exam, Header
+from sparring.formats.outputs import Kind
 from sparring.formats.tables import write_rows
 
 _PICTURES = (".png", ".svg", ".pdf")
@@ -26,18 +27,18 @@ class Band(NamedTuple):
     points: Sequence[tuple[float, float, float, float]]
 
 
-def check_plot(path: Path) -> None:
-    """Refuse a plot that could not be written."""
-    if path.suffix.lower() not in (*_PICTURES, ".csv"):
+def check_plot(path: Path, *in_use: Path | None) -> None:
+    """Refuse a plot that could not or must not be written."""
+    if (suffix := path.suffix.lower()) not in (*_PICTURES, ".csv"):
         raise FileError(f"Cannot draw {path} in that format. End its name with one of {', '.join(_PICTURES)}.")
-    check_writable(path)
+    outputs.check(path, Kind.RESULTS if suffix == ".csv" else Kind.PLOT, *in_use)
 
 
-def check_csv(path: Path) -> None:
-    """Refuse a CSV file that could not be written, or whose name suggests that it would replace an agent."""
+def check_csv(path: Path, *in_use: Path | None) -> None:
+    """Refuse a CSV file that could not or must not be written, or that would pass for an agent by its name."""
     if path.suffix.lower() == SUFFIX:
         raise FileError(f"{path} is a name for an agent file. End the curve's name with .csv.")
-    check_writable(path)
+    outputs.check(path, Kind.RESULTS, *in_use)
 
 
 def write_csv(path: Path, curve: Sequence[CurvePoint]) -> None:
@@ -79,7 +80,7 @@ def write_bands(path: Path, title: str, bands: Sequence[Band], *, as_csv: bool =
     panels[-1].xaxis.set_major_formatter("{x:,.10g}")
     if bands:
         panels[0].legend()
-    with replacing(path) as file:
+    with outputs.replacing(path, Kind.PLOT) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
 
 
@@ -113,7 +114,7 @@ def write_plot(path: Path, header: Header) -> None:
         shares.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     for axes in (scores, shares):
         axes.grid(alpha=0.3)
-    with replacing(path) as file:
+    with outputs.replacing(path, Kind.PLOT) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from sparring.formats.atomic import replacing
+from sparring.formats import outputs
 
 # What a spreadsheet takes for a formula, a number, a date or a truth value.
 _MISREAD = re.compile(r"\s*([=+\-@].*|\d[\d\s.,:/%e+-]*|true|false)", re.IGNORECASE | re.DOTALL)
@@ -17,8 +17,8 @@ def write_rows(path: Path, rows: Iterable[Iterable[object]]) -> None:
     text = io.StringIO()
     csv.writer(text).writerows(map(_kept_as_text, row) for row in rows)
     content = text.getvalue()
-    with replacing(path) as file:
-        file.write(content.encode("ascii" if content.isascii() else "utf-8-sig", errors="replace"))
+    encoding = "ascii" if content.isascii() else "utf-8-sig"
+    outputs.write(path, outputs.Kind.RESULTS, content.encode(encoding, errors="replace"))
 
 
 def _kept_as_text(cell: object) -> object:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.errors import FileError
-from sparring.formats.atomic import replacing
+from sparring.formats import outputs
 
 SUFFIX = ".w"
 RANKS, LONGEST_TUPLE = 16, 7
@@ -69,7 +69,7 @@ def _table(path: Path, file: BinaryIO, number: int) -> tuple[Cells, NDArray[Any]
 
 
 def write(path: Path, count: int, tables: Iterable[tuple[Cells, NDArray[Any]]]) -> None:
-    with replacing(path) as file:
+    with outputs.replacing(path, outputs.Kind.WEIGHTS) as file:
         file.write(_FILE.pack(0, count))
         for cells, values in tables:
             sign = int("".join(f"{cell:x}" for cell in cells), 16)

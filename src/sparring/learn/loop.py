@@ -17,8 +17,7 @@ from sparring.core.agent import Entrant
 from sparring.core.errors import ClusterError, FileError
 from sparring.core.position import Game
 from sparring.core.randomness import combine
-from sparring.formats import agent_file
-from sparring.formats.atomic import check_writable
+from sparring.formats import agent_file, outputs
 from sparring.formats.header import Header
 from sparring.learn.exams import Examiner
 from sparring.learn.learner import NO_QUOTA, Budget, Learner, Lesson, Worker, shares_of
@@ -64,7 +63,7 @@ class Training:
 
     def keep_in(self, file: Path, *, over: str | None = None) -> None:
         """Save to `file` during the run and at its end. `over` is the checksum of what may be replaced there."""
-        check_writable(file, self.learner.file_size)
+        outputs.check(file, outputs.Kind.AGENT, size=self.learner.file_size)
         self.file, self._checksum = file, over
 
     @property

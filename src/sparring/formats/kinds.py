@@ -1,0 +1,90 @@
+"""Tells from a file's first bytes what it holds, whatever its name says."""
+
+import enum
+import re
+import struct
+
+from sparring.core.typed import latin
+from sparring.formats import episodes
+
+HEAD = 1 << 16  # The bytes that are looked at.
+
+
+class Kind(enum.Enum):
+    """Each value is how an error names the kind."""
+
+    AGENT = "an agent"
+    WEIGHTS = "TDL2048+ weights"
+    RECORD = "a record of games"
+    EPISODES = "episode records"
+    PDN = "games in PDN"
+    RESULTS = "a table of results"
+    PLOT = "a plot"
+    TREE = "a game tree"
+    LABELS = "matchbox labels"
+    PICTURE = "a picture"
+    CLIP = "a sound clip"
+    PHOTO = "a camera's photo"
+    PROGRAM = "a Python program"
+    OTHER = "something else"
+
+
+_SIGNATURES = {
+    Kind.AGENT: rb'.{8}\{.*?"sparring": ?"\{',
+    Kind.WEIGHTS: rb"w?\x00..\x00\x00\x04",
+    Kind.PLOT: rb"\x89PNG.{0,200}Software\x00Matplotlib|<\?xml.{0,2000}<dc:title>Matplotlib"
+    rb"|%PDF-[\d.]+\n%\xac\xdc \xab\xba",
+    Kind.PHOTO: rb"(?:\xff\xd8\xff|\x89PNG).{0,200}(?:Exif\x00|eXIf)",
+    Kind.PICTURE: rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP",
+    Kind.TREE: rb"<svg [^>]*><title>[^<]*: minimax values for ",
+    Kind.LABELS: rb"<!doctype html>.{0,100}<title>Matchboxes for ",
+}
+_CLIP = struct.Struct(">HH4x")  # The brick's code for sampled sound, and the count of samples.
+_SAMPLED = 0x0100
+# A spreadsheet may have saved them again, with its own quotes and separators.
+_COLUMNS = re.compile(
+    r"\W*(?:number\W+name\W+games\W+wins|games\W+moves\W+seconds\W+average_score|learner\W+measure)\W"
+)
+_PYTHON = re.compile(r"^(?:import [\w.]+(?: as \w+)?\s*$|from [\w.]+ import |(?:class|def) \w+.*:\s*$)", re.MULTILINE)
+_RECORD = re.compile(r'(?:[^\[{]*\n)? *\{"format": ')  # After any title, and not in a list.
+_TAG = re.compile(r'^[ \t]*\[ ?\w+\s*["\u201c\u00ab]', re.MULTILINE)
+_NUMBERED = re.compile(r"^[ \t]*\d+\.[. ]*[a-z]", re.MULTILINE)
+_SQUARE = r"(?:[a-h\ufffd][1-8]|\d\d?)"  # A code page's Cyrillic letter arrives as the replacement character.
+_DRAUGHTS = re.compile(rf"^[ \t]*\d+ ?\.[. ]*(?:{_SQUARE} ?[-:x\ufffd] ?{_SQUARE}|[a-h][1-8]?[a-h][1-8])", re.MULTILINE)
+
+
+def kind_of(head: bytes, suffix: str) -> Kind | None:
+    """What a file that begins with these bytes holds. It is None for a blank one, which has nothing to lose.
+
+    The suffix decides only whether games of draughts below other text are PDN with a title, or examples in a letter.
+    """
+    if signed := next((kind for kind, form in _SIGNATURES.items() if re.match(form, head, re.DOTALL)), None):
+        return signed
+    if len(head) > _CLIP.size and _is_clip(head):
+        return Kind.CLIP
+    if not head.removeprefix(b"\xef\xbb\xbf").strip():
+        return None
+    # Only ASCII matters here, and without its zeros that of UTF-16 reads the same.
+    text = head.replace(b"\0", b"").decode(errors="replace").lstrip("\ufeff\ufffd").replace("\r", "\n").lstrip()
+    if _PYTHON.search(text):
+        return Kind.PROGRAM
+    if _COLUMNS.match(text):
+        return Kind.RESULTS
+    if _RECORD.match(text):
+        return Kind.RECORD
+    if episodes.looks_like(text):
+        return Kind.EPISODES
+    return Kind.PDN if _is_pdn(latin(text), titled=suffix.lower() == ".pdn") else Kind.OTHER
+
+
+def _is_clip(head: bytes) -> bool:
+    code, samples = _CLIP.unpack_from(head)
+    return bool(code == _SAMPLED and min(_CLIP.size + samples, HEAD) == len(head))
+
+
+def _is_pdn(text: str, *, titled: bool) -> bool:
+    """The PGN of chess and Othello has the same tags, but other moves."""
+    text = re.sub(r"\{[^{}]*\}|^[%;].*", "", text, flags=re.MULTILINE).lstrip()
+    if not (titled or _TAG.match(text) or _DRAUGHTS.match(text)):
+        return False
+    return bool(_DRAUGHTS.search(text) or (_TAG.search(text) and not _NUMBERED.search(text)))

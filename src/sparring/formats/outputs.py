@@ -1,0 +1,87 @@
+"""The one writer of every file that a user names.
+
+A file is replaced or added to only if it holds the same kind of thing. A command calls `check` before its work, with
+the other files that it uses. `replacing` looks again, since the work may have been long.
+"""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from sparring.core.errors import FileError
+from sparring.formats import atomic
+from sparring.formats.kinds import HEAD, Kind, kind_of
+
+__all__ = ["Kind", "appending", "check", "check_apart", "replacing", "write"]
+
+
+def check(path: Path | None, kind: Kind, *in_use: Path | None, size: int = 0) -> None:
+    """Refuse a file that has no room for `size` bytes, holds another kind of thing, or is one of those `in_use`."""
+    if path is None:
+        return
+    atomic.check_writable(path, size)
+    check_apart(path, *in_use)
+    _check_kind(path, kind)
+
+
+def check_apart(path: Path | None, *in_use: Path | None) -> None:
+    """Refuse an output that is also an input or another output, by any spelling or link."""
+    for other in in_use:
+        if path and other and _is_same_file(path, other):
+            alias = "" if other == path else f" as {other}"
+            raise FileError(f"Cannot write {path}: it is also in use here{alias}. Give the output a name of its own.")
+
+
+@contextlib.contextmanager
+def replacing(path: Path, kind: Kind, last_check: Callable[[], None] = lambda: None) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path`, with its permissions, unless the block or `last_check` raises."""
+
+    def unchanged() -> None:
+        last_check()
+        _check_kind(path, kind)
+
+    atomic.check_writable(path)
+    unchanged()
+    with atomic.replacing(path, unchanged) as file:
+        yield file
+
+
+def write(path: Path, kind: Kind, content: bytes) -> None:
+    with replacing(path, kind) as file:
+        file.write(content)
+
+
+@contextlib.contextmanager
+def appending(path: Path, kind: Kind, gap: int = 1) -> Iterator[Callable[[str], None]]:
+    """Gives a function that adds text at once, and whole or not at all. `gap` line ends part it from what is there."""
+    check(path, kind)
+    if b"\0" in _head(path):
+        raise FileError(f"{path} is not in UTF-8. Save it as UTF-8, or choose another name.")
+    try:
+        yield lambda text: atomic.append(path, text.encode(errors="replace"), gap)
+    finally:
+        atomic.sync(path)
+
+
+def _check_kind(path: Path, kind: Kind) -> None:
+    if (held := kind_of(_head(path), path.suffix)) and held != kind:
+        raise FileError(f"Cannot write {kind.value} to {path}: it holds {held.value}. Choose another name.")
+
+
+def _head(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(HEAD)
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise atomic.cannot_write(path, error.strerror or str(error)) from error
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
