@@ -14,6 +14,7 @@ ENGLISH = LANGUAGES[0]
 
 _FOLDER = Path(__file__).parents[1] / "locales"
 _current: ContextVar[str] = ContextVar("language", default=ENGLISH)
+_on_page: ContextVar[bool] = ContextVar("on_page", default=False)
 
 
 def current() -> str:
@@ -28,6 +29,22 @@ def speaking(language: str) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+@contextlib.contextmanager
+def on_page(language: str) -> Iterator[None]:
+    """Speak this language to someone in the app, on this thread or task."""
+    token = _on_page.set(True)
+    try:
+        with speaking(language):
+            yield
+    finally:
+        _on_page.reset(token)
+
+
+def advice(typed: str, *, page: str) -> str:
+    """The remedy that its reader can follow. Commands, options and variables are of no use on a page of the app."""
+    return page if _on_page.get() else typed
 
 
 def known(name: str) -> str | None:

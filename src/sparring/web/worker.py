@@ -154,7 +154,7 @@ def main() -> None:
     server = _Server()
     logging.getLogger("sparring").addHandler(server)
     threading.Thread(target=server.listen, daemon=True).start()
-    with language.speaking(server.order["language"]):
+    with language.on_page(server.order["language"]):
         try:
             {"training": _train, "match": _match, "warm-up": _warm_up}[server.order["kind"]](server)
         except SparringError as error:

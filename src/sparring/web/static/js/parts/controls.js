@@ -30,8 +30,7 @@ const ICONS = {
 export const icon = (name) =>
   s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, s("path", { d: ICONS[name] }));
 
-/** @param {Record<string, any>} [options] An `icon`, and any attributes. */
-export function button(text, action, { icon: name, ...attributes } = {}) {
+export function button(text, action, { icon: name = null, ...attributes } = {}) {
   return h("button", { type: "button", onclick: guarded(action), ...attributes }, name && icon(name), text);
 }
 
