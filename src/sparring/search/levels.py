@@ -34,6 +34,9 @@ class _Follower:
     def prepare(self) -> None:
         optionally(self._judge, "prepare")
 
+    def release(self) -> None:
+        optionally(self._judge, "release")
+
     def observe(self, position: Position, move: Move) -> None:
         optionally(self._judge, "observe", position, move)
 
