@@ -2,9 +2,10 @@
 
 import contextlib
 import sqlite3
+import stat
 import threading
-import time
 from collections.abc import Iterator
+from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from sparring.core.language import mark, tr
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"Spar")
-_BUSY_SECONDS, _RETRY_SECONDS = 10, 0.01
+_BUSY_SECONDS = 10
+_GROUPING_SECONDS = 0.1  # The longest that a change waits for others to share its commit.
 _SCHEMA = (
     """CREATE TABLE sittings (
         id TEXT PRIMARY KEY, owner TEXT NOT NULL, touched REAL NOT NULL, setting TEXT NOT NULL,
@@ -44,14 +46,20 @@ class Unwritable(FileError):
 
 
 class Database:
-    """Any thread may use it, and several processes may share its file."""
+    """Any thread may use it, and several processes may share its file.
+
+    It has a rollback journal, since a write-ahead log needs shared memory, which network folders lack. A commit then
+    waits for the disk several times, so the changes that queue up meanwhile share the next one: a group commit.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
+        self._queued: set[object] = set()
+        self._group: Future[None] | None = None  # The outcome of the transaction that is open.
         with self._explaining():
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
-                path.touch(0o600)  # It holds a classroom's secrets.
+                path.touch(0o600)
             self._base = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             with self._explaining():
@@ -63,9 +71,11 @@ class Database:
     def _set_up(self) -> None:
         """Nothing is written until the file is known to be ours, and of this format."""
         blank = self._is_blank()
-        self._log_ahead()
-        self._base.execute("PRAGMA synchronous = NORMAL")
-        self._base.execute("PRAGMA foreign_keys = ON")
+        self._make_private()
+        # FULL would not wait for the journal's removal, which is the commit. On macOS, fsync leaves data in the drive.
+        for pragma in ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON"):
+            self._base.execute(f"PRAGMA {pragma}")
+        self._leave_wal()
         if blank:
             with self.changing() as base:
                 for statement in _SCHEMA if self._is_blank() else ():  # Another process may have been quicker.
@@ -90,32 +100,86 @@ class Database:
             )
         return not tables
 
-    def _log_ahead(self) -> None:
-        """SQLite does not wait its turn for this switch, as it does for a transaction."""
-        deadline = time.monotonic() + _BUSY_SECONDS
-        while True:
-            try:
-                self._base.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
-                    raise
-                time.sleep(_RETRY_SECONDS)
+    def _make_private(self) -> None:
+        """It holds the app's secrets, and a copy from a backup may have lost its permissions."""
+        with contextlib.suppress(OSError):  # Some file systems have none.
+            self._path.chmod(self._path.stat().st_mode & stat.S_IRWXU)
+
+    def _leave_wal(self) -> None:
+        """Fold in the write-ahead log that a file may have. While another program uses it, that is left for later."""
+        try:
+            self._base.execute("PRAGMA journal_mode = DELETE")
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise
 
     def close(self) -> None:
         with self._lock:
+            self._commit()
             self._base.close()
 
     def rows(self, query: str, **values: object) -> list[Any]:
         with self._lock, self._explaining():
+            self._commit()
             return self._base.execute(query, values).fetchall()
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction."""
-        with self._lock, self._explaining(), self._base:
-            self._base.execute("BEGIN IMMEDIATE")
-            yield self._base
+        """The block's changes are made whole or not at all, and are on the disk when it ends."""
+        with self._explaining():
+            with self._turn():
+                if self._group is None:
+                    self._base.execute("BEGIN IMMEDIATE")
+                    self._group = Future()
+                group = self._group
+                try:
+                    self._base.execute("SAVEPOINT change")
+                    yield self._base
+                except BaseException as error:
+                    self._take_back(error)
+                    raise
+                if not self._queued:
+                    self._commit()
+            if not wait([group], _GROUPING_SECONDS).done:
+                with self._lock:
+                    self._commit()
+            group.result()
+
+    @contextlib.contextmanager
+    def _turn(self) -> Iterator[None]:
+        self._queued.add(ticket := object())
+        try:
+            with self._lock:
+                self._queued.remove(ticket)
+                yield
+        finally:
+            self._queued.discard(ticket)
+
+    def _take_back(self, error: BaseException) -> None:
+        """Undo the latest change alone, unless its error has cost the whole group, as a full disk may."""
+        try:
+            self._base.execute("ROLLBACK TO change")
+        except sqlite3.Error as failure:
+            self._abandon(error if isinstance(error, sqlite3.Error) else failure)
+        else:
+            self._commit()
+
+    def _commit(self) -> None:
+        if group := self._group:
+            try:
+                self._base.execute("COMMIT")
+            except sqlite3.Error as error:
+                self._abandon(error)
+            finally:
+                if self._group and not self._base.in_transaction:  # Also after Ctrl-C, which waits for SQLite.
+                    self._group = None
+                    group.set_result(None)
+
+    def _abandon(self, error: sqlite3.Error) -> None:
+        group, self._group = self._group, None
+        assert group
+        group.set_exception(error)
+        self._base.rollback()
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:
