@@ -14,15 +14,27 @@ def svg(board: Geometry | None, cells: list[int], text: str) -> str:
     if board is None:
         return frame(10 * len(text) + _MARGIN, 2 * _MARGIN, text, [label(5 * len(text) + 11, _MARGIN, text, 14)])
     width, height = extent(board)
-    parts = pieces(board, cells)
+    parts = pieces(board, cells) + (_numbers(board) if board.numbers else _coordinates(board))
+    shifted = f'<g transform="translate({_MARGIN} 2)">{"".join(parts)}</g>'
+    return frame(width + _MARGIN + 2, height + _MARGIN + 2, text, [shifted])
+
+
+def _coordinates(board: Geometry) -> list[str]:
+    parts = []
     for row in range(board.rows):
         x, y = _centre(board, row * board.cols)
         parts.append(label(x - _CELL * 0.7, y, board.row_name(row), 12))
     for col in range(board.cols):
         x, y = _centre(board, (board.rows - 1) * board.cols + col)
         parts.append(label(x, y + _CELL * 0.75, board.col_name(col), 12))
-    shifted = f'<g transform="translate({_MARGIN} 2)">{"".join(parts)}</g>'
-    return frame(width + _MARGIN + 2, height + _MARGIN + 2, text, [shifted])
+    return parts
+
+
+def _numbers(board: Geometry) -> list[str]:
+    """Each in its cell's top left corner."""
+    centres = (_centre(board, cell) for cell in range(board.rows * board.cols))
+    inset = _CELL * 0.35
+    return [label(x - inset, y - inset, board.number(cell), 12, "#222") for cell, (x, y) in enumerate(centres)]
 
 
 def pieces(board: Geometry, cells: list[int]) -> list[str]:

@@ -43,6 +43,7 @@ class Geometry(NamedTuple):
 
     Each row of a hex board lies half a cell to the right of the one above. `holes` are cells that are no part of
     the board. With `a1=None` the rows have no numbers, and with `letters=""` the columns have no names.
+    Where players number the cells, `numbers` has each one's number or 0, and boards show those instead of coordinates.
     """
 
     rows: int
@@ -52,6 +53,7 @@ class Geometry(NamedTuple):
     a1: Literal["bottom", "top"] | None = "bottom"
     letters: str = "abcdefghijklmnopqrstuvwxyz"
     holes: tuple[int, ...] = ()
+    numbers: tuple[int, ...] = ()
 
     def row_name(self, row: int) -> str:
         """What labels a row, counted from the top."""
@@ -65,6 +67,10 @@ class Geometry(NamedTuple):
         """A cell's name, such as `b2`."""
         row, col = divmod(int(cell), self.cols)
         return self.col_name(col) + self.row_name(row)
+
+    def number(self, cell: int) -> str:
+        """The number that players know a cell by, if it has one."""
+        return str(self.numbers[cell] or "") if self.numbers else ""
 
     def cell(self, name: str) -> int | None:
         """The cell with this name, or None if the board has no such cell."""

@@ -22,6 +22,8 @@ _MOVES_LISTED = 12
 _MOVE_ERRORS = MalformedMoveError, IllegalMoveError, AmbiguousMoveError
 # What stands between the cells of a move: a1-a2, a2:b3, a2xb3.
 _JOINS = re.compile(r"(?<=\d)[-:,>x]+(?=[a-z]\d)|(?<=[a-z])[-:,](?=\d)|[.!]+$")
+_WORDS = re.compile(r"\w+|\W")
+_HISTORY = re.compile(r"( \w+=\S*)+$")
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
@@ -103,6 +105,11 @@ class Game:
         if refusal and not words:
             raise refusal
         return position
+
+    def _shown(self, move: Move | str) -> str:
+        """A move, or a cell's name, as players write it. Programs and files get `str(move)`."""
+        words = self._rules._shown_words
+        return _WORDS.sub(lambda found: words.get(found[0], found[0]), str(move))
 
     def __reduce__(self) -> tuple[object, ...]:
         if self._file is None:
@@ -189,9 +196,9 @@ class Position:
             return fitting[0]
         if fitting:
             raise AmbiguousMoveError(
-                tr("{text!r} fits more than one move. Choose from: {moves}.", text=typed, moves=_list(fitting))
+                tr("{text!r} fits more than one move. Choose from: {moves}.", text=typed, moves=self._listed(fitting))
             )
-        remedy = tr("Choose from: {moves}.", moves=_list(legal)) if legal else tr("Start a new game.")
+        remedy = tr("Choose from: {moves}.", moves=self._listed(legal)) if legal else tr("Start a new game.")
         reason = rules.why_illegal(self._state, typed)
         if reason is None and self.over and self._game.start()._fitting(typed):
             reason = ""
@@ -199,8 +206,8 @@ class Position:
             raise MalformedMoveError(
                 tr("{text!r} is not a move in {game}. {remedy}", text=str(text), game=self._game.name, remedy=remedy)
             )
-        if legal and all(len(str(move)) > 4 and str(move) in reason for move in legal):  # It names them already.
-            remedy = ""
+        if legal and all(len(str(move)) > 4 and self._game._shown(move) in reason for move in legal):
+            remedy = ""  # The reason names them already.
         if self.over:
             reason = tr("the game is over")
         refusal = tr("Cannot play {move}: {reason}.", move=typed, reason=reason)
@@ -230,7 +237,16 @@ class Position:
         return Move(int(code), self._game._rules.write_move(self._state, int(code)))
 
     def _without_history(self) -> str:
-        return self._path or re.sub(r"( \w+=\S*)+$", "", str(self))
+        return self._path or _HISTORY.sub("", str(self))
+
+    def _shown(self, *, history: bool = False) -> str:
+        """The position as players write it, which `Game.parse` reads too. Programs and files get `str(position)`."""
+        text = self._game._rules._shown_position(self._state) or str(self)
+        return text if history or self._path else _HISTORY.sub("", text)
+
+    def _listed(self, moves: list[Move]) -> str:
+        shown = ", ".join(map(self._game._shown, moves[:_MOVES_LISTED]))
+        return tr("{moves} and more", moves=shown) if len(moves) > _MOVES_LISTED else shown
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._identity() == other._identity()
@@ -252,7 +268,7 @@ class Position:
 
     def _repr_svg_(self) -> str:
         rules = self._game._rules
-        return drawing.svg(rules.geometry, rules.cells(self._state), str(self))
+        return drawing.svg(rules.geometry, rules.cells(self._state), self._shown(history=True))
 
 
 def _squeezed(text: str) -> str:
@@ -266,8 +282,3 @@ def _one_word(text: str) -> str:
 
 def _loosened(text: str) -> str:
     return _JOINS.sub("", latin(_squeezed(text)))
-
-
-def _list(moves: list[Move]) -> str:
-    shown = ", ".join(map(str, moves[:_MOVES_LISTED]))
-    return tr("{moves} and more", moves=shown) if len(moves) > _MOVES_LISTED else shown

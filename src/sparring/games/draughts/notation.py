@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sparring.core.typed import latin
 from sparring.games.draughts.moves import AS_KING, Board, ahead, empty_on, last_rank, origin_of, removed_by, target_of
+from sparring.games.draughts.naming import Naming
 from sparring.games.draughts.squares import DARK, FILES, NAMES, WAYS, square_named
 from sparring.games.draughts.variants import Variant
 
@@ -69,10 +70,8 @@ def _jump(square: int, way: int, empty: int, flies: bool) -> list[int]:
     return [1 << line[pieces[0]], *line[pieces[0] + 1 : pieces[1]][: None if flies else 1]]
 
 
-def write_move(variant: Variant, board: Board, move: int) -> str:
-    return (":" if victims_of(board, move) else "-").join(
-        NAMES[square] for square in next(routes(variant, board, move))
-    )
+def write_move(variant: Variant, board: Board, move: int, naming: Naming) -> str:
+    return naming.route(next(routes(variant, board, move)), captures=bool(victims_of(board, move)))
 
 
 def fitting(variant: Variant, board: Board, moves: Sequence[int], names: Sequence[str]) -> list[int]:

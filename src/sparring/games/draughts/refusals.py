@@ -5,12 +5,11 @@ from itertools import pairwise
 
 from sparring.core.language import mark, tr
 from sparring.games.draughts.moves import Board, ahead, empty_on, last_rank, origin_of
+from sparring.games.draughts.naming import naming_of
 from sparring.games.draughts.notation import origins, routes, victims_of, write_move
 from sparring.games.draughts.squares import (
     FILES,
-    NAMES,
     between,
-    listed,
     square_named,
     squares_of,
     way_between,
@@ -31,7 +30,7 @@ _NOT_OWN = (
 
 def why_illegal(variant: Variant, board: Board, moves: Sequence[int], names: Sequence[str]) -> str:
     """The reason that the move through these squares is none of the legal `moves`."""
-    by_file = names[0] in set(FILES)
+    by_file, naming = names[0] in set(FILES), naming_of(variant)
     if strays := [name for name in names[by_file:] if square_named(name) is None]:
         return why_no_square(strays[0])
     rest = [square for name in names[1:] if (square := square_named(name)) is not None]
@@ -39,7 +38,7 @@ def why_illegal(variant: Variant, board: Board, moves: Sequence[int], names: Seq
     if by_file:
         starts = [square for square in squares_of(own) if way_between(square, rest[0])]
         if not starts:
-            return tr(_NONE_ON_FILE[board.colour], file=names[0], square=names[1])
+            return tr(_NONE_ON_FILE[board.colour], file=names[0], square=naming.names[rest[0]])
         return _judge(
             variant,
             board,
@@ -48,8 +47,9 @@ def why_illegal(variant: Variant, board: Board, moves: Sequence[int], names: Seq
         )
     origin = origins(names[0]).bit_length() - 1
     if not own:
-        other = tr(_NOT_OWN[board.colour], square=NAMES[origin])
-        return other if board.theirs >> origin & 1 else tr("there is no piece on {square}", square=NAMES[origin])
+        square = naming.names[origin]
+        other = tr(_NOT_OWN[board.colour], square=square)
+        return other if board.theirs >> origin & 1 else tr("there is no piece on {square}", square=square)
     return _judge(variant, board, moves, (origin, *rest))
 
 
@@ -71,6 +71,7 @@ def why_capture(variant: Variant, board: Board, moves: Sequence[int]) -> str | N
 
 
 def _judge(variant: Variant, board: Board, moves: Sequence[int], path: tuple[int, ...]) -> str:
+    naming = naming_of(variant)
     captures = [move for move in moves if victims_of(board, move)]
     own = [move for move in captures if origin_of(move) == path[0]]
     unfinished = [
@@ -78,18 +79,17 @@ def _judge(variant: Variant, board: Board, moves: Sequence[int], path: tuple[int
     ]
     if unfinished:
         crowned = variant.crowns_at_once and not board.kings >> path[0] & 1 and last_rank(board.colour) >> path[-1] & 1
-        ways = _either([":".join(NAMES[square] for square in route) for route in unfinished])
+        ways = _either([naming.route(route, captures=True) for route in unfinished])
+        square = naming.names[path[-1]]
         if crowned:
-            return tr("the capture must go on from {square}, as a king: {moves}", square=NAMES[path[-1]], moves=ways)
-        return tr("the capture must go on from {square}: {moves}", square=NAMES[path[-1]], moves=ways)
+            return tr("the capture must go on from {square}, as a king: {moves}", square=square, moves=ways)
+        return tr("the capture must go on from {square}: {moves}", square=square, moves=ways)
     fault, taken = _walk(variant, board, path)
     if not captures or (variant.huffing and not taken):
         return fault or tr("that is not a move here")
     if not fault and taken:
         if any(victims_of(board, move) & taken == taken for move in own):
-            king = _either(
-                [write_move(variant, board, move) for move in own if victims_of(board, move) & taken == taken]
-            )
+            king = _choices(variant, board, [move for move in own if victims_of(board, move) & taken == taken])
             return tr("a king must land where the capture can go on: {moves}", moves=king)
         if variant.takes_most:
             most = victims_of(board, captures[0]).bit_count()
@@ -107,7 +107,7 @@ def _compulsory(variant: Variant, board: Board, captures: Sequence[int]) -> str:
         return tr("a capture is compulsory: {moves}", moves=_choices(variant, board, captures))
     route = next(routes(variant, board, captures[0]))
     backwards = not board.kings >> route[0] & 1 and (route[1] - route[0]) * ahead(board.colour) < 0
-    move, victims = _choices(variant, board, captures), listed(victims_of(board, captures[0]))
+    move, victims = _choices(variant, board, captures), naming_of(variant).listed(victims_of(board, captures[0]))
     if backwards:
         return tr(
             "the capture {move} of {squares} is compulsory, since men capture backwards too", move=move, squares=victims
@@ -116,7 +116,7 @@ def _compulsory(variant: Variant, board: Board, captures: Sequence[int]) -> str:
 
 
 def _choices(variant: Variant, board: Board, moves: Sequence[int]) -> str:
-    return _either([write_move(variant, board, move) for move in moves])
+    return _either([write_move(variant, board, move, naming_of(variant)) for move in moves])
 
 
 def _either(texts: Sequence[str]) -> str:
@@ -128,16 +128,16 @@ def _either(texts: Sequence[str]) -> str:
 def _walk(variant: Variant, board: Board, path: tuple[int, ...]) -> tuple[str, int]:
     """The first leg that the piece cannot make, if there is one, and what it has captured by then."""
     king, taken = bool(board.kings >> path[0] & 1), 0
-    empty = empty_on(board) | 1 << path[0]
+    empty, names = empty_on(board) | 1 << path[0], naming_of(variant).names
     for origin, target in pairwise(path):
         jumped = between(origin, target) & ~empty
         if not empty >> target & 1:
-            return tr("{cell} is taken", cell=NAMES[target]), taken
+            return tr("{cell} is taken", cell=names[target]), taken
         if fault := _leg_fault(variant, board, king, origin, target, jumped, taken):
             return fault, taken
         if not jumped and len(path) > 2:
             return tr(
-                "there is nothing to capture between {origin} and {target}", origin=NAMES[origin], target=NAMES[target]
+                "there is nothing to capture between {origin} and {target}", origin=names[origin], target=names[target]
             ), taken
         taken |= jumped
         king |= variant.crowns_at_once and bool(last_rank(board.colour) >> target & 1)
@@ -146,8 +146,9 @@ def _walk(variant: Variant, board: Board, path: tuple[int, ...]) -> tuple[str, i
 
 def _leg_fault(variant: Variant, board: Board, king: bool, origin: int, target: int, jumped: int, taken: int) -> str:
     way, passed = way_between(origin, target), between(origin, target).bit_count()
+    names, listed = naming_of(variant).names, naming_of(variant).listed
     if not way:
-        return tr("no diagonal leads from {origin} to {target}", origin=NAMES[origin], target=NAMES[target])
+        return tr("no diagonal leads from {origin} to {target}", origin=names[origin], target=names[target])
     if jumped & board.mine:
         return tr("a piece cannot jump its own side's piece on {squares}", squares=listed(jumped & board.mine))
     if jumped & taken:
@@ -165,7 +166,7 @@ def _leg_fault(variant: Variant, board: Board, king: bool, origin: int, target: 
         return tr("a king in English draughts jumps only a piece next to it, to the square behind")
     if jumped:
         return tr("a man jumps only a piece next to it, to the square behind")
-    square = NAMES[origin + way]
+    square = names[origin + way]
     if king:
         return tr(
             "a king in English draughts steps one square, and there is nothing to capture on {square}", square=square

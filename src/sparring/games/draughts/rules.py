@@ -24,7 +24,8 @@ from sparring.games.draughts.moves import (
     removed_by,
     target_of,
 )
-from sparring.games.draughts.squares import BITS, NUMBERED, PLACES, listed
+from sparring.games.draughts.naming import ALGEBRAIC, NUMERIC, Naming, naming_of
+from sparring.games.draughts.squares import BITS, NAMES, NUMBERED, NUMBERS, PLACES
 from sparring.games.draughts.state import (
     CLOCK,
     COLOUR,
@@ -64,7 +65,6 @@ class Draughts(Rules):
     variant: Name = "russian"
     huffing: bool = False
 
-    geometry = Geometry(_SIDE, _SIDE, _LOOKS)
     max_moves, actions = MAX_MOVES, 2 * _CELLS
     _sudden = False
 
@@ -149,6 +149,24 @@ class Draughts(Rules):
 
     # For people
 
+    @property
+    def naming(self) -> Naming:
+        return naming_of(self.laws)
+
+    @property
+    def geometry(self) -> Geometry:
+        numbers = {_CELL_OF[square]: number for square, number in NUMBERS.items()}
+        numbered = tuple(numbers.get(cell, 0) for cell in range(_CELLS))
+        return Geometry(_SIDE, _SIDE, _LOOKS, numbers=numbered if self.naming is NUMERIC else ())
+
+    @property
+    def _shown_words(self) -> dict[str, str]:
+        squares = {NAMES[square]: name for square, name in NUMERIC.names.items()}
+        return squares | {ALGEBRAIC.capture: NUMERIC.capture} if self.naming is NUMERIC else {}
+
+    def _shown_position(self, state: State) -> str:
+        return write_state(state, self.naming)
+
     def seat_name(self, seat: int) -> str:
         return COLOURS[seat ^ self.laws.first]
 
@@ -173,17 +191,17 @@ class Draughts(Rules):
 
     def _narrate(self, state: State, move: int) -> str:
         huffed = removed_by(move) & ~board_in(state).theirs
-        return tr("the piece on {square} is huffed", square=listed(huffed)) if huffed else ""
+        return tr("the piece on {square} is huffed", square=self.naming.listed(huffed)) if huffed else ""
 
     def write_move(self, state: State, move: int) -> str:
-        return notation.write_move(self.laws, board_in(state), move)
+        return notation.write_move(self.laws, board_in(state), move, ALGEBRAIC)
 
     def _read_move(self, state: State, legal: list[int], text: str) -> list[int]:
         names = notation.names_in(text)
         return notation.fitting(self.laws, board_in(state), legal, names) if names else []
 
     def why_illegal(self, state: State, text: str) -> str | None:
-        if re.fullmatch(r"[a-h][1-8]", text):
+        if re.fullmatch(r"[a-h][1-8]|[0-9]{1,2}", text):
             return refusals.why_not_whole(board_in(state), text)
         if not (names := notation.names_in(text)):
             return tr("there is no passing in draughts") if text == "pass" else None
@@ -191,7 +209,7 @@ class Draughts(Rules):
         return refusals.why_illegal(self.laws, board, moves_of(self.laws, board), names)
 
     def write_position(self, state: State) -> str:
-        return write_state(state)
+        return write_state(state, ALGEBRAIC)
 
     def read_position(self, text: str) -> State:
         return read_state(self.laws, text)

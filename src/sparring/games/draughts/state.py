@@ -12,7 +12,8 @@ from sparring.core.typed import latin
 from sparring.games.draughts import draws
 from sparring.games.draughts.fen import read_fen, write_fen
 from sparring.games.draughts.moves import Board, empty_on, move_of, origin_of, target_of
-from sparring.games.draughts.squares import BY_NAME, NAMES, RANKS
+from sparring.games.draughts.naming import NUMERIC, Naming
+from sparring.games.draughts.squares import RANKS, square_named
 from sparring.games.draughts.variants import WHITE, Variant
 
 MINE, THEIRS, KINGS, COLOUR, CLOCK, TRAIL = range(6)  # The trail has an entry for each king ply on the clock.
@@ -62,14 +63,15 @@ def _unmoved(board: Board, squares: int) -> Board:
     return Board(board.theirs ^ squares, board.mine, board.kings ^ squares, board.colour ^ 1)
 
 
-def write_state(state: State) -> str:
-    clock = int(state[CLOCK])
+def write_state(state: State, naming: Naming) -> str:
+    clock, steps = int(state[CLOCK]), ((origin_of(move), target_of(move)) for move in king_moves(state)[1])
     notes = {
-        "kings": ",".join(f"{NAMES[origin_of(move)]}-{NAMES[target_of(move)]}" for move in king_moves(state)[1]),
+        "kings": ",".join(naming.route(step, captures=False) for step in steps),
         "balanced": draws.balanced_plies(clock),
         "short": draws.short_plies(clock),
     }
-    return " ".join([write_fen(board_in(state)), *(f"{key}={value}" for key, value in notes.items() if value)])
+    fen = write_fen(board_in(state), numeric=naming is NUMERIC)
+    return " ".join([fen, *(f"{key}={value}" for key, value in notes.items() if value)])
 
 
 def read_state(variant: Variant, text: str) -> State:
@@ -96,7 +98,7 @@ def _read_count(notes: dict[str, str], key: str, most: int) -> int:
 def _read_trail(variant: Variant, board: Board, text: str) -> list[int]:
     trail = list[int]()
     for move in reversed(text.split(",") if text else []):
-        origin, target = (1 << BY_NAME[name] if name in BY_NAME else 0 for name in move.partition("-")[::2])
+        origin, target = (0 if at is None else 1 << at for at in map(square_named, move.partition("-")[::2]))
         if not (origin & empty_on(board) and target & board.theirs & board.kings) or len(trail) == variant.king_plies:
             raise PositionError(
                 tr("The king move {move} cannot have led to this position. Mend kings=, or leave it out.", move=move)
