@@ -6,6 +6,7 @@ import pytest
 import sparring
 from sparring.formats.hub import read_line
 from sparring.interop.hub import HubServer, limits_of
+from sparring.search.limits import Limits
 
 START = "pos pos=W" + "b" * 12 + "e" * 8 + "w" * 12
 FIRST_MOVES = {"9-13", "10-13", "10-14", "11-14", "11-15", "12-15", "12-16"}
@@ -64,7 +65,27 @@ def test_bad_lines_get_errors_and_it_goes_on():
     assert "not supported" in said[0][1]["message"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "limits"),
+    [
+        (["level move-time=2", "level depth=40"], Limits(time=2, depth=40)),
+        (["level depth=40", "level nodes=900", "level move-time=2"], Limits(time=2, sims=900, depth=40)),
+        (["level depth=40", "level depth=3", "level depth=x", "level colour=blue"], Limits(depth=3)),
+        (["level move-time=2", "level time=1000"], Limits(time=2)),
+        (["level move-time=2", "level infinite", "level depth=3"], Limits(depth=3)),
+        (["level depth=3", START, "level move-time=2"], Limits(time=2)),
+        (["level depth=3", START], None),
+    ],
+)
+def test_limits_add_up_until_the_next_position(lines, limits, monkeypatch):
+    given = []
+    monkeypatch.setattr(HubServer, "_think", lambda server, position, limits, analyses: given.append(limits))
+    talk([START, *lines, "go think"], agent="first")
+    assert given == [limits]
+
+
 def test_the_clock_is_shared_out():
+    assert limits_of({"time": "100", "move-time": "60"}).time == pytest.approx(4, rel=0.01)
     assert limits_of({"time": "100"}).time == pytest.approx(4, rel=0.01)
     assert limits_of({"time": "10", "moves": "1"}).time < 10
     assert limits_of({"time": "-0.5", "inc": "1"}).time < 0.5

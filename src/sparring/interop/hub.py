@@ -36,18 +36,19 @@ _GLANCE = Limits(sims=2000)  # For the score of a move that needs no thought.
 
 
 def limits_of(level: Arguments) -> Limits | None:
-    """What a `level` line allows for one move, or None if it asks for nothing that is known."""
+    """What the arguments of `level` allow for one move, all at once, or None if they ask for nothing that is known."""
     numbers = {
         name: read_value(name, level[name], float)
         for name in ("move-time", "time", "inc", "moves", "depth", "nodes")
         if name in level
     }
     seconds = numbers.get("move-time")
-    if seconds is None and "time" in numbers:
+    if "time" in numbers:
         increment = max(numbers.get("inc", 0), 0)
         left = numbers["time"] + increment - _RESERVE_SECONDS
-        seconds = min(left / max(1, numbers.get("moves") or _MOVES_TO_GO) + 0.75 * increment, 0.8 * left)
-    depth = DEEPEST if "infinite" in level else numbers.get("depth")
+        share = left / max(1, numbers.get("moves") or _MOVES_TO_GO) + 0.75 * increment
+        seconds = min(share, 0.8 * left, numbers.get("move-time", math.inf))
+    depth = numbers.get("depth", DEEPEST if "infinite" in level else None)
     limits = Limits(
         time=None if seconds is None else Seconds(max(seconds, 0.001)),
         sims=max(1, min(int(numbers["nodes"]), 10**12)) if "nodes" in numbers else None,
@@ -65,7 +66,7 @@ class HubServer:
         self._game, self._agent_name, self._name, self._seed, self._write = game, agent, name, seed, write
         self._agent: Agent = find_agent(agent, game, seed)
         self._position: Position | None = game.start()
-        self._limits: Limits | None = None
+        self._level: Arguments = {}
         self._thinker: threading.Thread | None = None
         self._stop, self._writing = threading.Event(), threading.Lock()
         self._deadline, self._endless = math.inf, False
@@ -152,7 +153,7 @@ class HubServer:
         optionally(self._agent, "reset", self._seed)
 
     def _set_position(self, arguments: Arguments) -> None:
-        self._position = None
+        self._position, self._level = None, {}
         variant = laws_of(self._game._rules)
         state = new_state(variant, hub.read_board(variant, arguments.get("pos", "")))
         position = Position(self._game, state, None)
@@ -161,15 +162,18 @@ class HubServer:
         self._position = position
 
     def _set_level(self, arguments: Arguments) -> None:
-        self._limits = limits_of(arguments)
+        """Limits add up until the next `pos`, as in Scan. `infinite` lifts those before it."""
+        limits_of(arguments)  # A line with a bad value changes nothing.
+        self._level = arguments if "infinite" in arguments else {**self._level, **arguments}
 
     def _start_clock(self, _: Arguments) -> None:
-        self._deadline, self._endless = time.monotonic() + ((self._limits and self._limits.time) or 1.0), False
+        limits = limits_of(self._level)
+        self._deadline, self._endless = time.monotonic() + ((limits and limits.time) or 1.0), False
 
     def _go(self, arguments: Arguments) -> None:
         if self._position is None or self._position.over:
             raise PositionError("There is no position with a move to make. Send one with pos.")
-        limits, ponders = self._limits, "ponder" in arguments
+        limits, ponders = limits_of(self._level), "ponder" in arguments
         if ponders:
             limits = dataclasses.replace(limits or Limits(), time=None, depth=(limits and limits.depth) or DEEPEST)
         self._stop.clear()

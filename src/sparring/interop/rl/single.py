@@ -70,7 +70,8 @@ class SeatEnv(gymnasium.Env[Bits, np.int64]):
             raise not_started()
         stepper, others = self._stepper, self._others
         seat = stepper.turns[0]
-        stepper.act(made_legal(action, stepper.masks[0]), kernel.STEP if others.compiled else kernel.PICK)
+        action = made_legal(action, stepper.masks[0], self.np_random)
+        stepper.act(action, kernel.STEP if others.compiled else kernel.PICK)
         if not others.compiled and (move := stepper.picked(others.position)):
             others.answer(move)
             stepper.load(others.position)
