@@ -16,7 +16,8 @@ def games_finished(envs, choose=lambda envs, info: envs.action_space.sample(), s
     finished, info = 0, envs.reset(seed=1)[1]
     envs.action_space.seed(1)
     for _ in range(steps):
-        assert (actions := choose(envs, info)) in envs.action_space
+        actions = choose(envs, info)
+        assert actions in envs.action_space
         _, _, ended, _, info = envs.step(actions)
         finished += ended.sum()
     envs.close()

@@ -15,7 +15,7 @@ from sparring.catalog.games import find_recorded_game, in_full
 from sparring.core.errors import FileError, SparringError
 from sparring.core.position import Game, Move, Position
 from sparring.core.typed import tidy
-from sparring.formats import records
+from sparring.formats import outputs, records
 from sparring.formats.episodes import is_episodes
 from sparring.formats.pdn import reading, tags, writing
 from sparring.formats.pdn.games import PdnGame, PdnMove
@@ -52,11 +52,11 @@ def recording(path: Path | None, game: Game, *, from_opening: bool) -> Iterator[
         with writing.appending(path) as write_game:
             yield lambda played: write_game(_as_pdn(played, datetime.date.today()))
     elif from_opening and episodes.suit(path, game):
-        with records.appending(path, lambda _: True) as write:
-            yield lambda played: write(episodes.line_of(played))
+        with outputs.appending(path, outputs.Kind.EPISODES) as write:
+            yield lambda played: write(f"{episodes.line_of(played)}\n")
     else:
-        with records.appending(path) as write:
-            yield lambda played: write(records.line_of(_as_record(played)))
+        with outputs.appending(path, outputs.Kind.RECORD) as write:
+            yield lambda played: write(f"{records.line_of(_as_record(played))}\n")
 
 
 def _as_record(played: Played) -> Record:

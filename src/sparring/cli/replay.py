@@ -12,6 +12,7 @@ import typer
 from sparring.cli import options, output
 from sparring.core.errors import FileError, SettingError
 from sparring.core.language import tr
+from sparring.formats import outputs
 from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def replay(
     from sparring.catalog.games import find_game
     from sparring.formats.pdn.writing import write_games
 
-    options.check_output("--out", out)
+    outputs.check(out, outputs.Kind.PDN, file)
     rules = None if game is None else find_game(game)
     if out:
         output.note_backup(write_games(out, _as_pdn(file, replays.replay(file, rules)), backup=True))

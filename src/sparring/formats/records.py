@@ -3,20 +3,15 @@
 import contextlib
 import dataclasses
 import json
-import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sparring.core.encodings import wide_encoding
 from sparring.core.errors import FileError
 from sparring.core.typed import decode, read_bytes
-from sparring.formats.atomic import cannot_write, check_writable
 
 FORMAT = 1
-_OPENING = re.compile(rb'(?:\xef\xbb\xbf|[^\[{]*\n)? *\{"format": ')  # After a mark or a title, and not in a list.
-_HEAD = 4096  # Bytes, with room for a title above the first game.
 _SIGN_OF_JSON = re.compile(r'[{}]|":')
 _TYPOGRAPHY = str.maketrans("\u00a0\u202f\u201c\u201d", '  ""')  # What a word processor makes of spaces and quotes.
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+(?!\d)")
@@ -40,37 +35,6 @@ class Record:
 def line_of(record: Record) -> str:
     fields = {name: value for name, value in dataclasses.asdict(record).items() if value or name != "forfeit"}
     return json.dumps({"format": FORMAT, **fields})
-
-
-@contextlib.contextmanager
-def appending(path: Path, is_ours: Callable[[bytes], object] = _OPENING.match) -> Iterator[Callable[[str], None]]:
-    """Gives a function that adds a game's line to the file at once. An existing file must be a record, and is kept."""
-    check_writable(path)
-    try:
-        file = path.open("a+b", buffering=0)
-        file.seek(0)
-        head, size = file.read(_HEAD), file.seek(0, os.SEEK_END)
-        file.seek(max(0, size - 1))
-        unfinished = file.read(1) not in b"\n"  # A kill or an editor may have left the last line open.
-    except OSError as error:
-        raise cannot_write(path, error.strerror or str(error)) from error
-
-    def write(line: str) -> None:
-        nonlocal unfinished
-        try:
-            data = memoryview(f"{chr(10) * unfinished}{line}\n".encode())
-            while data:
-                data = data[file.write(data) :]
-        except OSError as error:
-            raise cannot_write(path, error.strerror or str(error)) from error
-        unfinished = False
-
-    with file:
-        if wide_encoding(head):
-            raise FileError(f"{path} is not in UTF-8. Save it as UTF-8, or choose another name.")
-        if head.strip() and not is_ours(head):
-            raise FileError(f"{path} exists and is not a record that Sparring wrote. Choose another name.")
-        yield write
 
 
 def read(path: Path) -> Iterator[tuple[int, Record | str]]:
