@@ -34,7 +34,8 @@ def play(
     from sparring.core.agent import Entrant, optionally
     from sparring.core.randomness import seed_or_new
     from sparring.table.keeping import kept
-    from sparring.table.sitting import Listener, Sitting
+    from sparring.table.sitting import Sitting
+    from sparring.table.status import overruling
 
     require("--pace", pace, 0.01, 1_000_000)
     position, seed = options.position(game, text), seed_or_new(seed)
@@ -46,19 +47,18 @@ def play(
         lineup(chosen, [name for name in names if name != HUMAN], seed) as machines,
         recording(record, chosen, from_opening=position == chosen.start()) as keep,
         kept(position, names, seed) as journal,
-        open_screen(names) as screen,
+        open_screen(sitting := Sitting(position, [], seed, journal), names) as screen,
     ):
         person = adviser and Person(screen, Entrant(hint, adviser))
         seats = [Entrant(name, person) if person and name == HUMAN else machines.pop(0) for name in names]
-        listeners: list[Listener] = [screen.hear, *([] if person else [Watcher(screen, pace).hear])]
+        sitting.listeners += [screen.hear, *([] if person else [Watcher(screen, pace).hear])]
         for _, agent in seats if person else ():
             optionally(agent, "_meet_person")
-        sitting = Sitting(position, listeners, seed, journal)
         try:
             sitting.run(seats)
         finally:
             if keep and (sitting.moves or sitting.forfeit):
-                keep(Played(names, position, sitting.moves, sitting.scores, sitting.forfeit))
+                keep(Played(names, position, sitting.moves, sitting.scores, overruling(sitting)))
     final = sitting.position
     for seat, (_, agent) in enumerate(seats if person and final.over else ()):
         if learned := optionally(agent, "_learn_from", position, sitting.moves, seat):

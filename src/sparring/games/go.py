@@ -12,7 +12,9 @@ from sparring.core.language import mark, tr
 from sparring.core.randomness import Stream, below, combine, signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.core.settings import require
+from sparring.core.units import write_number
 from sparring.games.board import EMPTY, MAX_PLAYERS, MAX_SIDE, BoardGame, check_players, discs, share
+from sparring.games.go_count import GoCounter
 from sparring.games.go_groups import EDGE, SIDES, Board, Grid, capture, colours_reached, foresee, grid_of, is_eye, place
 
 TURN, PASSES, KEY, WINNERS, STONES = range(5)  # A state is these four entries, a `Board`, and the history.
@@ -201,11 +203,13 @@ class Go(BoardGame):
         return Geometry(self.size, self.size, discs(self.colours, "#d9ab5f"), letters=LETTERS)
 
     def remark(self, state: State) -> str:
-        if not (state[WINNERS] or state[PASSES]):
-            return ""
-        areas = zip(map(tr, self.colours), self.points(state), strict=True)
-        points = ", ".join(f"{name} {points:g}" for name, points in areas)
-        return tr("Area: {points}.", points=points)
+        if state[WINNERS]:
+            return self._counter(state).count(frozenset()).sums([*map(tr, self.colours)])
+        due = self.bonus and (state[PASSES] or not self.history(state)[0])
+        return tr("Komi {points}.", points=write_number(self.bonus, "g")) if due else ""
+
+    def _counter(self, state: State) -> GoCounter:
+        return GoCounter(self.grid, self.board(state), (0.0, *[self.bonus] * (self.players - 1)))
 
     def why_illegal(self, state: State, text: str) -> str | None:
         cell = self.geometry.cell(text)

@@ -43,6 +43,12 @@ class _Follower:
     def analyse(self, position: Position) -> list[MoveValue]:
         return list(optionally(self._judge, "analyse", position))
 
+    def proof(self, position: Position, move: Move) -> object:
+        return optionally(self._judge, "proof", position, move)
+
+    def line(self, position: Position, move: Move) -> list[Move]:
+        return list(optionally(self._judge, "line", position, move) or [move])
+
     def _draw(self, merits: Sequence[float]) -> int:
         odds = [math.exp(merit - max(merits)) for merit in merits]
         spot = sum(odds) * uniform(self._stream)

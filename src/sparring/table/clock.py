@@ -8,7 +8,7 @@ class Clock:
     """Only the `timed` seats have one. A seat's first move is free, so that nobody loses while getting ready."""
 
     def __init__(self, seconds: float, increment: float, timed: Collection[int]) -> None:
-        self._seconds, self._increment, self._timed = seconds, increment, timed
+        self._seconds, self._increment, self._timed = seconds, increment, set(timed)
         self._left: dict[int, float] = {}
         self._since = 0.0
         self.running: int | None = None
@@ -26,11 +26,18 @@ class Clock:
 
     def note(self, readings: Iterable[tuple[int, float | None]]) -> None:
         """Take each seat's time from its last reading, and stop."""
-        self._left |= {seat: left for seat, left in readings if left is not None}
+        self._left |= {seat: left for seat, left in readings if left is not None and seat in self._timed}
         self.running = None
 
     def reset(self) -> None:
         self._left, self.running = {}, None
+
+    def retire(self, seat: int) -> None:
+        """The seat has no clock from now on."""
+        self._timed.discard(seat)
+        self._left.pop(seat, None)
+        if self.running == seat:
+            self.running = None
 
     def start(self, seat: int) -> None:
         if self.running != seat and seat in self._left:

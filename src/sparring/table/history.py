@@ -14,9 +14,12 @@ from sparring.core.errors import FileError
 from sparring.core.home import data_folder
 from sparring.core.language import tr
 from sparring.table.database import Database
-from sparring.table.sitting import Ended, Event, Moved, Undone, Verdict
+from sparring.table.results import Departure, Result, Scores, Verdict
+from sparring.table.sitting import Ended, Event, Left, Moved, Undone
 
-_SITTING = "SELECT id, owner, touched, setting, plies, scores, reason, loser FROM sittings"
+# A document of the kind `sitting` has the rest of a result, where there is more to it.
+_SITTING = """SELECT id, owner, touched, setting, plies, scores, reason, loser,
+    (SELECT content FROM documents WHERE kind = 'sitting' AND documents.id = sittings.id) FROM sittings"""
 # Looking for the text first spares parsing nearly every setting.
 _SEEN_BY = """(:person IS NULL OR owner = :person OR instr(setting, :person) AND EXISTS (
     SELECT 1 FROM json_each(setting, '$.seats') WHERE json_extract(value, '$.holder') = :person))"""
@@ -28,7 +31,7 @@ def new_id() -> str:
 
 @dataclass(frozen=True)
 class Seat:
-    """Who sits somewhere. A guest's seat has an `invitation`, and a `holder` once that has been taken up."""
+    """Who sits somewhere. A guest's seat has an `invitation`. `holder` is the browser that took the seat."""
 
     agent: str
     name: str = ""
@@ -50,15 +53,18 @@ class Setting:
 
 
 class Record(NamedTuple):
-    """A stored sitting. It has no scores while it is unfinished."""
+    """A stored sitting."""
 
     id: str
     owner: str
     touched: float
     setting: Setting
     plies: int = 0
-    scores: tuple[float, ...] | None = None
-    verdict: Verdict | None = None
+    result: Result = Result()
+
+    @property
+    def scores(self) -> Scores | None:
+        return self.result.scores
 
 
 class Ply(NamedTuple):
@@ -118,9 +124,8 @@ class History:
             nonlocal plies, touched
             count = plies + isinstance(event, Moved) - (event.plies if isinstance(event, Undone) else 0)
             now = max(time.time(), math.nextafter(touched, math.inf))
-            verdict = event.verdict if isinstance(event, Ended) else None
-            scores = verdict.scores if verdict else event.position.scores if event.position.over else None
-            ending = scores and json.dumps(scores), *(verdict[:2] if verdict else (None, None))
+            scores, verdict, departures, dead = event.result if isinstance(event, Left | Ended) else Result()
+            ending = scores and json.dumps(scores), *(verdict or (None, None))
             with self._base.changing() as base:
                 if not base.execute(
                     "UPDATE sittings SET touched = ?, plies = ?, scores = ?, reason = ?, loser = ? "
@@ -132,6 +137,9 @@ class History:
                 if isinstance(event, Moved):
                     row = record.id, plies, str(event.move), event.note, clock()
                     base.execute("INSERT INTO moves VALUES (?, ?, ?, ?, ?)", row)
+                if departures or dead:
+                    more = json.dumps({"departures": [one._asdict() for one in departures], "dead": sorted(dead)})
+                    base.execute("INSERT OR REPLACE INTO documents VALUES ('sitting', ?, 1, ?)", (record.id, more))
             plies, touched = count, now
 
         return write
@@ -149,12 +157,19 @@ class History:
         return list(map(_record, self._base.rows(query, person=person, count=count, skip=skip)))
 
     def unfinished(self, owner: str | None, since: float) -> int:
-        query = "SELECT count(*) FROM sittings WHERE touched > :since AND scores IS NULL"
+        query = "SELECT count(*) FROM sittings WHERE touched > :since AND scores IS NULL AND reason IS NULL"
         return int(self._base.rows(f"{query} AND (:owner IS NULL OR owner = :owner)", owner=owner, since=since)[0][0])
+
+    def seated_agents(self) -> set[str]:
+        """The agents that unfinished sittings need."""
+        query = """SELECT DISTINCT json_extract(value, '$.agent') FROM sittings, json_each(setting, '$.seats')
+            WHERE scores IS NULL AND reason IS NULL"""
+        return {agent for (agent,) in self._base.rows(query)}
 
     def delete(self, sitting: str) -> None:
         with self._base.changing() as base:
             base.execute("DELETE FROM sittings WHERE id = ?", (sitting,))
+            base.execute("DELETE FROM documents WHERE kind = 'sitting' AND id = ?", (sitting,))
 
     def revisions(self, kind: str) -> dict[str, int]:
         """Of each document of a kind, in the order of their arrival."""
@@ -200,8 +215,13 @@ def _text(setting: Setting) -> str:
 
 
 def _record(row: Sequence[Any]) -> Record:
-    name, owner, touched, text, plies, scores, reason, loser = row
-    given = json.loads(text)
+    name, owner, touched, text, plies, scores, reason, loser, rest = row
+    given, more = json.loads(text), json.loads(rest or "{}")
     setting = Setting(**given | {"seats": [Seat(**seat) for seat in given["seats"]]})
-    scores = scores and tuple(json.loads(scores))
-    return Record(name, owner, touched, setting, plies, scores, reason and Verdict(reason, loser, scores))
+    result = Result(
+        scores and tuple(json.loads(scores)),
+        reason and Verdict(reason, loser),
+        tuple(Departure(**one) for one in more.get("departures", ())),
+        frozenset(more.get("dead", ())),
+    )
+    return Record(name, owner, touched, setting, plies, result)

@@ -18,8 +18,10 @@ from sparring.core.position import Game, Move, Position
 from sparring.core.rules import CHANCE
 from sparring.search.baselines import First
 from sparring.table.clock import Clock
+from sparring.table.counting import Counting, counter_of
 from sparring.table.history import History, Record
-from sparring.table.sitting import Players, Sitting, Step, Verdict
+from sparring.table.results import Cause, Result, Verdict
+from sparring.table.sitting import Players, Sitting, Step
 
 GUEST = "guest"
 PEOPLE = (HUMAN, GUEST)
@@ -41,6 +43,14 @@ class Offer(NamedTuple):
     agreed: frozenset[int]
 
 
+class Declined(NamedTuple):
+    """An offer by `seat` that the seat `by` turned down, in words or by moving."""
+
+    kind: Proposal
+    seat: int
+    by: int
+
+
 class HostedTable:
     """Hold `lock` to read it. `changed` is called, with the lock held, whenever there is something new to show."""
 
@@ -55,11 +65,13 @@ class HostedTable:
         setting = record.setting
         self.id, self.owner, self.setting, self.game = record.id, record.owner, setting, game
         self.lock = threading.RLock()
-        self.people = [seat for seat, one in enumerate(setting.seats) if one.agent in PEOPLE]
+        self._seated = [seat for seat, one in enumerate(setting.seats) if one.agent in PEOPLE]
+        self.people = [seat for seat in self._seated if seat not in record.result.gone]
         self.clock = Clock(setting.clock[0], setting.clock[1], self.people) if setting.clock else None
         self.offer: Offer | None = None
+        self.declined: Declined | None = None
         self.trouble: str | None = None
-        self.pace = USUAL_PACE if record.plies == 0 or self.people else 0.0
+        self.pace = USUAL_PACE if record.plies == 0 or self._seated else 0.0
         self._history, self._make_agent, self._changed = history, make_agent, changed
         self._reading: float | None = None
         self._players: Players | None = None
@@ -68,24 +80,31 @@ class HostedTable:
         start = game.start() if setting.start is None else game.parse(setting.start)
         self.sitting = Sitting(start, [], setting.seed, history.journal(record, lambda: self._reading))
         plies = history.plies(record.id)
-        self.sitting.restore((ply[:2] for ply in plies), record.verdict)
+        self.sitting.restore((ply[:2] for ply in plies), record.result)
         self._readings = [ply.clock for ply in plies]
         self._wind()
 
     @property
     def over(self) -> bool:
-        return self.sitting.scores is not None
+        return self.sitting.result.final
 
     @property
     def waiting(self) -> bool:
         """Whether a guest has yet to come."""
-        return any(seat.agent == GUEST and not seat.holder for seat in self.setting.seats)
+        return not self.over and any(seat.agent == GUEST and not seat.holder for seat in self.setting.seats)
 
     @property
     def thinking(self) -> bool:
-        """Whether an agent is to move, and nothing holds it up."""
-        idle = self.over or self.trouble or self._closed or not self.pace
+        """Whether an agent is to move or a count is to be proposed, and nothing holds that up."""
+        idle = self.over or self.trouble or self._closed or not self.pace or self.sitting.counting
         return not idle and self.sitting.position.turn not in self.people
+
+    @property
+    def abortable(self) -> bool:
+        """Whether this is a game with a guest, in which someone has yet to make a first move."""
+        if self.over or all(seat.agent != GUEST for seat in self.setting.seats):
+            return False
+        return not {step.position.turn for step in self.sitting.steps}.issuperset(self.people)
 
     def wake(self) -> None:
         """Let the game go on, and try again if an agent has failed."""
@@ -98,23 +117,31 @@ class HostedTable:
             self._closed = True
             self._stop.set()
 
-    def join(self, invitation: str, person: str, name: str) -> None:
+    def join(self, invitation: str, person: str, name: str, *, is_host: bool) -> bool:
+        """Whether the person has the seat. The host has one already, and leaves it for the guest."""
         with self.lock:
             seats = list(self.setting.seats)
             fits = [secrets.compare_digest((seat.invitation or "").encode(), invitation.encode()) for seat in seats]
             if not (invitation and any(fits)):
                 raise OutOfTurn(tr("This invitation is not for this game. Ask for the link again."))
-            if seats[at := fits.index(True)].holder not in (None, person):
-                raise OutOfTurn(tr("Someone else has taken this seat. Ask for a new game."))
-            seats[at] = dataclasses.replace(seats[at], holder=person, name=name or seats[at].name)
-            self.setting = self._history.reseat(self.id, self.setting, seats)
-            self._go_on()
+            if seats[at := fits.index(True)].holder != person:
+                if is_host:
+                    return False
+                if self.over:
+                    raise OutOfTurn(tr("This game is over, so nobody can join it. Ask for a new game."))
+                if seats[at].holder:
+                    raise OutOfTurn(tr("Someone else has taken this seat. Ask for a new game."))
+            if not self.over:
+                seats[at] = dataclasses.replace(seats[at], holder=person, name=name or seats[at].name)
+                self.setting = self._history.reseat(self.id, self.setting, seats)
+                self._go_on()
+            return True
 
     def move(self, seats: Collection[int], text: str, ply: int | None) -> None:
         """`ply` is how many moves the person has seen, so that a move meant for an earlier position is refused."""
         with self.lock:
-            self._check_open(seats)
-            position = self.sitting.position
+            seats, position = self._playing(seats), self.sitting.position
+            self._check_not_counting()
             if ply not in (None, len(self.sitting.steps)):
                 raise OutOfTurn(tr("The game has moved on. Look at the board, and move again."))
             if position.turn not in seats:
@@ -124,37 +151,67 @@ class HostedTable:
 
     def resign(self, seats: Collection[int]) -> None:
         with self.lock:
-            self._check_open(seats)
-            self._lose("resigned", self._speaker(seats))
+            self._give_up("resigned", self._speaker(self._playing(seats)))
+
+    def abort(self, seats: Collection[int]) -> None:
+        """Call the game off, with no result."""
+        with self.lock:
+            seat = min(self._playing(seats))
+            if not self.abortable:
+                raise OutOfTurn(tr("Only a game with a guest can be called off, until all have moved. Resign instead."))
+            self._conclude(self.sitting.result._replace(verdict=Verdict("aborted", seat)))
+            self._changed()
 
     def propose(self, kind: Proposal, seats: Collection[int]) -> None:
         """Make an offer, or accept one. It takes effect once all the people have agreed."""
         with self.lock:
-            self._check_open(seats)
-            seat = self._speaker(seats)
-            offer = self.offer if self.offer and self.offer.kind == kind else Offer(kind, seat, frozenset())
-            back = self.sitting.last_turn([offer.seat] if offer.agreed else list(seats))
+            seats = self._playing(seats)
+            self._check_not_counting()
+            offer = self.offer if self.offer and self.offer.kind == kind else None
+            back = self.sitting.last_turn([offer.seat] if offer else seats) if kind == "undo" else None
             if kind == "undo" and back is None:
                 raise OutOfTurn(tr("There is nothing to undo."))
-            if kind == "undo" and not offer.agreed and back is not None:
-                offer = offer._replace(seat=self.sitting.steps[back].position.turn)
+            seat = self._speaker(seats) if back is None else self.sitting.steps[back].position.turn
+            offer = offer or Offer(kind, seat, frozenset())
             offer = offer._replace(agreed=offer.agreed | set(seats))
             if not offer.agreed >= set(self.people):
-                self.offer = offer
-            elif kind == "undo":
-                self.sitting.go_back(back)
-                del self._readings[back:]
-                self._wind()
-                self._interrupt()
+                self.offer, self.declined = offer, None
+            elif back is not None:
+                self._go_back(back)
             else:
-                self._conclude(Verdict("agreed", None, (1 / self.game.seats,) * self.game.seats))
+                even = (1 / self.game.seats,) * self.game.seats
+                self._conclude(self.sitting.result.ended(self.game._rules, even, Verdict("agreed", None)))
             self._go_on()
 
     def decline(self, seats: Collection[int]) -> None:
         with self.lock:
-            self._check_open(seats)
-            self.offer = None
+            self._drop_offer(self._playing(seats))
             self._changed()
+
+    def mark(self, seats: Collection[int], cell: int, *, dead: bool) -> None:
+        with self.lock:
+            self._playing(seats)
+            self._counting().mark(cell, dead=dead)
+            self._changed()
+
+    def accept_count(self, seats: Collection[int], dead: Collection[int] | None) -> None:
+        """`dead` is what the person has seen, so that nobody agrees to a change that was made a moment before."""
+        with self.lock:
+            seats, counting = self._playing(seats), self._counting()
+            if dead is not None and set(dead) != counting.count.dead:
+                raise OutOfTurn(tr("The dead stones have been changed. Look at the board, and accept again."))
+            counting.agreed.update(seats)
+            self._go_on()
+
+    def play_on(self, seats: Collection[int]) -> None:
+        """Leave the count, and take the passes back. That needs nobody's consent."""
+        with self.lock:
+            self._playing(seats)
+            self._counting()
+            if (back := self.sitting.first_pass()) is None:
+                raise OutOfTurn(tr("The game has reached its last move. Accept the count, or resign."))
+            self._go_back(back)
+            self._go_on()
 
     def set_pace(self, pace: float) -> None:
         """Moves a second where no person plays, or 0 to pause."""
@@ -166,34 +223,66 @@ class HostedTable:
             self._go_on()
 
     def tick(self) -> None:
-        """End the game if a flag has fallen."""
+        """See whether a flag has fallen."""
         with self.lock:
             if self.clock and (seat := self.clock.running) is not None and not self.clock.left(seat):
-                self._lose("time", seat)
+                self._give_up("time", seat)
 
-    def _check_open(self, seats: Collection[int]) -> None:
+    def _playing(self, seats: Collection[int]) -> list[int]:
+        """Those of a visitor's seats that can still act, of which there must be one."""
         self.tick()
         if self.over:
             raise OutOfTurn(tr("The game is over. Start a new one."))
         if not seats:
             raise OutOfTurn(tr("You have no seat in this game, so you can only watch."))
+        if not (playing := [seat for seat in seats if seat in self.people]):
+            raise OutOfTurn(tr("You have left this game, so you can only watch."))
+        return playing
+
+    def _counting(self) -> Counting:
+        if self.sitting.counting is None:
+            raise OutOfTurn(tr("The game is not being counted. That comes when all have passed."))
+        return self.sitting.counting
+
+    def _check_not_counting(self) -> None:
+        if self.sitting.position.over:
+            raise OutOfTurn(tr("All have passed. Accept the count, or choose to play on."))
 
     def _speaker(self, seats: Collection[int]) -> int:
         return self.sitting.position.turn if self.sitting.position.turn in seats else min(seats)
 
-    def _lose(self, reason: Literal["resigned", "time"], seat: int) -> None:
-        self._conclude(self.sitting.loss(reason, seat))
-        self._changed()
+    def _drop_offer(self, seats: Collection[int]) -> None:
+        """Whoever made it withdraws it, and anyone else declines it."""
+        if self.offer and self.offer.seat not in seats:
+            self.declined = Declined(self.offer.kind, self.offer.seat, min(seats))
+        self.offer = None
 
-    def _conclude(self, verdict: Verdict) -> None:
-        self.sitting.end(verdict)
-        self._interrupt()
+    def _give_up(self, reason: Cause, seat: int) -> None:
+        self.sitting.give_up(reason, seat)
+        if self.over:
+            self._halt()
+        else:
+            self.people, self.offer, self.declined = [one for one in self.people if one != seat], None, None
+            if self.clock:
+                self.clock.retire(seat)
+        self._go_on()
+
+    def _conclude(self, result: Result) -> None:
+        self.sitting.end(result)
+        self._halt()
+
+    def _go_back(self, ply: int) -> None:
+        self.sitting.go_back(ply)
+        del self._readings[ply:]
+        self._halt()
+        self._wind()
+
+    def _halt(self) -> None:
+        """Whatever was under way no longer applies."""
+        self.offer = self.declined = self.trouble = None
+        self._stop.set()
         if self.clock:
             self.clock.stop()
-
-    def _interrupt(self) -> None:
-        self.offer = self.trouble = None
-        self._stop.set()
 
     def _wind(self) -> None:
         if self.clock:
@@ -207,18 +296,34 @@ class HostedTable:
         self._readings.append(self._reading)
         if self.clock:
             self.clock.note([(seat, self._reading)])
-        if self.offer and seat in self.people and (self.offer.kind == "undo" or seat not in self.offer.agreed):
-            self.offer = None
+        if position.turn in self.people:
+            self.declined = None
+            if self.offer and (self.offer.kind == "undo" or seat not in self.offer.agreed):
+                self._drop_offer([seat])
+        if self.sitting.position.over:
+            self.offer = self.declined = None
+
+    def _settled(self) -> bool:
+        """Whether the game has been played out, and any count is agreed. Agents alone go by the rules."""
+        position, counting = self.sitting.position, self.sitting.counting
+        if counting:
+            return counting.agreed.issuperset(self.people)
+        return position.over and not (self._seated and counter_of(position))
 
     def _go_on(self) -> None:
-        """Make chance's moves, start the clock, and set the agents thinking."""
+        """Make chance's moves, end the game if that is due, start the clock, and set the agents thinking."""
         try:
             while not self.over and self.sitting.position.turn == CHANCE:
                 self._make(self.sitting.position, self.sitting.roll(), "")
+            if not self.over and self._settled():
+                self.sitting.finish()
+                self._halt()
         except SparringError as error:
             self.trouble = str(error)
         if self.clock and not (self.over or self.waiting):
             self.clock.start(self.sitting.position.turn)
+        if self.over:
+            self._players = None
         unseated = self._players is None and not (self.over or self.trouble or self._closed)
         if self._thinker is None and (self.thinking or unseated):
             self._thinker = threading.Thread(target=contextvars.copy_context().run, args=(self._think,), daemon=True)
@@ -229,18 +334,21 @@ class HostedTable:
         while True:
             with self.lock:
                 if not self.thinking and (self._players or self.over or self.trouble or self._closed):
-                    self._thinker = None
+                    self._thinker, self._players = None, None if self.over else self._players
                     return
                 self._stop = stop = threading.Event()
                 steps, position, wanted = list(self.sitting.steps), self.sitting.position, self.thinking
+                gone = self.sitting.result.gone
             stopping.signal.set(stop)
             try:
-                self._players = self._players or self._seat_agents()
-                if wanted:
-                    self._answer(self._players, steps, position, stop)
+                self._players = players = self._players or self._seat_agents()
+                if wanted and position.over:
+                    self._propose_count(position, stop)
+                elif wanted:
+                    self._answer(players, steps, gone, position, stop)
             except stopping.Stopped:
-                if self._players:
-                    self._players.forget()
+                if stopped := self._players:
+                    stopped.forget()
             except Exception as error:
                 if not isinstance(error, SparringError):
                     _log.exception("A game broke down.")
@@ -256,12 +364,22 @@ class HostedTable:
         ]
         for _, agent in seats:
             optionally(agent, "prepare")
-        return Players(seats, self.setting.seed)
+        return Players(seats, self._seated, self.setting.seed, self._make_agent)
 
-    def _answer(self, players: Players, steps: Sequence[Step], position: Position, stop: threading.Event) -> None:
+    def _propose_count(self, position: Position, stop: threading.Event) -> None:
+        counter = counter_of(position)
+        counting = Counting(counter) if counter else None
+        with self.lock:
+            if not stop.is_set():
+                self.sitting.counting = counting
+                self._go_on()
+
+    def _answer(
+        self, players: Players, steps: Sequence[Step], gone: Collection[int], position: Position, stop: threading.Event
+    ) -> None:
         due = time.monotonic() + (0 if self.people else 1 / (self.pace or USUAL_PACE))
-        players.follow(steps)
-        move, reason = players.decide(position)
+        players.follow(steps, gone)
+        move, reason = players.decide(position, steps)
         stop.wait(due - time.monotonic())
         with self.lock:
             if not stop.is_set():

@@ -1,24 +1,21 @@
 """The one table. A seat gives moves, and a listener hears events; neither knows what the others are."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from sparring.arena.bench import forfeited
-from sparring.arena.schedule import has_winners
-from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, too_long
+from sparring.catalog.agents import HUMAN, find_agent
+from sparring.core.agent import Agent, Entrant, announce, ask, begin, optionally, roll, too_long
+from sparring.core.counting import Count
 from sparring.core.errors import Forfeit
 from sparring.core.position import Move, Position
 from sparring.core.randomness import Stream
 from sparring.core.rules import CHANCE
+from sparring.table.counting import PASS, Counting, counter_of, passes_back, passes_in_a_row
+from sparring.table.results import Cause, Result, Scores, Verdict
 
-
-class Verdict(NamedTuple):
-    """How a game ended that the rules did not end. `seat` is the one that lost it so."""
-
-    reason: Literal["resigned", "time", "agreed", "forfeit"]
-    seat: int | None
-    scores: tuple[float, ...]
+STAND_IN = "best"  # It takes the seat of whoever leaves a game that goes on.
 
 
 class Began(NamedTuple):
@@ -41,15 +38,23 @@ class Undone(NamedTuple):
     position: Position
 
 
+class Left(NamedTuple):
+    """The person in `seat` has left, and a stand-in plays on. `result` has all who have left so far."""
+
+    seat: int
+    position: Position
+    result: Result
+
+
 class Ended(NamedTuple):
-    """The game is over, by the rules or by a `verdict`, or else was left unfinished."""
+    """The game is over, or else was left unfinished."""
 
     position: Position
+    result: Result
     forfeit: str | None = None
-    verdict: Verdict | None = None
 
 
-Event = Began | Moved | Undone | Ended
+Event = Began | Moved | Undone | Left | Ended
 Listener = Callable[[Event], None]
 
 
@@ -58,7 +63,7 @@ class Leave(BaseException):
 
 
 class Undo(BaseException):
-    """Raised by a seat to go back to the last position in which its agent moved."""
+    """Raised by a seat to go back to the last position in which its agent moved, or from a count to the game."""
 
 
 class Resign(BaseException):
@@ -76,7 +81,7 @@ class Step(NamedTuple):
 
 
 class Sitting:
-    """One game from a given position. `run` plays it through; a host that cannot wait calls `make` itself.
+    """One game from a given position. `run` plays it through; a host that cannot wait calls `make` and `finish`.
 
     The `journal` hears each event before it takes effect, and can prevent it by raising.
     """
@@ -88,7 +93,8 @@ class Sitting:
         self.seed = seed
         self.steps: list[Step] = []
         self.forfeit: str | None = None
-        self.verdict: Verdict | None = None
+        self.result = Result()
+        self.counting: Counting | None = None
         self.listeners, self._journal = list(listeners), journal
         self._chance, self._serials = begin([], seed), itertools.count(1)
 
@@ -97,16 +103,28 @@ class Sitting:
         return [step.move for step in self.steps]
 
     @property
-    def scores(self) -> tuple[float, ...] | None:
+    def scores(self) -> Scores | None:
         """None while the game is unfinished."""
-        return self.verdict.scores if self.verdict else self.position.scores if self.position.over else None
+        return self.result.scores
 
-    def restore(self, moves: Iterable[tuple[str, str]], verdict: Verdict | None) -> None:
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.result.verdict
+
+    @property
+    def count(self) -> Count | None:
+        """In a game that is counted, the count that people are looking at, or that it ended with."""
+        if self.counting:
+            return self.counting.count
+        counter = self.scores and not self.verdict and counter_of(self.position)
+        return counter.count(self.result.dead) if counter else None
+
+    def restore(self, moves: Iterable[tuple[str, str]], result: Result) -> None:
         """Catch up with a stored game's moves and their notes. Nobody hears of them."""
         for text, note in moves:
             move = self.position.move(text)
             self._advance(move, note, self.position.play(move))
-        self.verdict = verdict
+        self.result = result or Result()
 
     def roll(self) -> Move:
         """The move that chance makes here."""
@@ -126,6 +144,11 @@ class Sitting:
         """The ply at which one of these seats last moved."""
         return next((ply for ply in reversed(range(len(self.steps))) if self.steps[ply].position.turn in seats), None)
 
+    def first_pass(self) -> int | None:
+        """The ply at which the closing run of passes began, which is where a game goes on from after a count."""
+        passes = min(passes_in_a_row(step.move for step in reversed(self.steps)), self.position.game.seats)
+        return len(self.steps) - passes if passes else None
+
     def go_back(self, ply: int | None) -> None:
         """Take back the moves from this ply on. With None, the listeners hear that there are none."""
         gone = self.steps[ply:] if ply is not None else []
@@ -133,42 +156,70 @@ class Sitting:
         self._journal(event)
         if gone:
             self.position, self._chance, self.steps = gone[0].position, gone[0].chance, self.steps[:ply]
+            self.counting = None
         self._tell(event)
 
-    def loss(self, reason: Literal["resigned", "time"], seat: int) -> Verdict:
-        """The others share the point. In a game for points, those stand."""
-        rules = self.position.game._rules
-        if not (has_winners(rules) and rules._shares_point):
-            return Verdict(reason, seat, self.position.scores)
-        return Verdict(reason, seat, tuple((other != seat) / (rules.seats - 1) for other in range(rules.seats)))
-
-    def end(self, verdict: Verdict | None = None, forfeit: str | None = None) -> None:
-        event = Ended(self.position, forfeit, verdict)
+    def give_up(self, reason: Cause, seat: int) -> None:
+        """It ends the game, unless two seats remain to play on."""
+        result = self.result.without(self.position, reason, seat)
+        if result.final:
+            self.end(result)
+            return
+        event = Left(seat, self.position, result)
         self._journal(event)
-        self.verdict, self.forfeit = verdict, forfeit
+        self.result = result
+        self._tell(event)
+
+    def finish(self) -> None:
+        """End a game that was played out: by its count as that stands, or else by the rules."""
+        count, rules = self.count, self.position.game._rules
+        result = self.result._replace(dead=count.dead) if count else self.result
+        self.end(result.ended(rules, count.scores if count else self.position.scores))
+
+    def end(self, result: Result, forfeit: str | None = None) -> None:
+        event = Ended(self.position, result, forfeit)
+        self._journal(event)
+        self.result, self.forfeit, self.counting = result, forfeit, None
         self._tell(event)
 
     def run(self, seats: Sequence[Entrant]) -> None:
         """Play until the game ends or someone leaves. The listeners hear `Ended` whatever happens."""
-        players, verdict, forfeit = Players(seats, self.seed), None, None
+        game, people = self.start.game, [at for at, seat in enumerate(seats) if seat.name == HUMAN]
+        players = Players(seats, people, self.seed, lambda name: find_agent(name, game, self.seed))
         try:
-            players.follow(self.steps)
+            players.follow(self.steps, self.result.gone)
             self._tell(Began(self.position))
-            while not self.position.over:
+            while not self.result.final:
                 turn = self.position.turn
                 try:
-                    self.make(*((self.roll(), "") if turn == CHANCE else players.decide(self.position)))
+                    if self.position.over:
+                        self._count([seats[at].agent for at in people if at not in self.result.gone], bool(people))
+                    else:
+                        self.make(*((self.roll(), "") if turn == CHANCE else players.decide(self.position, self.steps)))
                 except Undo:
-                    self.go_back(self.last_turn([at for at, one in enumerate(seats) if one.agent is seats[turn].agent]))
-                players.follow(self.steps)
+                    own = [at for at in people if at not in self.result.gone] or [turn]
+                    self.go_back(self.first_pass() if self.position.over else self.last_turn(own))
+                except Resign:
+                    self.give_up("resigned", turn)
+                players.follow(self.steps, self.result.gone)
         except Leave:
             pass
-        except Resign:
-            verdict = self.loss("resigned", self.position.turn)
         except Forfeit as error:
-            verdict, forfeit = Verdict("forfeit", self.position.turn, forfeited(self.position)), str(error)
+            verdict = Verdict("forfeit", self.position.turn)
+            self.end(self.result.ended(game._rules, forfeited(self.position), verdict), str(error))
         finally:
-            self.end(verdict, forfeit)
+            if self.position.over and not self.result.final:
+                self.finish()
+            elif not self.result.final:
+                self.end(self.result)
+
+    def _count(self, people: Sequence[Agent], attended: bool) -> None:
+        """The people share one keyboard, so one answer is everyone's. A seat that cannot mark stones accepts."""
+        if attended and (counter := counter_of(self.position)):
+            self.counting = Counting(counter)
+            for person in people[:1]:
+                optionally(person, "_review_count", self.position, self.counting)
+        self.finish()
 
     def _advance(self, move: Move, note: str, reached: Position) -> None:
         before, chance = self.position, self._chance.copy()
@@ -186,12 +237,25 @@ class Sitting:
 class Players:
     """The agents in a sitting's seats, kept in step with its moves."""
 
-    def __init__(self, seats: Sequence[Entrant], seed: int) -> None:
-        self._seats, self._agents, self._seed = seats, [agent for _, agent in seats], seed
+    def __init__(
+        self, seats: Sequence[Entrant], people: Collection[int], seed: int, make_agent: Callable[[str], Agent]
+    ) -> None:
+        self._seats, self._people, self._seed, self._make_agent = list(seats), set(people), seed, make_agent
         self._begun, self._seen = False, list[int]()
 
-    def follow(self, steps: Sequence[Step]) -> None:
-        """Agents cannot take moves back, so after an undo they start again and observe the moves that remain."""
+    @property
+    def _agents(self) -> list[Agent]:
+        return [agent for _, agent in self._seats]
+
+    def follow(self, steps: Sequence[Step], gone: Collection[int]) -> None:
+        """Agents cannot take moves back, so after an undo they start again and observe the moves that remain.
+
+        So they do when a stand-in joins them, in a seat that is `gone`.
+        """
+        for seat in self._people.intersection(gone):
+            self._seats[seat] = Entrant(STAND_IN, self._make_agent(STAND_IN))
+            self._people.remove(seat)
+            self._begun = False
         count = len(self._seen)
         if not self._begun or count > len(steps) or (count and steps[count - 1].serial != self._seen[-1]):
             begin(self._agents, self._seed)
@@ -204,7 +268,13 @@ class Players:
         """Start again at the next `follow`, since a search was broken off."""
         self._begun = False
 
-    def decide(self, position: Position) -> tuple[Move, str]:
-        """The move of the seat whose turn it is, and its reason if it gives one."""
+    def decide(self, position: Position, steps: Sequence[Step]) -> tuple[Move, str]:
+        """The move of the seat whose turn it is, and its reason if it gives one. `steps` led to the position."""
+
+        def latest(seat: int) -> Iterator[Move]:
+            return (step.move for step in reversed(steps) if step.position.turn == seat)
+
+        if position.turn not in self._people and passes_back(position, [*map(latest, self._people)]):
+            return position.move(PASS), ""
         move = ask(self._seats[position.turn], position)
         return move, str(optionally(self._agents[position.turn], "explain", position, move) or "")

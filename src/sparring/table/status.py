@@ -1,13 +1,16 @@
 """Says in a sentence how a game stands."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from sparring.arena.schedule import has_winners
 from sparring.core.language import tr
 from sparring.core.position import Game, Position
 from sparring.core.rules import CHANCE
 from sparring.core.units import write_number
-from sparring.table.sitting import Verdict
+from sparring.table.counting import PASS
+from sparring.table.results import Departure, Result, Verdict
+from sparring.table.sitting import Sitting
 
 
 def seat_name(game: Game, seat: int) -> str:
@@ -15,58 +18,135 @@ def seat_name(game: Game, seat: int) -> str:
     return tr("seat {number}", number=seat) if name == f"seat {seat}" else tr(name) or tr("chance")
 
 
+def seat_names(game: Game, sitters: Sequence[str] = ()) -> list[str]:
+    """Each seat, with who sits there where that is known: `Ann (X)`."""
+    marks = [capital(seat_name(game, seat)) for seat in range(game.seats)]
+    return [f"{who} ({mark})" if who else mark for mark, who in zip_longest(marks, sitters)]
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
 def describe(position: Position) -> str:
-    """Whose turn it is or how the game ended, with the points in a game for points."""
-    game, rules = position.game, position.game._rules
-    if not position.over:
-        return _joined(remark(position), capital(tr("{seat} to move.", seat=seat_name(game, position.turn))))
-    if has_winners(rules):
-        return _joined(tr("Game over: {result}.", result=result(game, position.scores)), remark(position))
-    largest = tr("Largest tile {tile}.", tile=rules.milestone(position._state)) if rules.milestones else ""
-    return _joined(tr("Game over."), remark(position), largest)
+    """Whose turn it is or how the game ended, by the rules alone."""
+    if position.over:
+        return _ending(position, Result(position.scores), seat_names(position.game), remark(position))
+    return _joined(remark(position), capital(tr("{seat} to move.", seat=seat_name(position.game, position.turn))))
 
 
-def remark(position: Position) -> str:
-    """What people should know beside the board."""
-    game, rules, scores = position.game, position.game._rules, position.scores
+def standing(sitting: Sitting, sitters: Sequence[str] = ()) -> str:
+    """The same for a game at a table, where people leave and count. A result names the `sitters`."""
+    position, result, names = sitting.position, sitting.result, seat_names(sitting.position.game, sitters)
+    if result.final:
+        return _ending(position, result, names, final_remark(sitting))
+    left = [cause(one, names) for one in result.departures]
+    if position.over:
+        return _joined(*left, tr("All have passed."), final_remark(sitting))
+    return _joined(*left, describe(position))
+
+
+def final_remark(sitting: Sitting) -> str:
+    """What stands beside a result: the count, or else the points."""
+    position, game = sitting.position, sitting.position.game
+    if count := sitting.count:
+        return count.sums(seat_names(game))
+    unplayed = sitting.verdict and has_winners(game._rules) and game._rules._shares_point
+    return "" if unplayed or not sitting.result.final else remark(position, sitting.scores)
+
+
+def remark(position: Position, scores: Sequence[float] | None = None) -> str:
+    """What people should know beside the board, with the points in a game for points."""
+    game, rules, scores = position.game, position.game._rules, scores or position.scores
     said = rules.remark(position._state)
-    if not has_winners(rules):
+    if game.seats == 1:
         return _joined(tr("Score {points}.", points=_points(scores[0])), said)
+    if not has_winners(rules):
+        return _joined(
+            capital(tr("{seat}'s score: {points}.", seat=seat_name(game, 0), points=_points(scores[0]))), said
+        )
     if said or rules._shares_point:
         return said
     listed = ", ".join(f"{seat_name(game, seat)} {_points(score)}" for seat, score in enumerate(scores))
     return tr("Scores: {scores}.", scores=listed)
 
 
+def on_passing(sitting: Sitting, sitters: Sequence[str] = ()) -> str:
+    """Who has passed since the seat to move last did, whether it must pass, and whether that would end the game."""
+    position, names = sitting.position, seat_names(sitting.position.game, sitters)
+    said = [tr("{seat} passed.", seat=names[seat]) for seat in passers(sitting)]
+    if must_pass(position):
+        said.append(tr("You have no move, and must pass."))
+    return _joined(*said, tr("If you pass, the game ends.") if pass_ends(position) else "")
+
+
+def passers(sitting: Sitting) -> list[int]:
+    """The other seats whose latest move, within the last round, was a pass."""
+    position = sitting.position
+    recent = [] if position.over else sitting.steps[-position.game.seats :]
+    return [step.position.turn for step in recent if step.move == PASS and step.position.turn != position.turn]
+
+
+def must_pass(position: Position) -> bool:
+    return position.moves() == [PASS]
+
+
+def pass_ends(position: Position) -> bool:
+    return PASS in position.moves() and position.play(PASS).over
+
+
 def winners(scores: Sequence[float]) -> list[int]:
     """The seats with the top score, or none in a draw."""
-    top = [seat for seat, score in enumerate(scores) if score == max(scores)]
-    return top if len(top) < len(scores) else []
+    return Result(tuple(scores)).winners or []
 
 
-def result(game: Game, scores: Sequence[float]) -> str:
-    names = [seat_name(game, seat) for seat in winners(scores)]
-    if len(names) > 1:
-        return tr("{seats} share the win", seats=tr(" and ").join(names))
-    return tr("{seat} wins", seat=names[0]) if names else tr("a draw")
+def is_decided(game: Game, result: Result) -> bool:
+    """Whether the scores say who won. In a game for points that was broken off, they do not."""
+    return bool(result.scores) and has_winners(game._rules) and (game._rules._shares_point or not result.verdict)
 
 
-def ending(game: Game, verdict: Verdict) -> str:
-    if verdict.seat is None:
-        return tr("Game over: a draw by agreement.")
-    seat = capital(seat_name(game, verdict.seat))
-    cause = {
+def outcome(result: Result, names: Sequence[str]) -> str:
+    """Who won a decided game."""
+    if (top := result.winners) is None:
+        return tr("the stand-in wins, so nobody scores")
+    if len(top) > 1:
+        return tr("{seats} share the win", seats=tr(" and ").join(names[seat] for seat in top))
+    return tr("{seat} wins", seat=names[top[0]]) if top else tr("a draw")
+
+
+def cause(why: Departure | Verdict, names: Sequence[str]) -> str:
+    if why.seat is None:
+        return ""
+    seat = names[why.seat]
+    return {
         "resigned": tr("{seat} resigned.", seat=seat),
         "time": tr("{seat} ran out of time.", seat=seat),
         "forfeit": tr("{seat} forfeited.", seat=seat),
-    }[verdict.reason]
-    if not (has_winners(game._rules) and game._rules._shares_point):
-        return " ".join([tr("Game over."), cause] if game.seats > 1 or verdict.reason == "time" else [tr("Game over.")])
-    return " ".join([tr("Game over: {result}.", result=result(game, verdict.scores)), cause])
+        "aborted": tr("{seat} called it off.", seat=seat),
+    }[why.reason]
+
+
+def overruling(sitting: Sitting) -> str | None:
+    """For a record: why the scores are not those that the moves lead to."""
+    by_the_rules = sitting.scores is None or sitting.result == Result(sitting.position.scores)
+    return sitting.forfeit or (None if by_the_rules else standing(sitting))
+
+
+def _ending(position: Position, result: Result, names: Sequence[str], said: str) -> str:
+    game, rules, verdict = position.game, position.game._rules, result.verdict
+    if verdict and verdict.reason == "agreed":
+        headline = tr("Game over: a draw by agreement.")
+    elif is_decided(game, result):
+        headline = tr("Game over: {result}.", result=outcome(result, names))
+    else:
+        headline = tr("Game over.")
+    stopped = [verdict] if verdict and (game.seats > 1 or verdict.reason == "time") else []
+    largest = tr("Largest tile {tile}.", tile=rules.milestone(position._state)) if rules.milestones else ""
+    return _joined(headline, *(cause(why, names) for why in (*result.departures, *stopped)), said, largest)
+
+
+def ending(game: Game, verdict: Verdict) -> str:
+    return cause(verdict, seat_names(game))
 
 
 def _joined(*sentences: str) -> str:

@@ -4,10 +4,12 @@ import bisect
 from itertools import pairwise
 from typing import Any
 
-from sparring.arena.schedule import has_winners
+from sparring.core.position import Game
+from sparring.table import status
 from sparring.table.history import Setting
 from sparring.table.hosted import GUEST, HostedTable
-from sparring.table.status import ending
+from sparring.table.results import Result
+from sparring.table.sitting import Sitting
 from sparring.web.frames import frame, picture
 from sparring.web.hall import seats_of
 from sparring.web.site import Site
@@ -21,7 +23,7 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
     with table.lock:
         sitting, steps, clock = table.sitting, table.sitting.steps, table.clock
         first = bisect.bisect(steps, seen, key=lambda step: step.serial)
-        position, verdict, fresh, last = sitting.position, sitting.verdict, steps[first:], steps[-1:]
+        position, fresh, last = sitting.position, steps[first:], steps[-1:]
         state = {
             "id": table.id,
             "mine": seats_of(visitor, table.owner, table.setting),
@@ -30,9 +32,13 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
             "plies": len(steps),
             "serial": max([seen, *(step.serial for step in last)]),
             "first": first,
-            "over": table.over,
-            "scores": sitting.scores,
-            "ending": verdict and {"reason": verdict.reason, "seat": verdict.seat},
+            **result_of(table.game, sitting.result),
+            "status": status.standing(sitting, [seat.name for seat in table.setting.seats]),
+            "final_remark": status.final_remark(sitting),
+            "count": _count(sitting),
+            "passed": status.passers(sitting),
+            "abortable": table.abortable,
+            "declined_offer": table.declined and table.declined._asdict(),
             "offer": table.offer and table.offer._asdict() | {"agreed": sorted(table.offer.agreed)},
             "clock": clock and {"left": [*map(clock.left, range(table.game.seats))], "running": clock.running},
             "time_control": table.setting.clock,
@@ -45,12 +51,34 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
     return state | {
         "game": site.shelf.name_of(table.game),
         "start": table.setting.start,
-        "status": f"{ending(table.game, verdict)} {'' if has_winners(table.game._rules) else shown['remark']}".strip()
-        if verdict
-        else shown["status"],
+        "pass_ends": status.pass_ends(position),
         "moves": [{"seat": step.position.turn, "move": str(step.move), "note": step.note} for step in fresh],
         "between": [picture(after.position, step[:2]) for step, after in pairwise(recent)],
         "position": shown,
+    }
+
+
+def result_of(game: Game | None, result: Result) -> dict[str, Any]:
+    """Without the game, nobody can tell whether the scores compare."""
+    decided = game is not None and status.is_decided(game, result)
+    return {
+        "over": result.final,
+        "scores": result.scores,
+        "winners": result.winners if decided else None,
+        "decided": decided,
+        "ending": result.verdict and result.verdict._asdict(),
+        "departures": [departure._asdict() for departure in result.departures],
+    }
+
+
+def _count(sitting: Sitting) -> dict[str, Any] | None:
+    if (count := sitting.count) is None:
+        return None
+    return {
+        "dead": sorted(count.dead),
+        "territory": [sorted(cells) for cells in count.territory],
+        "tallies": [tally._asdict() | {"total": tally.total} for tally in count.tallies],
+        "agreed": sorted(sitting.counting.agreed) if sitting.counting else None,
     }
 
 
@@ -60,10 +88,10 @@ def sitters(setting: Setting) -> list[dict[str, Any]]:
 
 def _seats(site: Site, table: HostedTable, visitor: Visitor) -> list[dict[str, Any]]:
     """Only the table's owner gets the links that invite guests."""
-    found, key = sitters(table.setting), f"&key={site.keys.pupils}" if site.keys else ""
+    found, key = sitters(table.setting), f"&key={site.keys.pupils}" if site.keys.pupils else ""
     for entry, seat in zip(found, table.setting.seats, strict=True):
         entry["empty"] = seat.agent == GUEST and not seat.holder
-        if entry["empty"] and visitor.owner == table.owner:
+        if entry["empty"] and visitor.owner == table.owner and not table.over:
             entry["invitation"] = seat.invitation
             entry["link"] = f"{site.address or ''}/play/{table.id}?invitation={seat.invitation}{key}"
     return found

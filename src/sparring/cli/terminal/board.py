@@ -5,6 +5,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
+from sparring.core.counting import Count
 from sparring.core.geometry import Geometry, Look
 from sparring.core.position import Position
 
@@ -20,11 +21,12 @@ def draw(
     cursor: int | None = None,
     before: Position | None = None,
     turned: bool = False,
+    count: Count | None = None,
 ) -> Text:
     """The board with its coordinates, with tall cells if that leaves `spare` lines.
 
     `cursor` is a cell to put in square brackets. A piece that has arrived since `before` gets round ones. A `turned`
-    board is seen from the top.
+    board is seen from the top. With a `count`, dead stones are crosses, and territory has its owner's small letter.
     """
     rules = position.game._rules
     board = rules.geometry
@@ -35,6 +37,8 @@ def draw(
     labels = [_label(look, coloured, console.encoding) for look in looks]
     for cell in _few_moves(position, board, labels):
         labels[cell] = "*"
+    if count:
+        _mark_count(board, count, looks, labels)
     newest = _newest(before, position)
     fits = 3 * board.rows + spare < console.height and _TALL_WIDTH * board.cols + 3 <= console.width
     tall = coloured and fits and board.shape == "square"
@@ -60,6 +64,14 @@ def draw(
 def _label(look: Look, coloured: bool, encoding: str) -> str:
     printable = look.label.encode(encoding, "ignore").decode(encoding) == look.label
     return look.label if coloured and printable else look.plain or look.label
+
+
+def _mark_count(board: Geometry, count: Count, looks: list[Look], labels: list[str]) -> None:
+    for owner, cells in zip(board.looks[1:], count.territory, strict=False):
+        for cell in cells - count.dead:
+            looks[cell], labels[cell] = owner, owner.plain.lower()
+    for cell in count.dead:
+        labels[cell] = "x"
 
 
 def _few_moves(position: Position, board: Geometry, labels: list[str]) -> list[int]:

@@ -2,19 +2,24 @@
 
 import re
 import sys
+from collections.abc import Mapping
 
 from sparring.cli.terminal import keys
+from sparring.cli.terminal.counting import dead_stones, toggle
 from sparring.cli.terminal.screen import Screen
 from sparring.core.agent import Entrant, ask
 from sparring.core.errors import SparringError
 from sparring.core.geometry import Geometry
 from sparring.core.language import tr
 from sparring.core.position import Move, Position
-from sparring.table.sitting import Leave, Undo
+from sparring.table.counting import PASS, Counting
+from sparring.table.sitting import Leave, Resign, Undo
 
 _RUSSIAN_H, _RUSSIAN_U, _RUSSIAN_Q = "\u0440", "\u0433", "\u0439"  # What those keys type in a Russian layout.
 _HINT = ("?", "h", "hint", "help", _RUSSIAN_H, "подсказка", "помощь")
 _UNDO = ("<", "u", "undo", "back", _RUSSIAN_U, "назад", "отмена", "отменить")
+_RESIGN = ("resign", "сдаюсь", "сдаться")
+_ACCEPT = ("ok", "yes", "y", "accept", "done", "\u043e\u043a", "да")
 QUIT_KEYS = ("q", _RUSSIAN_Q)
 _QUIT = (*QUIT_KEYS, "quit", "exit", "выход", "выйти")
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
@@ -31,8 +36,7 @@ class Person:
         """Text that is a legal move is played, even if it is also a command."""
         note = self._screen.take_news()
         while True:
-            keyboard = self._screen.keyboard
-            typed = self._from_keys(keyboard, position, note) if keyboard else self._from_line(position, note)
+            typed = self._ask_move(position, note)
             self._screen.footer, self._screen.cursor = [], None
             try:
                 return position.move(typed)
@@ -42,55 +46,92 @@ class Person:
                 raise Leave
             if typed.lower() in _UNDO:
                 raise Undo
+            if typed.lower() in _RESIGN:
+                raise Resign
             if typed.lower() in _HINT:
                 note = self._hint(position)
 
+    def _review_count(self, position: Position, counting: Counting) -> None:
+        """Returns when the count is accepted. Leaving accepts it too."""
+        game, note = position.game, self._screen.take_news()
+        how = tr("Type ok to accept, a stone's cell to mark it dead or alive, or undo to play on.")
+        while True:
+            note = f"{note} {dead_stones(game, counting.count)}".strip()
+            if keyboard := self._screen.keyboard:
+                typed = self._from_keys(keyboard, [note, how], game._rules.geometry, {"<": "<"}, [])
+            else:
+                typed = self._from_line([note, how])
+            self._screen.footer, self._screen.cursor = [], None
+            if typed.lower() in (*_ACCEPT, *_QUIT):
+                return
+            if typed.lower() in _UNDO:
+                raise Undo
+            try:
+                toggle(game, counting, typed)
+                note = ""
+            except SparringError as error:
+                note = str(error)
+
     def _hint(self, position: Position) -> str:
         try:
-            return tr("Hint: {move}", move=ask(self._adviser, position))
+            return tr("Hint: {move}", move=position.game._shown(ask(self._adviser, position)))
         except SparringError as error:
             return str(error)
 
-    def _from_line(self, position: Position, note: str) -> str:
-        self._screen.footer = [
-            note or tr("Type a move such as {move}, or hint, undo or quit.", move=position.moves()[0])
-        ]
+    def _ask_move(self, position: Position, note: str) -> str:
+        """Arrows make the game's own moves where it has such, and otherwise steer a cursor over the board."""
+        rules, moves = position.game._rules, [str(move).lower() for move in position.moves()]
+        example = position.game._shown(position.moves()[0])
+        if (keyboard := self._screen.keyboard) is None:
+            return self._from_line(
+                [note or tr("Type a move such as {move}, or hint, undo, resign or quit.", move=example)]
+            )
+        direct = any(move in rules.shortcuts.values() for move in moves)
+        board = None if direct else _pointable(rules.geometry, moves)
+        if direct:
+            how = tr("Arrow keys slide.")
+        elif moves == [PASS]:
+            how = tr("Press Enter to pass.")
+        elif board:
+            how = tr("Type a move such as {move}, or pick with arrows and Enter.", move=example)
+        else:
+            how = tr("Type a move such as {move}.", move=example)
+        commands = ["?", "<", *(("h", _RUSSIAN_H) if direct else ())]
+        if not any(move.startswith("q") for move in moves):
+            commands += QUIT_KEYS
+        at_once = {key: key for key in commands} | (rules.shortcuts if direct else {})
+        return self._from_keys(keyboard, [note, f"{how} {tr('? hint, < undo, q quit.')}"], board, at_once, moves)
+
+    def _from_line(self, footer: list[str]) -> str:
+        self._screen.footer = footer
         self._screen.show()
         while line := sys.stdin.readline() if sys.stdin else "":
             if typed := line.replace("\ufeff", "").strip():
                 return typed
         raise Leave
 
-    def _from_keys(self, keyboard: keys.Keyboard, position: Position, note: str) -> str:
-        """Arrows make the game's own moves where it has such, and otherwise steer a cursor over the board."""
-        rules, screen, moves = position.game._rules, self._screen, [str(move).lower() for move in position.moves()]
-        direct = any(move in rules.shortcuts.values() for move in moves)
-        board = None if direct else _pointable(rules.geometry, moves)
-        if direct:
-            how = tr("Arrow keys slide.")
-        elif board:
-            how = tr("Type a move such as {move}, or pick with arrows and Enter.", move=moves[0])
-        else:
-            how = tr("Type a move such as {move}.", move=moves[0])
-        commands = tr("? hint, < undo, q quit.")
-        note = note or (tr("You can only pass. Press Enter.") if moves == ["pass"] else "")
-        at_once = {"?", "<", *(("h", _RUSSIAN_H) if direct else ())}
-        if not any(move.startswith("q") for move in moves):
-            at_once.update(QUIT_KEYS)
+    def _from_keys(
+        self,
+        keyboard: keys.Keyboard,
+        footer: list[str],
+        board: Geometry | None,
+        at_once: Mapping[str, str],
+        moves: list[str],
+    ) -> str:
+        """`at_once` has what single keys stand for, and the cursor picks the cells of `moves` on the `board`."""
+        screen = self._screen
         if board and self._cursor is None:
             self._cursor = (board.rows - 1) // 2 * board.cols + (board.cols - 1) // 2
         typed, pointed = "", False
         while True:
             screen.cursor = self._cursor if board else None
-            screen.footer = [note, f"{how} {commands}", f"> {typed}"]
+            screen.footer = [*footer, f"> {typed}"]
             screen.show()
             key = keyboard.next(None) or ""
             if key == keys.END:
                 raise Leave
-            if direct and key in rules.shortcuts:
-                return rules.shortcuts[key]
-            if key.lower() in at_once and (key == "?" or not typed):
-                return key
+            if key.lower() in at_once and (key == "?" or len(key) > 1 or not typed):
+                return at_once[key.lower()]
             if key == keys.ENTER and board and (pointed or not typed.strip()):
                 typed, pointed = f"{typed} {board.name(self._cursor or 0)}".strip(), True
                 if not _goes_on(typed, moves):

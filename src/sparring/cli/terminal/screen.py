@@ -14,9 +14,8 @@ from sparring.cli import output
 from sparring.cli.terminal.board import draw
 from sparring.cli.terminal.keys import Keyboard, open_keyboard
 from sparring.core.language import tr, trn
-from sparring.core.position import Position
-from sparring.table.sitting import Ended, Event, Moved, Undone
-from sparring.table.status import describe, seat_name
+from sparring.table.sitting import STAND_IN, Ended, Event, Sitting, Step, Undone
+from sparring.table.status import on_passing, seat_name, standing
 
 _FRAME_SECONDS = 1 / 30
 _MOVES_SHOWN = 4
@@ -26,30 +25,25 @@ _TEXT_LINES, _STATUS_LINES = 8, 3
 class Screen:
     """A listener that draws the board. Seats add a note, a prompt and a cursor to it."""
 
-    def __init__(self, console: Console, live: Live | None, keyboard: Keyboard | None, names: Sequence[str]) -> None:
+    def __init__(
+        self, sitting: Sitting, console: Console, live: Live | None, keyboard: Keyboard | None, names: Sequence[str]
+    ) -> None:
         self.keyboard = keyboard
         self.animated = live is not None
         self.footer: list[str] = []
         self.cursor: int | None = None
-        self._console, self._live, self._names = console, live, names
-        self._position: Position | None = None
-        self._played: list[tuple[Position, str]] = []  # Each move's text, with the position that it was made in.
+        self._sitting, self._console, self._live, self._names = sitting, console, live, names
         self._news = ""
         self._attended = HUMAN in names
         self._drawn = 0.0
 
     def hear(self, event: Event) -> None:
-        before, self._position = self._position, event.position
         if isinstance(event, Undone):
-            del self._played[len(self._played) - event.plies :]
             self._news = (
                 trn("Took back {count} move.", "Took back {count} moves.", event.plies)
                 if event.plies
                 else tr("There is nothing to undo.")
             )
-        if isinstance(event, Moved) and before:
-            mover = seat_name(event.position.game, event.seat)
-            self._played.append((before, f"{mover} {event.move}" + (event.note and f" ({event.note})")))
         if isinstance(event, Ended):
             self.footer, self.cursor = [], None
             self.show()
@@ -57,7 +51,7 @@ class Screen:
                 self._live.stop()
             if event.forfeit:
                 output.say(event.forfeit)
-            if not event.position.over:
+            if not event.result.final:
                 output.say(tr('To go on from here, add --position "{position}"', position=event.position))
         elif self.animated and (self._attended or time.monotonic() - self._drawn > _FRAME_SECONDS):
             self.show()
@@ -65,25 +59,38 @@ class Screen:
     @property
     def turned(self) -> bool:
         """Whether all the people sit at the top of the board."""
-        assert self._position is not None
         people = [seat for seat, name in enumerate(self._names) if name == HUMAN]
-        return bool(people) and all(map(self._position.game._rules._sits_opposite, people))
+        return bool(people) and all(map(self._sitting.start.game._rules._sits_opposite, people))
 
     def take_news(self) -> str:
         """What the person to move has not been told yet."""
         news, self._news = self._news, ""
-        return news
+        return news or on_passing(self._sitting, self._agents)
+
+    @property
+    def _agents(self) -> list[str]:
+        """The name of the agent in each seat. People have none here."""
+        return ["" if name == HUMAN else name for name in self._names]
 
     def show(self) -> None:
         """Draw the latest position."""
-        position, console = self._position, self._console
-        assert position is not None
-        seats = ", ".join(f"{seat_name(position.game, seat)}: {name}" for seat, name in enumerate(self._names))
-        before = self._played[-1][0] if self._played else None
-        board = draw(position, console, spare=_TEXT_LINES, cursor=self.cursor, before=before, turned=self.turned)
+        sitting, console = self._sitting, self._console
+        position, steps = sitting.position, sitting.steps[-_MOVES_SHOWN:]
+        names = [STAND_IN if seat in sitting.result.gone else name for seat, name in enumerate(self._names)]
+        seats = ", ".join(f"{seat_name(position.game, seat)}: {name}" for seat, name in enumerate(names))
+        before = steps[-1].position if steps else None
+        board = draw(
+            position,
+            console,
+            spare=_TEXT_LINES,
+            cursor=self.cursor,
+            before=before,
+            turned=self.turned,
+            count=sitting.count,
+        )
         title = Text(f"{position.game}  ({seats})\n", "bold")
-        recent = Text(", ".join(text for _, text in self._played[-_MOVES_SHOWN:]), "dim")
-        status = [Text(describe(position), "bold"), *map(Text, self.footer)]
+        recent = Text(", ".join(map(_told, steps)), "dim")
+        status = [Text(standing(sitting, self._agents), "bold"), *map(Text, self.footer)]
         view = Group(title, board, recent, *status)
         if self._live and len(console.render_lines(view)) > console.height:
             view = self._squeezed(board, status)
@@ -104,8 +111,13 @@ class Screen:
         return Group(*rows, *status)
 
 
+def _told(step: Step) -> str:
+    game = step.position.game
+    return f"{seat_name(game, step.position.turn)} {game._shown(step.move)}" + (step.note and f" ({step.note})")
+
+
 @contextlib.contextmanager
-def open_screen(names: Sequence[str]) -> Iterator[Screen]:
+def open_screen(sitting: Sitting, names: Sequence[str]) -> Iterator[Screen]:
     """A screen for a sitting with these seats. It takes single keys only if both ends are a terminal."""
     console = output.console()
     with contextlib.ExitStack() as stack:
@@ -114,4 +126,4 @@ def open_screen(names: Sequence[str]) -> Iterator[Screen]:
             live = stack.enter_context(Live(console=console, auto_refresh=False))
         if console.is_terminal and sys.stdin and sys.stdin.isatty():
             keyboard = stack.enter_context(open_keyboard())
-        yield Screen(console, live, keyboard, names)
+        yield Screen(sitting, console, live, keyboard, names)

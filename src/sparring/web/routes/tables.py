@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import Field
 
 from sparring.arena.schedule import has_winners
+from sparring.catalog.agents import HUMAN
 from sparring.catalog.analysis import analysis
 from sparring.catalog.lineup import check_seats
 from sparring.core.errors import SettingError, SparringError
@@ -25,7 +26,7 @@ from sparring.web.hall import seats_of
 from sparring.web.judges import best_for
 from sparring.web.routes.common import TEACHER_ONLY, Body, Here, Long, Name, Short, Who, admitted
 from sparring.web.site import Site
-from sparring.web.table_state import sitters, state_of
+from sparring.web.table_state import result_of, sitters, state_of
 from sparring.web.visitors import Visitor
 
 router = APIRouter(prefix="/tables")
@@ -56,6 +57,15 @@ class Joining(Body):
     name: Name = ""
 
 
+class Marking(Body):
+    cell: int
+    dead: bool = True
+
+
+class SeenCount(Body):
+    dead: list[int] | None = None
+
+
 class Pace(Body):
     pace: Annotated[float, Field(ge=0, le=limits.TOP_PACE)]
 
@@ -71,7 +81,8 @@ def open_table(body: NewTable, site: Here, visitor: Who) -> JSONResponse:
     agents = [text.strip().lower() if text.strip().lower() in PEOPLE else text.strip() for text in body.seats]
     for agent in set(agents).difference(PEOPLE):
         site.check_agent(agent, game)
-    seats = [Seat(agent, name) for agent, name in zip(agents, body.names + [""] * game.seats, strict=False)]
+    named = zip(agents, body.names + [""] * game.seats, strict=False)
+    seats = [Seat(agent, name, holder=visitor.id if agent == HUMAN else None) for agent, name in named]
     clock = (body.clock.seconds, body.clock.increment) if body.clock else None
     place = site.hall.open(visitor, start, seats, clock, seed_or_new(body.seed))
     return JSONResponse(state_of(site, place.table, visitor), 201)
@@ -90,7 +101,7 @@ def history(
 
 
 def _entry(site: Site, visitor: Visitor, record: Record) -> dict[str, Any]:
-    setting, scores = record.setting, record.scores
+    setting, result = record.setting, record.result
     entry = {
         "id": record.id,
         "game": PureWindowsPath(split_name(setting.game)[0]).name,
@@ -101,17 +112,19 @@ def _entry(site: Site, visitor: Visitor, record: Record) -> dict[str, Any]:
         "began": setting.began,
         "touched": record.touched,
         "plies": record.plies,
-        "scores": scores,
-        "winners": None,
+        **result_of(None, result),
+        "seat_names": None,
         "result": None,
     }
     with contextlib.suppress(SparringError):
         game = site.shelf.recorded(setting.game)
-        entry |= {"game": site.shelf.name_of(game), "available": True}
-        if scores and has_winners(game._rules) and (game._rules._shares_point or not record.verdict):
-            entry |= {"winners": status.winners(scores), "result": status.capital(status.result(game, scores))}
-        elif record.verdict and has_winners(game._rules):
-            entry["result"] = status.ending(game, record.verdict)
+        entry |= {"game": site.shelf.name_of(game), "available": True, "seat_names": status.seat_names(game)}
+        entry |= result_of(game, result)
+        names = status.seat_names(game, [seat.name for seat in setting.seats])
+        if status.is_decided(game, result):
+            entry["result"] = status.capital(status.outcome(result, names))
+        elif result.verdict and has_winners(game._rules):
+            entry["result"] = status.cause(result.verdict, names)
     return entry
 
 
@@ -182,7 +195,8 @@ def draw(table: str, site: Here, visitor: Who) -> JSONResponse:
         game, position = hosted.game, hosted.sitting.position
         if not (has_winners(game._rules) and game._rules._shares_point):
             raise OutOfTurn(tr("A game for points has no draw. Play on, or resign."))
-        if visit.seats and len(hosted.people) < game.seats and not (hosted.over or hosted.offer):
+        has_agents = any(seat.agent not in PEOPLE for seat in hosted.setting.seats)
+        if has_agents and {*visit.seats} & {*hosted.people} and not (hosted.over or position.over or hosted.offer):
             with site.judges.lent(best_for(game, _DRAW_SECONDS), game) as judge:
                 value = analysis(judge, position)[0].value
             if not takes_draw(game, len(hosted.sitting.steps), value, position.turn not in hosted.people):
@@ -203,6 +217,38 @@ def decline(table: str, site: Here, visitor: Who) -> JSONResponse:
 def resign(table: str, site: Here, visitor: Who) -> JSONResponse:
     with (visit := _Visit(site, table, visitor)).acting() as hosted:
         hosted.resign(visit.seats)
+    return visit.answer()
+
+
+@router.post("/{table}/abort")
+def abort(table: str, site: Here, visitor: Who) -> JSONResponse:
+    """Call off a game with a guest, before everyone has made a first move."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        hosted.abort(visit.seats)
+    return visit.answer()
+
+
+@router.post("/{table}/count/mark")
+def mark_stones(table: str, body: Marking, site: Here, visitor: Who) -> JSONResponse:
+    """Mark the chain on a cell as dead or alive."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        hosted.mark(visit.seats, body.cell, dead=body.dead)
+    return visit.answer()
+
+
+@router.post("/{table}/count/accept")
+def accept_count(table: str, site: Here, visitor: Who, body: SeenCount | None = None) -> JSONResponse:
+    """Accept the count. The game is over once all the people have."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        hosted.accept_count(visit.seats, body.dead if body else None)
+    return visit.answer()
+
+
+@router.post("/{table}/count/resume")
+def play_on(table: str, site: Here, visitor: Who) -> JSONResponse:
+    """Leave the count, and play on from before the passes."""
+    with (visit := _Visit(site, table, visitor)).acting() as hosted:
+        hosted.play_on(visit.seats)
     return visit.answer()
 
 
@@ -227,12 +273,17 @@ def retry(table: str, site: Here, visitor: Who) -> JSONResponse:
 @router.post("/{table}/rematch")
 def rematch(table: str, site: Here, visitor: Who) -> JSONResponse:
     """Open, or join, the next game between the same players."""
-    return JSONResponse(state_of(site, site.hall.rematch(site.hall.find(table, visitor), visitor).table, visitor))
+    place = site.hall.find(table, visitor)
+    for agent in {seat.agent for seat in place.table.setting.seats}.difference(PEOPLE):
+        site.check_agent(agent, place.table.game)
+    return JSONResponse(state_of(site, site.hall.rematch(place, visitor).table, visitor))
 
 
 @router.post("/{table}/join")
 def join(table: str, body: Joining, site: Here, visitor: Who) -> JSONResponse:
-    """Take the seat that an invitation is for."""
+    """Take the seat that an invitation is for. `joined` is false for the host, who keeps their own."""
     with site.hall.changing(site.hall.find(table, None).table) as hosted:
-        hosted.join(body.invitation, visitor.id, body.name)
-    return one_table(table, site, visitor)
+        own = [at for at, seat in enumerate(hosted.setting.seats) if seat.agent == HUMAN]
+        is_host = visitor.id in (hosted.owner, *(hosted.setting.seats[at].holder for at in own))
+        joined = hosted.join(body.invitation, visitor.id, body.name, is_host=is_host and bool(own))
+    return JSONResponse(state_of(site, site.hall.find(table, visitor).table, visitor) | {"joined": joined})
