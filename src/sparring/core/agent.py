@@ -25,6 +25,7 @@ class Agent(Protocol):
     - `close()`, called by whoever made the agent, after its last game;
     - `analyse(position)`, which returns a `MoveValue` for each legal move, the best first;
     - `line(position, move)`, which returns the play that its last analysis expects, from that move on;
+    - `proof(position, move)`, which returns a `Proof` if its last analysis has settled that move's result;
     - `explain(position, move)`, which returns its reason for a move, in words.
     """
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.constant import Constant
+from sparring.core.counting import Counter
 from sparring.core.geometry import Geometry, Symmetry
 from sparring.core.language import tr
 from sparring.core.randomness import Stream, below, combine, mix, signed, unsigned
@@ -264,6 +265,24 @@ class Rules(Constant, ABC):
 
     def _read_move(self, state: State, legal: list[int], text: str) -> list[int] | None:
         """The legal moves that typed text may mean, in a game whose notation is too rich for `spellings`."""
+        return None
+
+    @property
+    def _shown_words(self) -> dict[str, str]:
+        """Where players write moves otherwise than `write_move`: what they put for each cell's name, and each sign."""
+        return {}
+
+    def _shown_position(self, state: State) -> str | None:
+        """The position as players write it, where that differs from `write_position`."""
+        return None
+
+    @property
+    def _unwritten_move(self) -> str | None:
+        """A move that players leave out of their lists where it is forced, such as a pass."""
+        return None
+
+    def _counter(self, state: State) -> Counter | None:
+        """What counts the position, in a game that people end by agreeing on the dead stones."""
         return None
 
     def _sits_opposite(self, seat: int) -> bool:

@@ -21,7 +21,7 @@ from safetensors import SafetensorError, safe_open
 from sparring.core.errors import FileError
 from sparring.core.memory import aligned
 from sparring.core.typed import file_meant
-from sparring.formats.atomic import replacing
+from sparring.formats import outputs
 from sparring.formats.header import FORMAT, Header, from_json
 
 SUFFIX = ".safetensors"
@@ -75,7 +75,7 @@ def save(
     metadata = {"sparring": text, "checksum": _checksum(text, index, data)}
     front = json.dumps({"__metadata__": metadata, **index}).encode()
     front += b" " * (-(_LENGTH.size + len(front)) % _PAGE)
-    with replacing(path, last_check) as file:
+    with outputs.replacing(path, outputs.Kind.AGENT, last_check) as file:
         file.write(_LENGTH.pack(len(front)) + front)
         file.writelines(data)
     return metadata["checksum"]

@@ -55,7 +55,7 @@ class TrainedAgent:
         return self._learner.agent()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write an agent file, replacing any file at `path` only once the new one is whole."""
+        """Write an agent file, replacing an earlier one at `path` only once the new one is whole."""
         self._write(user_path(path))
         self.file = os.fspath(path)
 
