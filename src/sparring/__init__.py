@@ -26,6 +26,7 @@ if _typing.TYPE_CHECKING:
     )
     from sparring.core.geometry import Geometry, Look, Symmetry
     from sparring.core.position import Game, Move, Position
+    from sparring.core.proof import Proof
     from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
     from sparring.formats.pdn.games import PdnGame, PdnMove
     from sparring.interop.api import (
@@ -65,6 +66,7 @@ __all__ = [
     "PdnMove",
     "Position",
     "PositionError",
+    "Proof",
     "Rating",
     "Rules",
     "SeatResult",
@@ -95,6 +97,7 @@ __all__ = [
 _HOMES = (
     "core.errors",
     "core.geometry",
+    "core.proof",
     "core.rules",
     "core.position",
     "core.agent",

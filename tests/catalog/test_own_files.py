@@ -102,11 +102,23 @@ def test_an_agent_file_takes_settings_and_threads(ask):
     assert agents[0]["interval"][0] > 0.7
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
-def test_a_function_is_enough_however_it_was_saved_and_whatever_it_prints(encoding, ask):
-    text = "# \u0445\u043e\u0434\r\ndef choose(position):\r\n\tprint('hm')\r\n\treturn position.moves()[-1]\r\n"
-    Path("My Agent.py").write_bytes(text.encode(encoding))
+CHATTY = "# \u0445\u043e\u0434\r\ndef choose(position):\r\n\tprint('hm')\r\n\treturn position.moves()[-1]\r\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "encoding"),
+    [("", "utf-8-sig"), ("#!/usr/bin/env python\n# coding: utf-8\n", "utf-8-sig"), ("# coding: cp1251\n", "cp1251")],
+)
+def test_a_function_is_enough_in_any_file_that_python_reads_whatever_it_prints(first, encoding, ask):
+    Path("My Agent.py").write_bytes((first + CHATTY).encode(encoding))
     assert ask("play", "sticks", "My Agent.py", "My Agent.py")["plies"] == 6
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1251"])
+def test_a_file_that_python_cannot_read_is_to_be_saved_again(encoding, cli):
+    Path("mine.py").write_bytes(CHATTY.encode(encoding))
+    status, _, error = cli("play", "sticks", "mine.py", "first")
+    assert (status, "Save it as UTF-8" in error) == (2, True)
 
 
 TIRING = """\

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Container
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from sparring.catalog import own_games
-from sparring.core.errors import FileError, SettingError, unknown
+from sparring.core.errors import SettingError, unknown
 from sparring.core.language import tr
 from sparring.core.position import Game
 from sparring.core.rules import Rules
@@ -78,20 +78,9 @@ def load_game(game: GameLike) -> Game:
 
 
 def find_recorded_game(text: str, folder: Path) -> Game:
-    """The game that a file in `folder` names. Opening a file never runs code that the user has not run before."""
+    """The game that a file in `folder` names."""
     name, settings = split_name(text)
-    if is_python_file(name):
-        short = PureWindowsPath(name).name
-        known = next(filter(own_games.was_run, (Path(name), folder / short, Path(short))), None)
-        if known is None:
-            raise FileError(
-                tr(
-                    "This game is from {file}, which is not here or was never run here. Name it with --game.",
-                    file=short,
-                )
-            )
-        text = join_name(str(known), settings)
-    return find_game(text)
+    return own_games.from_record(name, folder, settings) if is_python_file(name) else find_game(text)
 
 
 def in_full(game: Game) -> str:

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from sparring.arena.schedule import has_winners
 from sparring.catalog.games import GAMES, in_full
+from sparring.contract.fingerprint import fingerprint, first_change
 from sparring.core.agent import Agent
+from sparring.core.constant import is_ours
 from sparring.core.errors import FileError, SettingError, unknown
 from sparring.core.language import tr
 from sparring.core.position import Game
+from sparring.core.rules import Rules
 from sparring.core.settings import build, split_name
 from sparring.core.user_code import is_python_file
 from sparring.formats import agent_file
@@ -56,6 +59,7 @@ _KINDS = {
     "patterns": Kind("patterns", PatternLearner, patterns.agent_from, True, True),
 }
 LEARNERS = tuple(_KINDS)
+_BY_KEY = ("matchbox", "q-table")  # The others see a position by its features.
 _FOR_POINTS = ("q-table", "mlp", "dqn")
 
 
@@ -124,7 +128,7 @@ def open_for(game: Game, path: Path) -> tuple[AgentFile, Kind]:
         kind = _named(game, file.header.learner)
         if not (same or name in GAMES or is_python_file(name)):
             raise unknown("game", name, GAMES)
-        fits = same and build(type(game._rules), name, settings).fits(game._rules)
+        trained_on = build(type(game._rules), name, settings) if same else None
     except SettingError as error:
         raise FileError(
             tr(
@@ -134,7 +138,7 @@ def open_for(game: Game, path: Path) -> tuple[AgentFile, Kind]:
                 game=theirs,
             )
         ) from error
-    if not fits:
+    if trained_on is None or not trained_on.fits(game._rules):
         raise FileError(
             tr(
                 "{path} was trained for {theirs}, not {game}. Use it there, or train another.",
@@ -143,4 +147,25 @@ def open_for(game: Game, path: Path) -> tuple[AgentFile, Kind]:
                 game=in_full(game),
             )
         )
+    if file.header.rules:
+        _check_rules(file, kind, trained_on)
     return file, kind
+
+
+def rules_to_record(game: Game) -> dict[str, list[int]]:
+    """What an agent file keeps of the rules. Built-in ones do not change."""
+    return {} if is_ours(game._rules) else fingerprint(game._rules)
+
+
+def _check_rules(file: AgentFile, kind: Kind, rules: Rules) -> None:
+    seen_by = "key" if kind.name in _BY_KEY else "features"
+    if changed := first_change(file.header.rules, rules, ("play", "score", seen_by)):
+        raise FileError(
+            tr(
+                "{path} was trained under other rules: {methods} in {game} has changed since. "
+                "Undo that change, or train a new agent.",
+                path=file.path,
+                methods=changed,
+                game=PureWindowsPath(split_name(file.header.game)[0]).name,
+            )
+        )

@@ -17,7 +17,7 @@ from sparring.core.position import Game
 from sparring.core.settings import read_value
 from sparring.core.user_code import blame, cause, defined_in, run_file
 
-_METHODS = ("choose", "reset", "observe", "spawn", "close", "analyse", "line")
+_METHODS = ("choose", "reset", "observe", "spawn", "close", "analyse", "line", "proof")
 
 
 def agent_from_file(name: str, path: Path, game: Game, given: Mapping[str, object]) -> Agent:

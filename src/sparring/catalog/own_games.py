@@ -1,28 +1,25 @@
 """Games that are not built in: a user's file or class, or one from an installed package.
 
-Each is checked with bounds checks on before it first runs without them. An empty file in the data folder, named
-after a digest of the rules, remembers that.
+Each is checked before kernels first rely on it. A mark named after a digest of the rules remembers that.
 """
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
-import hashlib
 import inspect
 import logging
 import os
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
+from sparring.catalog import marks, trust
 from sparring.core.digest import digest
 from sparring.core.errors import FileError, GameError, SettingError, SparringError
-from sparring.core.home import data_folder
+from sparring.core.language import tr
 from sparring.core.position import Game
 from sparring.core.rules import Rules
 from sparring.core.settings import build
-from sparring.core.typed import read_bytes
 from sparring.core.user_code import blame, cause, defined_in, run_file
 
 if TYPE_CHECKING:
@@ -31,25 +28,45 @@ if TYPE_CHECKING:
 ENTRY_POINTS = "sparring.games"
 
 _CHECK_SECONDS = 0.6
-_marked: set[Path] = set()
+_COMPANIONS_NAMED = 5
 _log = logging.getLogger("sparring")
 
 
 def from_file(name: str, path: Path, settings: Mapping[str, object]) -> Game:
     if not path.exists():
         raise FileError(f"The game file {name} does not exist. Check the path.")
-    found = defined_in(run_file(path, GameError), lambda kind: issubclass(kind, Rules))
+    game = _defined(name, path, settings, alone=False)
+    trust.note_run(path)
+    return game
+
+
+def from_record(name: str, folder: Path, settings: Mapping[str, object]) -> Game:
+    """The game that a file in `folder` names. Opening a file never runs code that the user has not run before."""
+    short = PureWindowsPath(name).name
+    places = [path for path in (Path(name), folder / short, Path(short)) if os.path.isfile(path)]
+    if known := next(filter(None, map(trust.known_copy, places)), None):
+        return vetted(_defined(str(known), known, settings, alone=not trust.companions(known)))
+    if others := [other.name for path in places[:1] for other in trust.companions(path)]:
+        raise FileError(
+            tr(
+                "This game is from {file}, which uses {others}. They were never run here as they are now. "
+                "If you trust them all, name the game with --game.",
+                file=short,
+                others=", ".join(others[:_COMPANIONS_NAMED]),
+            )
+        )
+    raise FileError(
+        tr("This game is from {file}, which is not here or was never run here. Name it with --game.", file=short)
+    )
+
+
+def _defined(name: str, path: Path, settings: Mapping[str, object], *, alone: bool) -> Game:
+    found = defined_in(run_file(path, GameError, alone=alone), lambda kind: issubclass(kind, Rules))
     if len(found) != 1:
         names = " and ".join(kind.__name__ for kind in found)
         several = f"several games, {names}. Keep one, or start the others' names with an underscore"
         raise GameError(f"{name} defines {several if found else 'no game. Write a subclass of sparring.Rules in it'}.")
-    _mark(_file_mark(path))
     return Game(configured(found[0], name, settings), name, path.resolve())
-
-
-def was_run(path: Path) -> bool:
-    """Whether the user has already run this very file as a game."""
-    return path.is_file() and _is_marked(_file_mark(path))
 
 
 def installed() -> dict[str, EntryPoint]:
@@ -103,7 +120,7 @@ def configured(kind: type[Rules], name: str, settings: Mapping[str, object]) -> 
 
 def vetted(game: Game) -> Game:
     """The game, once it is known to be safe to compile."""
-    if not _is_marked(digest(game._rules)):
+    if not marks.exists(digest(game._rules)):
         from sparring.contract.breach import Breach
         from sparring.contract.check import check_safety
 
@@ -118,29 +135,4 @@ def vetted(game: Game) -> Game:
 
 def remember(game: Game, *, safe: bool) -> None:
     """Note a check's verdict. A longer check may find what a shorter one missed."""
-    if safe:
-        _mark(digest(game._rules))
-        return
-    _marked.discard(path := _path_of(digest(game._rules)))
-    with contextlib.suppress(OSError):
-        path.unlink()
-
-
-def _file_mark(path: Path) -> str:
-    return hashlib.sha256(read_bytes(path)).hexdigest()
-
-
-def _path_of(mark: str) -> Path:
-    return data_folder() / "checked" / mark
-
-
-def _is_marked(name: str) -> bool:
-    path = _path_of(name)
-    return path in _marked or os.path.exists(path)
-
-
-def _mark(name: str) -> None:
-    _marked.add(path := _path_of(name))
-    with contextlib.suppress(OSError):  # Without a data folder, each run checks again.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
+    (marks.make if safe else marks.remove)(digest(game._rules))

@@ -67,7 +67,7 @@ def _describe(error: Exception, member: str) -> str:
     if isinstance(error, FrozenInstanceError):
         return f"The rules cannot change while a game runs ({error}). Keep that in the state."
     if isinstance(error, IndexError):
-        return f"An index is out of bounds ({text}). Compiled, this would corrupt memory, so test the index first."
+        return f"An index is out of bounds ({text}). Test the index first."
     if "read-only" in text:
         return f"{member}() changes the state. Only play() may, so work on a copy."
     return f"{text}. Mend that line."

@@ -49,7 +49,7 @@ def check(game: Game, seconds: float) -> Iterator[Outcome]:
 
 
 def check_safety(game: Game, seconds: float) -> None:
-    """Only the parts that must pass before the rules run without bounds checks. Raises `Breach`."""
+    """Only the parts that must pass before kernels rely on the rules. Raises `Breach`."""
     for _, part, vital in _PARTS:
         if vital:
             with supervised():

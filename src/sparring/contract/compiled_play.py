@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.contract.breach import breach, watching
+from sparring.contract.breach import Breach, breach, locate, watching
 from sparring.contract.plain_play import LONGEST_GAME, TOLERANCE, walk
 from sparring.core import stopping
 from sparring.core.kernels import Kernel, compiled
@@ -56,9 +56,11 @@ def check_compiled(game: Game, seconds: float) -> int:
         style = _STYLES[number % len(_STYLES)]
         trial.states[0], trial.chance[:] = twin.states[0], twin.chance[:] = start, stream(number)
         try:
-            status, problem = kernel(trial, style, leap), "it broke the contract"
+            status = kernel(trial, style, leap)
         except Exception as error:
-            status, problem = FAULTY, cause(error)
+            _replay(rules, trial)
+            problem = f"Compiled, this fails ({cause(error)}), though it runs uncompiled. Look for overflow, or None."
+            raise Breach(*(kernel.place_of(error) or locate(rules, "play")), problem) from error
         jumps += status == JUMPED
         if status == FAULTY or (status == JUMPED and jumps <= _MOST_JUMPS_REPLAYED):
             _replay(rules, trial)
@@ -70,7 +72,7 @@ def check_compiled(game: Game, seconds: float) -> int:
             raise breach(
                 rules,
                 "play",
-                f"A compiled game failed ({problem}), though it runs uncompiled. Look for overflow.",
+                "A compiled game broke the contract, though it runs uncompiled. Look for overflow.",
                 trial.states[0],
             )
         if time.perf_counter() > deadline:

@@ -7,9 +7,14 @@ import numbers
 import numpy as np
 
 from sparring.contract.breach import breach, watching
-from sparring.core.rules import Rules
+from sparring.core.rules import MOST_SEATS, Rules
 
-_LIMITS = {"seats": (1, 16), "max_moves": (1, 100_000), "max_plies": (1, 10**15), "history_size": (0, 10**6)}
+_LIMITS = {
+    "seats": (1, MOST_SEATS),
+    "max_moves": (1, 100_000),
+    "max_plies": (1, 10**15),
+    "history_size": (0, 10**6),
+}
 _LONGEST_STATE = 10**6
 
 

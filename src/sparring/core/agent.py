@@ -11,7 +11,7 @@ from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import Stream, combine, stream
 from sparring.core.rules import CHANCE
 from sparring.core.steps import draw_by_odds
-from sparring.core.user_code import blame, cause
+from sparring.core.user_code import blame, cause, from_rules, rules_failed
 
 LINE_PLIES = 12  # The longest line of play that an analysis gives.
 
@@ -57,8 +57,7 @@ def optionally(agent: object, method: str, *args: object) -> Any:
     except SparringError:
         raise
     except (Exception, SystemExit) as error:
-        name = getattr(agent, "__name__", type(agent).__name__)
-        raise AgentError(f"{name} raised {_failure(error)}. Mend its {method}().") from error
+        raise _failure(getattr(agent, "__name__", type(agent).__name__), method, error) from error
 
 
 def spawned(entrants: Sequence[Entrant]) -> list[Entrant]:
@@ -66,8 +65,16 @@ def spawned(entrants: Sequence[Entrant]) -> list[Entrant]:
     return [Entrant(name, optionally(agent, "spawn")) for name, agent in entrants]
 
 
-def _failure(error: BaseException) -> str:
-    return cause(error) + (f" ({place})" if (place := blame(error)) else "")
+def _failure(name: str, method: str, error: BaseException, where: str = "") -> SparringError:
+    """An error that blames the code at fault: the rules, a user's agent, or neither."""
+    place = blame(error)
+    if from_rules(error):
+        return rules_failed(place, error)
+    if place:
+        return AgentError(f"{name} raised {cause(error)} ({place}){where}. Mend its {method}().")
+    if isinstance(error, SparringError):
+        return AgentError(tr("{name} could not move. {cause}", name=name, cause=error))
+    return AgentError(f"{name} raised {cause(error)} in its {method}(){where}.")
 
 
 def choices(position: Position, game: Game | None = None) -> list[Move]:
@@ -101,8 +108,7 @@ def ask(entrant: Entrant, position: Position) -> Move:
     except UnsolvedError as error:
         raise UnsolvedError(f"{name} could not move. {error}") from error
     except (Exception, SystemExit) as error:
-        where = position._without_history()
-        raise AgentError(f"{name} raised {_failure(error)} in the position {where!r}. Mend its choose().") from error
+        raise _failure(name, "choose", error, f" in the position {position._without_history()!r}") from error
     try:
         return position.move(answer)
     except SparringError as error:

@@ -1,5 +1,6 @@
 """Immutable objects that compiled code treats as compile-time constants."""
 
+import contextlib
 import dataclasses
 from collections.abc import Callable
 from functools import cached_property
@@ -26,8 +27,30 @@ class Constant:
                 setattr(cls, name, once)
         dataclasses.dataclass(frozen=True)(cls)
 
+    @cached_property
+    def _baked(self) -> dict[str, object]:
+        """What a user's own code adds to the settings, which may come from a data file or from anywhere."""
+        members = {name: member for kind in type(self).__mro__[::-1] for name, member in vars(kind).items()}
+        properties = {name: member.func for name, member in members.items() if isinstance(member, cached_property)}
+        values = {name: value for name, value in vars(self).items() if name not in (*properties, "_digest")}
+        for name in [*(name for name, function in properties.items() if not is_ours(function)), *self._derived]:
+            with contextlib.suppress(Exception):  # Whatever uses the property will report it.
+                values[name] = getattr(self, name)
+        # A property may give the same game with other settings, whose own does so too, without end.
+        return {name: settings_of(value) if type(value) is type(self) else value for name, value in values.items()}
+
+    @property
+    def _derived(self) -> tuple[str, ...]:
+        """Sparring's properties that hold what a user's uncompiled methods return."""
+        return ()
+
     def __getstate__(self) -> dict[str, Any]:
         return settings_of(self)
+
+
+def is_ours(thing: object) -> bool:
+    """Whether a function, a class or an object's class is Sparring's own."""
+    return str(getattr(thing, "__module__", "")).startswith("sparring.")
 
 
 def settings_of(record: Any) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """A digest of everything that is compiled into a kernel.
 
 Numba's cache notices edits only to the kernel's own file. This follows every function, class and constant
-that the kernel refers to, so that editing any of them gives a new cache entry.
+that the kernel refers to, and takes the values of a user's properties, so that a change to any of them gives a new
+cache entry.
 """
 
 import dataclasses
+import enum
 import hashlib
 import sys
 from collections.abc import Iterator
@@ -13,6 +15,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+
+from sparring.core.constant import Constant, is_ours
 
 _LIBRARIES = sys.stdlib_module_names - {"__main__"} | {"numpy", "numba", "llvmlite"}
 _PLAIN = (bool, int, float, complex, str, bytes, range, type(None), np.generic, np.dtype)
@@ -24,6 +28,14 @@ def digest(*roots: object) -> str:
     for piece in _pieces(roots, {}):
         total.update(piece.encode(errors="replace") + b"\0")
     return total.hexdigest()[:20]
+
+
+def reachable(*roots: object) -> list[object]:
+    """The functions, classes and containers that `digest` goes through."""
+    seen: dict[int, object] = {}
+    for _ in _pieces(roots, seen):
+        pass
+    return list(seen.values())
 
 
 def names_used(code: CodeType) -> list[str]:
@@ -77,8 +89,11 @@ def _parts(thing: Any) -> tuple[Any, ...]:
         members = {name: member for name, member in vars(thing).items() if not name.startswith("__")}
         operators = [member for name, member in vars(thing).items() if name.startswith("__") and callable(member)]
         return thing.__qualname__, thing.__bases__, members, () if dataclasses.is_dataclass(thing) else operators
+    if isinstance(thing, enum.Enum):
+        return type(thing), thing.value
     if dataclasses.is_dataclass(thing):
-        return type(thing), *(getattr(thing, field.name) for field in dataclasses.fields(thing))
+        baked = [thing._baked] if isinstance(thing, Constant) and not is_ours(thing) else []
+        return type(thing), *(getattr(thing, field.name) for field in dataclasses.fields(thing)), *baked
     return type(thing), getattr(thing, "__wrapped__", None), getattr(thing, "__name__", None)
 
 

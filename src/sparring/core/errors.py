@@ -1,10 +1,15 @@
 """The error family. Every message names the cause and the remedy."""
 
 import difflib
+import logging
 from collections.abc import Iterable
 from typing import Any
 
 from sparring.core.language import mark, tr
+from sparring.core.printable import make_printable, printable
+
+# Errors and warnings quote files and other programs, and end up on a terminal even where no command is running.
+logging.getLogger("sparring").addFilter(make_printable)
 
 _UNKNOWN = {
     "game": mark("Unknown game {name!r}."),
@@ -22,6 +27,9 @@ class SparringError(Exception):
     """A mistake that the user can put right. If it broke off a match, `result` has the games that finished."""
 
     result: Any = None
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 class SettingError(SparringError, ValueError):

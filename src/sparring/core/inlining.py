@@ -10,7 +10,9 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba import njit, types
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+
+from sparring.core.constant import is_ours
+from sparring.core.faults import UsersCompiler
 
 _ENVIRONMENT = "_ZN08NumbaEnv"  # How the name begins of a global that Numba sets once a function is compiled.
 
@@ -28,7 +30,7 @@ class _ForLinking(JITCodeLibrary):  # type: ignore[misc]
         super()._finalize_final_module()
 
 
-class _Compiler(Compiler):  # type: ignore[misc]
+class _Compiler(UsersCompiler):
     def define_pipelines(self) -> Any:
         self.state.library = _ForLinking(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         return super().define_pipelines()
@@ -37,10 +39,11 @@ class _Compiler(Compiler):  # type: ignore[misc]
 def for_kernels(function: Callable[..., Any], *, checked: bool, inline: bool) -> Any:
     """A Numba function that only compiled code can call."""
     wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    errors = "python" if checked and not is_ours(function) else "numpy"  # Python's raises at a division by zero.
     dispatcher = njit(
-        function, pipeline_class=_Compiler, boundscheck=checked, forceinline=inline, error_model="numpy", **wrappers
+        function, pipeline_class=_Compiler, boundscheck=checked, forceinline=inline, error_model=errors, **wrappers
     )
-    if function.__module__.startswith("sparring."):  # A user's function may need a constant, to index a mixed tuple.
+    if is_ours(function):  # A user's function may need a constant, to index a mixed tuple.
         _compile_once_for_all_numbers(dispatcher)
     return dispatcher
 

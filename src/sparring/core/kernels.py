@@ -15,19 +15,19 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 from numba import njit, typeof
 from numba.core.caching import FunctionCache
 
-from sparring.core import inlining, lanes, lowering, stopping
-from sparring.core.constant import Constant, compiled_as
+from sparring.core import faults, inlining, lanes, lowering, stopping
+from sparring.core.constant import Constant, compiled_as, is_ours
 from sparring.core.digest import digest
 from sparring.core.errors import GameError
 from sparring.core.language import tr
 from sparring.core.obstacles import Obstacle, explain
 from sparring.core.rules import Rules
-from sparring.core.user_code import cause
+from sparring.core.user_code import Fault, Place, blame, cause, rules_failed
 
 P = ParamSpec("P")
 R = TypeVar("R")
 _kernels: dict[object, "Kernel[Any]"] = {}
-_LOWERING = b"".join(Path(str(module.__file__)).read_bytes() for module in (lowering, inlining, lanes))
+_LOWERING = b"".join(Path(str(module.__file__)).read_bytes() for module in (lowering, inlining, faults, lanes))
 _log = logging.getLogger("sparring")
 _noted: set[Obstacle] = set()
 _compiling = threading.Lock()
@@ -46,7 +46,7 @@ class Kernel(Generic[R]):
         self.obstacle: Obstacle | None = None
         self._function, self._constants = function, constants
         self._purpose, self._allocates, self._checked = purpose, allocates, checked
-        self._foreign = any(isinstance(one, Rules) and not one.__module__.startswith("sparring.") for one in constants)
+        self._foreign = any(isinstance(one, Rules) and not is_ours(one) for one in constants)
         self._run: Callable[..., R] | None = None
         self._dispatcher: Any = None
 
@@ -90,9 +90,17 @@ class Kernel(Generic[R]):
         except Exception as error:
             if self._checked or not self._foreign:
                 raise
+            if place := self.place_of(error):
+                raise rules_failed(place, error) from error
             raise GameError(
                 f"The rules failed in {self._purpose}: {cause(error)}. Run `sparring check` on them."
             ) from error
+
+    def place_of(self, error: BaseException) -> Place | None:
+        """The user's line that raised an error in a call of this kernel."""
+        if isinstance(error, Fault):
+            return faults.place_of(error, self._constants)
+        return blame(error) if self.obstacle else None
 
 
 def compiled(
@@ -101,9 +109,9 @@ def compiled(
     """`function` compiled for `constants`, which must settle the types of all its other arguments.
 
     `purpose` completes the message "Compiling ...". With `allocates=False` the kernel may create no arrays,
-    and runs without reference counting. With `checked`, an index out of bounds raises `IndexError`.
+    and runs without reference counting. With `checked`, all its code has bounds checks, and not only a user's.
     """
-    key = (function, constants, checked)
+    key = (function, *map(lowering.identity, constants), checked)
     if key not in _kernels:
         _kernels[key] = Kernel(cast(FunctionType, function), constants, purpose, allocates, checked)
     return _kernels[key]

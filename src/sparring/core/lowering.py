@@ -10,8 +10,9 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from numba import typeof, types
+from numba import njit, typeof, types
 from numba.core import errors
+from numba.core.dispatcher import Dispatcher
 from numba.core.imputils import lower_constant
 from numba.core.pythonapi import NativeValue
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
@@ -26,12 +27,14 @@ from numba.extending import (
 )
 from numba.extending import unbox as register_unbox
 
-from sparring.core.constant import Constant
+from sparring.core.constant import Constant, is_ours
 from sparring.core.digest import digest, from_library, names_used
+from sparring.core.faults import UsersCompiler
 from sparring.core.inlining import for_kernels
 
 _CHECKED = "_checked"
 _constants: dict[str, Constant] = {}
+_checked_again: dict[object, Any] = {}
 
 
 class ConstantType(types.Dummy):  # type: ignore[misc]
@@ -41,15 +44,28 @@ class ConstantType(types.Dummy):  # type: ignore[misc]
     def value(self) -> Constant:
         return _constants[self.name]
 
-    @property
-    def checked(self) -> bool:
-        """Whether its methods are compiled with bounds checks."""
-        return bool(self.name.endswith(_CHECKED))
+    def checks(self, member: object) -> bool:
+        """Whether a method, or a function that a property gives, is compiled with bounds checks."""
+        asked = getattr(self.value, "bounds_checks", False) and not is_ours(member)
+        return bool(asked or self.name.endswith(_CHECKED))
+
+
+def identity(constant: Constant) -> object:
+    """What tells constants apart. A user's may be equal and yet differ, if a file that a property reads has changed."""
+    if is_ours(constant):
+        return constant
+    if "_digest" not in vars(constant):
+        vars(constant)["_digest"] = digest(constant)
+    return constant, vars(constant)["_digest"]
+
+
+def type_of(constant: Constant, checked: bool = False) -> ConstantType:
+    """The constant's type, named after its code, settings and properties."""
+    return _type_of(constant, identity(constant), checked)
 
 
 @functools.cache
-def type_of(constant: Constant, checked: bool = False) -> ConstantType:
-    """The constant's type, named after its code and settings."""
+def _type_of(constant: Constant, _: object, checked: bool) -> ConstantType:
     name = f"{type(constant).__name__}_{digest(constant)}{_CHECKED * checked}"
     _constants[name] = constant
     return ConstantType(name)
@@ -71,12 +87,30 @@ def with_compiled_helpers(function: FunctionType, checked: bool) -> FunctionType
 def _compiled_view(thing: Any, names: list[str], checked: bool) -> Any:
     if isinstance(thing, FunctionType) and not from_library(thing):
         return helper(thing, checked)
+    if checked and isinstance(thing, Dispatcher) and not is_ours(thing) and not from_library(thing):
+        return _with_checks(thing)
     if isinstance(thing, ModuleType) and not from_library(thing):
         view = ModuleType(thing.__name__)
         used = {name: part for name, part in vars(thing).items() if name in names}
         vars(view).update({name: _compiled_view(part, [], checked) for name, part in used.items()})
         return view
     return _as_table(thing)
+
+
+def _with_checks(jitted: Any) -> Any:
+    """A function that the user gave to Numba, as one with bounds checks. It may call itself."""
+    if jitted not in _checked_again:
+        function, scope = jitted.py_func, {"__name__": jitted.__module__}
+        copy = FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
+        _checked_again[jitted] = again = njit(
+            copy, pipeline_class=UsersCompiler, boundscheck=True, locals=jitted.locals
+        )
+        scope.update(with_compiled_helpers(function, True).__globals__)
+        if not jitted._can_compile:  # It was given signatures, which convert its arguments.
+            for signature in jitted.nopython_signatures:
+                again.compile(signature)
+            again.disable_compile()
+    return _checked_again[jitted]
 
 
 def _as_table(thing: Any) -> Any:
@@ -99,12 +133,13 @@ def helper(function: Any, checked: bool, inline: bool = True) -> Any:
 
 def _method(owner: ConstantType, name: str) -> Any:
     member = inspect.getattr_static(owner.value, name)
-    return types.Dispatcher(helper(member, owner.checked)) if isinstance(member, FunctionType) else None
+    return types.Dispatcher(helper(member, owner.checks(member))) if isinstance(member, FunctionType) else None
 
 
 def _member(owner: ConstantType, name: str) -> tuple[Any, Any]:
     """The type and the value of a setting, a property or a static method."""
-    value = _compiled_view(getattr(owner.value, name), [], owner.checked)
+    member = getattr(owner.value, name)
+    value = _compiled_view(member, [], owner.checks(member))
     try:
         return typeof(value), value
     except (ValueError, TypeError):

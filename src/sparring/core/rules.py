@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.constant import Constant
+from sparring.core.constant import Constant, is_ours
 from sparring.core.counting import Counter
 from sparring.core.geometry import Geometry, Symmetry
 from sparring.core.language import tr
@@ -15,6 +15,8 @@ from sparring.core.randomness import Stream, below, combine, mix, signed, unsign
 from sparring.core.steps import CHANCE, OVER, Moves, State, list_moves, new_moves
 
 __all__ = ["CHANCE", "OVER", "Moves", "Rules", "State"]
+
+MOST_SEATS = 16
 
 
 class Rules(Constant, ABC):
@@ -86,6 +88,11 @@ class Rules(Constant, ABC):
     def small(self) -> bool:
         """Whether the whole game can be solved in a few seconds."""
         return False
+
+    @property
+    def bounds_checks(self) -> bool:
+        """Whether the game's own compiled code raises at an index out of bounds, or at a division by zero."""
+        return not is_ours(self)
 
     def fits(self, other: "Rules") -> bool:
         """Whether what was learned in this game holds in `other`."""
@@ -211,19 +218,27 @@ class Rules(Constant, ABC):
     def read_position(self, text: str) -> State | None:
         """The state that `write_position` wrote, or None if the game has no position text.
 
-        Compiled code checks no bounds, so this must raise `PositionError` for any state the rules cannot handle.
+        This must raise `PositionError` for any state that the rules cannot handle.
         """
         return None
 
     # Private: what the built-in games tune, and what kernels read
 
     @property
+    def _derived(self) -> tuple[str, ...]:
+        return "_opening", "_ranges"
+
+    @property
+    def _opening(self) -> State:
+        return self.start()
+
+    @property
     def _size(self) -> int:
-        return len(self.start())
+        return len(self._opening)
 
     @property
     def _dtype(self) -> np.dtype[Any]:
-        return self.start().dtype
+        return self._opening.dtype
 
     @property
     def _shares_point(self) -> bool:
@@ -231,7 +246,7 @@ class Rules(Constant, ABC):
 
     @property
     def _ranges(self) -> NDArray[np.float64]:
-        return np.array([self.seat_range(seat) for seat in range(self.seats)], np.float64)
+        return np.array([self.seat_range(seat) for seat in range(min(self.seats, MOST_SEATS))], np.float64)
 
     @property
     def _wide(self) -> bool:

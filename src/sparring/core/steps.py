@@ -1,6 +1,6 @@
 """The steps that every kernel takes with any game.
 
-Compiled code checks no bounds, so these also test what the rules hand back before it is used as an index.
+Sparring's kernels check no bounds, so these also test what the rules hand back before it is used as an index.
 """
 
 from __future__ import annotations

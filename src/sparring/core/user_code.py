@@ -3,18 +3,20 @@
 import hashlib
 import linecache
 import os
-import re
 import sys
 import threading
 import traceback
 from collections.abc import Callable
+from importlib.util import decode_source
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import NamedTuple
 
+from sparring.core.constant import Constant
 from sparring.core.digest import is_library
-from sparring.core.errors import SparringError
-from sparring.core.typed import decode, read_bytes
+from sparring.core.errors import GameError, SparringError
+from sparring.core.language import advice, tr
+from sparring.core.typed import read_bytes
 
 SUFFIX = ".py"
 
@@ -29,17 +31,19 @@ def is_python_file(name: str) -> bool:
     return name.lower().endswith(SUFFIX)
 
 
-def run_file(path: Path, failure: type[SparringError]) -> ModuleType:
-    """The file as a module, run again only if it has changed. It may import the modules that lie beside it."""
+def run_file(path: Path, failure: type[SparringError], *, alone: bool = False) -> ModuleType:
+    """The file as a module, run again only if it has changed. Unless `alone`, it may import the modules beside it."""
     data, path = read_bytes(path), path.resolve()
     name = f"{_PREFIX}{hashlib.sha256(os.fsencode(path) + data).hexdigest()[:16]}"
     with _lock:
         if name not in sys.modules:
+            source = _source(path, data, failure)
             sys.modules[name] = module = ModuleType(name)
             module.__file__ = str(path)
-            _prefer(path.parent)
+            if not alone:
+                _prefer(path.parent)
             try:
-                exec(compile(_source(path, data), path, "exec", dont_inherit=True), vars(module))
+                exec(compile(source, path, "exec", dont_inherit=True), vars(module))
             except BaseException as error:
                 del sys.modules[name]
                 if not isinstance(error, Exception | SystemExit):
@@ -69,13 +73,12 @@ def imported_beside(path: Path) -> set[Path]:
     return {file for file, module in files if file.parent == folder and file.name == f"{module.__name__}{SUFFIX}"}
 
 
-def _source(path: Path, data: bytes) -> str:
-    declared = re.match(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", data)
+def _source(path: Path, data: bytes, failure: type[SparringError]) -> str:
     try:
-        text = data.decode(declared[1].decode()) if declared else decode(data)
-    except (LookupError, UnicodeDecodeError):
-        text = decode(data)
-    # Numba quotes lines in its errors, and would otherwise read the file as UTF-8.
+        text = decode_source(data)
+    except (SyntaxError, UnicodeDecodeError) as error:
+        raise failure(f"Python cannot read the letters in {shown(path)}. Save it as UTF-8.") from error
+    # Numba quotes lines in its errors, and the file may have changed by then.
     linecache.cache[str(path)] = len(text), None, text.splitlines(keepends=True), str(path)
     return text
 
@@ -102,6 +105,13 @@ class Place(NamedTuple):
         return f"{shown(self.file)}, line {self.line}"
 
 
+class Fault(Exception):
+    """What a user's compiled code raised: a mark of the code, the instruction, the class's name, and its arguments."""
+
+    def __str__(self) -> str:
+        return f"{self.args[2]}: {' '.join(map(str, self.args[3:]))}".removesuffix(": ")
+
+
 def blame(error: BaseException) -> Place | None:
     """The last line that the error passed through which is neither Sparring's nor a library's."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
@@ -122,7 +132,22 @@ def ran_user_code(error: BaseException) -> bool:
     return any(str(frame.f_globals.get("__name__")).startswith(_PREFIX) for frame, _ in frames)
 
 
+def from_rules(error: BaseException) -> bool:
+    """Whether the error came out of a method of a user's game, whoever called it."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__) if is_users(frame))
+    return any(
+        isinstance(frame.f_locals.get(name), Constant) for frame in frames for name in frame.f_code.co_varnames[:1]
+    )
+
+
+def rules_failed(place: Place | None, error: BaseException) -> GameError:
+    remedy = advice("Mend that line; `sparring check` may say more.", page=tr("Tell whoever wrote the game."))
+    return GameError(
+        tr("The rules failed at {place}: {cause}. {remedy}", place=place, cause=cause(error), remedy=remedy)
+    )
+
+
 def cause(error: BaseException) -> str:
     """An exception in one line."""
     text = " ".join(str(error.msg if isinstance(error, SyntaxError) else error).split()).rstrip(".")
-    return text if isinstance(error, SparringError) else f"{type(error).__name__}: {text}".removesuffix(": ")
+    return text if isinstance(error, SparringError | Fault) else f"{type(error).__name__}: {text}".removesuffix(": ")

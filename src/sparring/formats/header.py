@@ -33,7 +33,10 @@ class CurvePoint:
 
 @dataclass(frozen=True)
 class Header:
-    """An agent's origin. The counts cover all its training runs, and `commands` has a line for each."""
+    """An agent's origin. The counts cover all its training runs, and `commands` has a line for each.
+
+    For a game that is not built in, `rules` has hashes of what its rules did.
+    """
 
     game: str
     learner: str
@@ -45,6 +48,7 @@ class Header:
     seconds: float = 0.0
     commands: list[str] = field(default_factory=list)
     curve: list[CurvePoint] = field(default_factory=list)
+    rules: dict[str, list[int]] = field(default_factory=dict)
 
 
 def from_json(kind: Any, value: Any) -> Any:
