@@ -19,6 +19,7 @@ from common import Trial, begin_table, row, run_parts, serving
 import sparring
 from sparring.catalog.replays import replay
 from sparring.cli.main import run
+from sparring.core.text_file import TextFile
 from sparring.formats.openings import read_openings
 from sparring.table.history import History, Seat, Setting
 
@@ -30,7 +31,7 @@ ROUNDS = 3
 
 def reading(name: str, text: str) -> Job:
     Path(name).write_text(text, "utf-8")
-    return lambda: sum(game.plies for game in replay(Path(name), None))
+    return lambda: sum(game.plies for game in replay(TextFile(Path(name)), None))
 
 
 def comment(words: int) -> Job:
@@ -45,7 +46,7 @@ def record(games: int) -> Job:
 
 def openings(count: int) -> Job:
     Path("openings.txt").write_text("c3-d4 f6-e5 d4:f6\n" * count)
-    return lambda: read_openings(Path("openings.txt"), DRAUGHTS)
+    return lambda: read_openings(TextFile(Path("openings.txt")), DRAUGHTS)
 
 
 def long_line(plies: int) -> Job:

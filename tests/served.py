@@ -24,13 +24,13 @@ def eventually(find, seconds=PATIENCE, pause=0.03):
 
 
 class Server:
-    def __init__(self, home, *words):
-        self.home, self._words, self.port = home, [*map(str, words)], 0
-        self._clients = []
+    def __init__(self, home, *words, browser=False):
+        self.home, self.port, self._clients = home, 0, []
+        self._words = [*map(str, words), "--browser" if browser else "--no-browser"]
         self.start()
 
-    def start(self):
-        command = [*COMMAND, "serve", *self._words, "--port", str(self.port), "--no-browser", "--no-warm-up", "--json"]
+    def start(self, *words):
+        command = [*COMMAND, "serve", *self._words, *words, "--port", str(self.port), "--no-warm-up", "--json"]
         environment = os.environ | {"SPARRING_HOME": str(self.home), "SPARRING_LANGUAGE": "en"}
         with open(f"{self.home}.log", "a") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment, text=True)
@@ -42,9 +42,9 @@ class Server:
         self.process.kill()
         self.process.communicate()
 
-    def restart(self):
+    def restart(self, *words):
         self.kill()
-        self.start()
+        self.start(*words)
 
     def close(self):
         for client in self._clients:

@@ -2,11 +2,13 @@ import contextlib
 import shutil
 
 import pytest
+from old_safari import NEWER_MEMBERS
 from playwright.sync_api import expect, sync_playwright
 from served import PATIENCE, Server
 from support import example
 
 QUIET = ["--disable-background-networking", "--disable-component-update"]
+AS_OLD_SAFARI = "".join(f"delete {owner}.{name};" for owner, names in NEWER_MEMBERS.items() for name in names.split())
 
 
 @pytest.fixture(scope="module")
@@ -36,14 +38,15 @@ def visit(server, browser):
     """Opens a page in a browser of its own. A script's error, or a request to another place, fails the test."""
     contexts, faults = [], []
 
-    def open_page(path="/", address=server.address, **options):
+    def open_page(path="/", address=server.address, ready="h1", **options):
         usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", "locale": "en-GB"}
         contexts.append(context := browser.new_context(base_url=address, **usual | options))
         context.set_default_timeout(1000 * PATIENCE)
+        context.add_init_script(AS_OLD_SAFARI)
         context.on("weberror", lambda fault: faults.append(fault.error.stack))
         context.on("request", lambda request: address in request.url or faults.append(request.url))
         (page := context.new_page()).goto(path)
-        page.locator("h1").wait_for()
+        page.locator(ready).wait_for()
         return page
 
     yield open_page

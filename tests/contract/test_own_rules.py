@@ -90,8 +90,8 @@ def test_the_line_is_right_when_cached_code_outlives_a_new_comment(cli):
 
 
 def test_an_author_may_turn_bounds_checks_off(ask):
-    save(RARE, "np.zeros(22, np.int64)", "np.zeros(22, np.int64)", "    def start", "    bounds_checks = False\n    def start",
-         LOOKUP, "0 * np.zeros(99, np.int64)[:22][state[2]]")  # fmt: skip
+    beyond = "0 * np.zeros(99, np.int64)[:22][state[2]]"
+    save(RARE, "    def start", "    bounds_checks = False\n    def start", LOOKUP, beyond)
     assert ask("perft", "mine.py", 4, "--position", TWOS)["nodes"] == 81
 
 

@@ -1,21 +1,29 @@
-import json
 import re
-import shutil
 import socket
-import subprocess
-from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
-from filming import cells
-from rigs.nao import QiNao
-from served import Server, eventually
-from support import EXAMPLES, ROOT
+from rigs.nao import QiNao, own_state
+from served import eventually
+from support import EXAMPLES
 
-import sparring
-from sparring.vision.studio.film import Film
+from sparring.devices.nao.manners import Manners
+from sparring.devices.nao.simulator import SimulatedNao
 
 BRIEF = "W:Wc3,a1:Bd4,a7"
+
+
+class Interrupted(SimulatedNao):
+    """Ctrl-C comes once so many calls are answered and the next has reached the robot."""
+
+    def __init__(self, version, calls):
+        super().__init__(version=version)
+        self.calls = calls
+
+    def call(self, *words):
+        answer, self.calls = super().call(*words), self.calls - 1
+        if self.calls == -1:
+            raise KeyboardInterrupt
+        return answer
 
 
 @pytest.fixture
@@ -24,8 +32,9 @@ def nao(keep):
     return lambda **options: keep(QiNao(**options))
 
 
-def test_it_plays_through_a_dropped_link_and_leaves_the_robot_as_it_was(nao, table):
-    robot = nao()
+@pytest.mark.parametrize("version", ["2.1", "2.8"])
+def test_it_plays_through_a_dropped_link_and_leaves_the_robot_as_it_was(nao, table, version):
+    robot = nao(version=version)
     before = robot.ask("state")["own"]
     game = table("draughts", "human", "first", "--robot", robot.address)
     game.says("My move")
@@ -50,9 +59,36 @@ def test_it_speaks_russian_and_a_touch_makes_it_look(nao, table):
     game = table("draughts", "--robot", robot.address, "--voice", "ru", "--manual")
     eventually(lambda: robot.ask("state")["said"])
     eventually(lambda: robot.ask("touch") or "доску" in robot.ask("state")["said"][-1])
-    assert robot.ask("state")["own"][1:3] == [True, "Russian"]
+    assert robot.ask("state")["own"]["language"] == "Russian"
     game.interrupt()
-    assert robot.ask("state")["own"][:3] == [[], False, "English"]
+    assert robot.ask("state")["own"]["language"] == "English"
+
+
+def test_habits_that_come_back_in_a_game_are_stopped_again(nao, table):
+    robot = nao(seats=())
+    table("draughts", "--robot", robot.address).says("I can see the board")
+    playing = robot.ask("state")["own"]
+    assert (playing["abilities"], playing["idling"]) == ([], {})
+    robot.ask("stir")
+    eventually(lambda: (state := robot.ask("state"))["own"] == playing and state["eyes"][-1] == 0x00FF00)
+
+
+@pytest.mark.parametrize("version", ["2.1", "2.8"])
+def test_only_the_habits_that_it_had_are_given_back_wherever_ctrl_c_comes(version):
+    calls = 0
+    while True:
+        robot, calls = Interrupted(version, calls), calls + 1
+        robot.life.abilities["background"].enabled = False
+        robot.life.motion.idling = {"Head": "posture", "LArm": "breath", "RArm": "", "Legs": "posture"}
+        before, manners = own_state(robot), Manners(robot)
+        try:
+            manners.borrow("ru")
+        except KeyboardInterrupt:
+            manners.give_back()
+            assert own_state(robot) == before
+        else:
+            break
+    assert (own_state(robot)["abilities"], own_state(robot)["idling"], calls > 20) == ([], {}, True)
 
 
 def test_without_the_language_it_speaks_english(nao, table, cli):
@@ -85,55 +121,3 @@ def test_the_example_robot(cli):
     status, out, _ = cli("table", "draughts", "first", "first", *words)
     assert (status, "[arm] lift c3, touch e5" in out, "[speaker] My move is C3" in out) == (0, True, True)
     assert "[arm] park" in out
-
-
-class Box:
-    def __init__(self, link, **changes):
-        python = shutil.which("python2.7")
-        if not python or subprocess.run([python, "-V"], capture_output=True).returncode:  # pyenv's shim may be idle.
-            pytest.skip("No working python2.7 is on the path")
-        box = ElementTree.parse(EXAMPLES / "choregraphe" / "behavior.xar").find(".//{*}Diagram/{*}Box")
-        Path("box.py").write_text(box.findtext(".//{*}content"), "utf-8")
-        kinds = {"0": lambda text: text == "1", "1": int, "2": float, "3": str}
-        given = {
-            one.get("name"): kinds[one.get("content_type")](one.get("value")) for one in box.findall("{*}Parameter")
-        }
-        self.film, self.calls = Film(1, calm=True), []
-        self.show(sparring.game("draughts").start())
-        parameters = json.dumps(given | {"Link": link} | changes)
-        command = [python, ROOT / "tests" / "rigs" / "choregraphe.py", "box.py", "pixels", parameters]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-    def show(self, position):
-        Path("next").write_bytes(self.film.still(cells(position))[..., ::-1].tobytes())
-        Path("next").replace("pixels")
-
-    def until(self, method):
-        while (call := json.loads(self.process.stdout.readline()))[0] != method:
-            self.calls.append(call)
-        return call[-1]
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        self.process.stdin.close()
-        self.process.stdout.close()
-
-
-def test_the_choregraphe_box_plays_through_the_server(keep, home):
-    server = keep(Server(home, "--classroom"))
-    box = keep(Box(server.links["class_link"], Language="ru", Level="level-1"))
-    assert "доску" in box.until("say")
-    box.show(sparring.game("draughts").start().play("c3-d4"))
-    assert "цэ 3 на дэ 4" in box.until("say")
-    assert "Мой ход" in box.until("say")
-    box.process.stdin.close()
-    box.until("stopped")
-    restored = [
-        ["unsubscribe", "handle"],
-        ["setStiffnesses", "Head", 0],
-        ["startAwareness"],
-        ["setLanguage", "English"],
-    ]
-    assert box.calls[-4:] == restored
-    assert "needs its secret" in keep(Box(server.address)).until("say")

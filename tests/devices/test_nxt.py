@@ -3,6 +3,8 @@
 import io
 import struct
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
@@ -13,6 +15,11 @@ pytest.importorskip("tty")
 
 import soundfile
 from rigs.brick import PtyBrick
+
+from sparring.devices.nxt.brick import SCREEN
+from sparring.devices.nxt.link import RealBrick
+from sparring.devices.nxt.wires import SerialWire, UsbWire
+from sparring.devices.robot import LinkLost
 
 
 @pytest.fixture
@@ -44,11 +51,52 @@ def test_a_game_goes_on_through_pieces_a_stall_and_a_dropped_link(rig, table):
     assert (abs(arm.angle - 720) <= 5, rig.brick.played[-1]) == (True, "sp8_win_you.rso")
 
 
-def test_ctrl_c_stops_the_motor(rig, table):
+def test_ctrl_c_stops_the_motor_and_clears_the_screen(rig, table):
     game = table("sticks", "first", "first", "--robot", rig.address)
-    eventually(lambda: rig.brick.arm.angle > 10)
+    eventually(lambda: any(rig.brick.peek(SCREEN, 800)) and rig.brick.arm.power)
     assert game.interrupt()["status"] == 130
     assert eventually(lambda: not (rig.brick.arm.power or rig.brick.arm.braked))
+    assert not any(rig.brick.peek(SCREEN, 800))
+
+
+def test_the_brake_is_not_regulated(rig, keep):
+    (brick := keep(RealBrick(str(rig.path)))).connect()
+    brick.brake()
+    brick.motor()
+    assert (rig.brick.arm.braked, rig.brick.output.regulated) == (True, False)
+
+
+@pytest.mark.parametrize("replies", [0, 1, 3])
+@pytest.mark.parametrize("fault", [KeyboardInterrupt, OSError])
+def test_an_upload_that_is_broken_off_can_be_made_again(rig, keep, monkeypatch, fault, replies):
+    rig.delay, receive, answered = 0, SerialWire.recv, []
+
+    def failing(wire):
+        answered.append(wire)
+        if len(answered) <= replies or (fault is KeyboardInterrupt and len(answered) > replies + 1):
+            return receive(wire)
+        wire.close() if fault is OSError else None
+        raise fault
+
+    (brick := keep(RealBrick(str(rig.path)))).connect()
+    with monkeypatch.context() as patched:
+        patched.setattr(SerialWire, "recv", failing)
+        with pytest.raises(LinkLost if fault is OSError else fault):
+            brick.upload("mine.rso", bytes(500))
+    brick.connect()
+    assert ("mine.rso" in brick.files(), bool(rig.firmware.writing)) == (False, fault is OSError)
+    brick.upload("mine.rso", bytes(500))
+    assert (rig.brick.flash["mine.rso"], rig.firmware.writing) == (bytes(500), {})
+
+
+@pytest.mark.parametrize(("system", "first"), [("posix", ["reset"]), ("nt", [])])
+def test_usb_is_reset_except_on_windows(monkeypatch, system, first):
+    device = MagicMock()
+    device.get_active_configuration.return_value = {(0, 0): ("out", "in")}
+    monkeypatch.setattr("usb.core.find", lambda **_: device)
+    monkeypatch.setattr("sparring.devices.nxt.wires.os", SimpleNamespace(name=system))
+    UsbWire()
+    assert [call[0] for call in device.method_calls] == [*first, "set_configuration", "get_active_configuration"]
 
 
 def test_the_simulated_tower_takes_typed_buttons_and_moves(ask, monkeypatch):

@@ -10,9 +10,10 @@ import sparring
 from sparring.core.agent import Entrant
 from sparring.core.language import speaking
 from sparring.devices.nxt import motor, screen
-from sparring.devices.nxt.brick import MENU_FLAGS, SCREEN
+from sparring.devices.nxt.brick import MENU_DRAWING, MENU_FLAGS, MENU_STATE, SCREEN, Mode
 from sparring.devices.nxt.player import TowerPlayer
-from sparring.devices.nxt.simulator import SimulatedBrick, SimulatedMotor
+from sparring.devices.nxt.simulated_motor import SimulatedMotor
+from sparring.devices.nxt.simulator import SimulatedBrick
 from sparring.devices.robot import LinkLost, RobotError
 from sparring.devices.typist import Typist
 from sparring.table.history import History
@@ -104,6 +105,39 @@ def test_the_motor_stops_within_five_degrees_however_it_is_built(build):
         world.sleep(0.5)
         assert (abs(arm.angle - target) <= 5, arm.power) == (True, 0)
     assert len(arm.cubes) == 20
+
+
+class WindowsClock:
+    """A world as it is seen over USB, by a clock that ticks every 15.6 ms."""
+
+    def __init__(self, world):
+        self.world, self.sleep = world, world.sleep
+
+    def monotonic(self):
+        return self.world.now // 0.0156 * 0.0156
+
+
+def test_the_motor_needs_no_fine_clock():
+    world = World()
+    for target in (360, 720, 360, 0, -360):
+        motor.turn_to(world.brick, target, WindowsClock(world))
+        assert abs(world.brick.arm.angle - target) <= 5
+
+
+def test_regulation_at_no_power_is_a_servo_and_the_brake_is_not():
+    def after_a_stop(stop):
+        world, powers = World(), set()
+        world.brick.drive(80, 1000)
+        world.sleep(0.5)
+        stop(world.brick)
+        stopped_at = world.brick.arm.angle
+        for _ in range(100):
+            world.sleep(0.02)
+            powers.add(world.brick.arm.power)
+        return min(powers) < 0, world.brick.arm.angle - stopped_at < 8
+
+    assert after_a_stop(lambda brick: brick.set_output(0, Mode.ON | Mode.BRAKE | Mode.REGULATED)) == (True, True)
+    assert after_a_stop(SimulatedBrick.brake) == (False, False)
 
 
 @pytest.mark.parametrize("angle", [5, 100, 200, 340])
@@ -215,6 +249,8 @@ def test_the_screen_shows_the_counts(keep, language):
     lines = club.player.tower.screen.lines
     assert (lines[0][-2:], lines[1][-3:] in ("1:0", "0:1"), lines[2][-3:]) == (" 1", True, " 11")
     assert club.brick.peek(SCREEN, 800) == screen.pixels(lines) != bytes(800)
+    club.player.close()
+    assert (club.brick.peek(SCREEN, 800), club.brick.peek(MENU_STATE, 1)[0]) == (bytes(800), MENU_DRAWING)
 
 
 def test_the_boxes_learn_in_the_background_and_keep_it(keep):

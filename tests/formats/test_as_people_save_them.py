@@ -7,6 +7,7 @@ import pytest
 
 import sparring
 from sparring.catalog.replays import replay
+from sparring.core.text_file import TextFile
 from sparring.formats.openings import read_openings
 
 GAME = sparring.game("draughts")
@@ -16,14 +17,14 @@ PDN = '[White "a"]\n[Result "1-0"]\n1. %s b6-a5 1-0\n'
 
 
 def games(path, game=None):
-    return [(one.error, str(one.final), one.plies) for one in replay(path, game)]
+    return [(one.error, str(one.final), one.plies) for one in replay(TextFile(path), game)]
 
 
 KINDS = {
     "games.pdn": (PDN % "c3-d4" + PDN % "g3-h4", games),
     "games.jsonl": (RECORD % "c3-d4" + RECORD % "g3-h4", games),
     "moves.txt": (LINES, lambda path: games(path, GAME)),
-    "openings.txt": (f"{LINES}W:Wc3,e3:Bb6,f6\n", lambda path: read_openings(path, GAME)),
+    "openings.txt": (f"{LINES}W:Wc3,e3:Bb6,f6\n", lambda path: read_openings(TextFile(path), GAME)),
 }
 WAYS = {
     "a byte-order mark": lambda text: text.encode("utf-8-sig"),
@@ -56,7 +57,7 @@ def test_a_mistake_in_the_first_line_is_no_title(line):
     Path("moves.txt").write_text(f"{line}\n{LINES}")
     assert [bool(error) for error, _, _ in games(Path("moves.txt"), GAME)] == [True, False, False]
     with pytest.raises(sparring.PositionError, match="line 1"):
-        read_openings(Path("moves.txt"), GAME)
+        read_openings(TextFile(Path("moves.txt")), GAME)
 
 
 @pytest.mark.parametrize("game", [PDN % "c3-d4", "1. c3-d4 b6-a5 1-0\n"])
@@ -105,6 +106,6 @@ def test_a_game_is_added_below_a_title_or_refused_and_never_lost(name, encoding)
 def test_nothing_is_added_to_a_record_that_was_made_a_json_list():
     path = Path("games.jsonl")
     path.write_text(before := f"[\n  {RECORD % 'c3-d4'}]\n")
-    with pytest.raises(sparring.FileError, match="not a record"):
+    with pytest.raises(sparring.FileError, match="holds something else"):
         sparring.match(GAME, ["random", "random"], games=1, seed=1, record=path)
     assert path.read_text() == before

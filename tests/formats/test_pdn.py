@@ -38,7 +38,9 @@ def test_real_files_are_read_as_expected():
                 (one.tags.get("White") or None, one.plies, str(one.final).split()[0], not one.error) for one in found
             ] == wanted, name
     for name, file in expected["not_russian"]["files"].items():
-        assert [one.error and one.plies + 1 for one in sparring.read_pdn(folder / name)] == file["first_illegal_ply"]
+        as_russian = sparring.read_pdn(folder / name, "draughts")
+        assert [one.error and one.plies + 1 for one in as_russian] == file["first_illegal_ply"]
+        assert all("Czech draughts are not supported" in one.error for one in sparring.read_pdn(folder / name))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp866", "koi8-r"])
@@ -48,9 +50,9 @@ def test_the_encoding_is_detected(encoding, ending):
     assert (game.tags["White"], str(game.final)) == (NAME, FINAL)
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "cp866"])
-def test_names_in_capitals_are_read(encoding):
-    assert read(f'[White "{NAME.upper()}"] {MOVES}', encoding)[0].tags["White"] == NAME.upper()
+def test_one_name_in_capitals_may_need_its_encoding_named():
+    read(f'[White "{NAME.upper()}"] {MOVES}', "cp1251")
+    assert next(sparring.read_pdn("games.pdn", encoding="cp1251")).tags["White"] == NAME.upper()
 
 
 def test_numbers_stray_words_and_a_contradicting_result_are_kept():
@@ -64,11 +66,17 @@ def test_a_tag_that_could_not_be_read_back_is_refused():
         written(PdnGame({"My Tag": "x"}))
 
 
-def test_western_names_and_joined_files_are_read():
+def test_western_names_are_read():
     assert read(f'[White "Ren\u00e9 M\u00fcller"] {MOVES}', "cp1252")[0].tags["White"] == "Ren\u00e9 M\u00fcller"
-    text = f'[White "{NAME}"]\n{MOVES} *\n'
-    Path("both.pdn").write_bytes(text.encode() + text.encode("cp1251"))
-    assert [game.tags["White"] for game in sparring.read_pdn("both.pdn")] == [NAME, NAME]
+
+
+def test_a_code_page_is_named_and_the_user_may_name_another(cli):
+    Path("games.pdn").write_bytes(f'{"%" * 300_000}\n[White "{NAME}"] {MOVES}'.encode("cp1251"))
+    _, out, notice = cli("replay", "games.pdn")
+    assert (NAME in out, "is read as cp1251" in notice) == (True, True)
+    _, out, notice = cli("replay", "games.pdn", "--encoding", "cp866")
+    assert (NAME.encode("cp1251").decode("cp866")[:5] in out, "is read as" in notice) == (True, False)
+    assert "no encoding 'klingon'" in cli("replay", "games.pdn", "--encoding", "klingon")[2]
 
 
 @pytest.mark.parametrize(
@@ -83,6 +91,8 @@ def test_western_names_and_joined_files_are_read():
         '[FEN "W:W21-32:B1-12:H0:F1"] [GameType "25,W,8,8,A0,0"] 1. c3-d4 1... b6-c5 2. d4:b6* a7:c5',
         "Club night\n% a remark\n1. c3-d4! $1 {a { b } c} b6-c5(?) (1... f6-g5 (1... f6-e5) 2. b2-c3) 2. d4:b6 a7:c5",
         "c3-d4, b6-c5, d4:b6, a7:c5",
+        "1 c3-d4 b6-c5\n2 d4 x b6 a7 x c5\n1:0",
+        "1) c3-d4 b6-c5 (see 3) 2) d4:b6 a7:c5 0,5-0,5",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])

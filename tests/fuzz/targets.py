@@ -25,9 +25,9 @@ from sparring.catalog.games import in_full
 from sparring.cli import info
 from sparring.core import extras
 from sparring.core.settings import join_name, split_name
-from sparring.core.typed import decode
+from sparring.core.text_file import TextFile
 from sparring.formats import agent_file, hub, records, shell, tdl
-from sparring.formats.episodes import is_episodes
+from sparring.formats.episodes import looks_like as is_episodes
 from sparring.formats.openings import read_openings
 from sparring.formats.pdn import reading, writing
 from sparring.games.draughts.rules import laws_of
@@ -215,13 +215,13 @@ def move_seeds():
 
 
 def pdn(data):
-    games = list(reading.read_games(saved("given.pdn", data), None))
+    games = list(reading.read_games(TextFile(saved("given.pdn", data)), None))
     with never_refused():
         assert all(len(game.steps()) == game.plies for game in games)
         writing.write_games(Path("written.pdn"), games)
         if sound := [game for game in games if not game.error]:
             writing.write_games(Path("written.pdn"), sound)
-            again = list(reading.read_games(Path("written.pdn"), None))
+            again = list(reading.read_games(TextFile(Path("written.pdn")), None))
             assert [(game.start, game.final, game.error) for game in again] == [
                 (game.start, game.final, None) for game in sound
             ]
@@ -243,23 +243,23 @@ def pdn_seeds():
 def game_files(data):
     """Records, episodes and openings."""
     kind, content = sum(data[:1]) % 4, data[1:]
-    path, text = saved("given.txt", content), decode(content)
+    text = (path := TextFile(saved("given.txt", content))).text()
     if kind == 3:
         for position in read_openings(path, game_named("tic-tac-toe")):
             assert not position.over
         return
     game = game_named("tic-tac-toe") if kind == 1 else None
-    if ".py" in text.lower() or "\\u" in text or (reading.is_pdn(path, game) and not is_episodes(path)):
+    if ".py" in text.lower() or "\\u" in text or (reading.is_pdn(path, game) and not is_episodes(path.head())):
         return
     for played in replays.replay(path, game):
         assert len(played.steps()) == played.plies
         assert played.error or played.final
         if played.as_pdn:
             writing.text_of(played.as_pdn())
-    if not is_episodes(path):
+    if not is_episodes(path.head()):
         sound = [record for _, record in records.read(path) if not isinstance(record, str)]
         saved("written.jsonl", "\n".join(map(records.line_of, sound)).encode())
-        assert [record for _, record in records.read(Path("written.jsonl"))] == sound
+        assert [record for _, record in records.read(TextFile(Path("written.jsonl")))] == sound
 
 
 def game_file_seeds():
@@ -395,7 +395,7 @@ class Target(NamedTuple):
     watched: str
 
 
-_TEXT = "core.position core.typed core.encodings core.errors"
+_TEXT = "core.position core.typed core.text_file core.errors"
 _NAMES = "core.settings core.units core.errors catalog.games"
 _DRAUGHTS_TEXT = "games.draughts.fen games.draughts.notation games.draughts.refusals"
 

@@ -12,6 +12,7 @@ from sparring.arena.schedule import has_winners
 from sparring.catalog.games import GAMES, in_full
 from sparring.catalog.replays import replay
 from sparring.core.settings import join_name
+from sparring.core.text_file import TextFile
 from sparring.formats import records
 
 PLAYERS, SIDE = st.integers(2, 4), st.integers(2, 4)
@@ -84,4 +85,4 @@ def test_names_positions_moves_and_records_read_back(name, data):
     assert [line[at].move(str(move)) for move in line[at].moves()] == line[at].moves()
     record = records.Record(in_full(game), [*map(str, moves[at:])], start=str(line[at]))
     Path("game.jsonl").write_text(records.line_of(record))
-    assert [(one.error, one.final) for one in replay(Path("game.jsonl"), None)] == [(None, line[-1])]
+    assert [(one.error, one.final) for one in replay(TextFile(Path("game.jsonl")), None)] == [(None, line[-1])]

@@ -1,7 +1,6 @@
 """The simulated brick on a pty, speaking the NXT's telegrams, and a person who plays on it."""
 
 import contextlib
-import math
 import os
 import queue
 import random
@@ -11,13 +10,14 @@ import threading
 import time
 import tty
 from pathlib import Path
+from typing import NamedTuple
 
-from sparring.devices.nxt.brick import BUTTONS, Memory
+from sparring.devices.nxt.brick import BUTTONS, Memory, Mode
 from sparring.devices.nxt.clips import PHRASES
 from sparring.devices.nxt.simulator import SimulatedBrick
 
-NOT_FOUND, NO_SPACE, EXISTS, UNKNOWN = 0x87, 0x82, 0x8F, 0xBE
-LONGEST = 64
+NOT_FOUND, NO_SPACE, CLOSED, EXISTS, UNKNOWN = 0x87, 0x82, 0x88, 0x8F, 0xBE
+LONGEST, HANDLES, LISTING = 64, 16, 0
 
 
 def name_in(data):
@@ -29,12 +29,18 @@ def with_clips(brick):
     return brick
 
 
+class OpenFile(NamedTuple):
+    name: str
+    size: int
+    data: bytearray
+
+
 class Firmware:
-    """`rests` has the arm's angle each time that the motor was let go."""
+    """`rests` has the arm's angle each time that the motor was let go. `writing` has the open files, by handle."""
 
     def __init__(self, brick):
-        self.brick, self.rests = brick, []
-        self._goal, self._listing, self._writing = 0.0, [], None
+        self.brick, self.rests, self.writing = brick, [], {}
+        self._listing = []
 
     def answer(self, telegram):
         assert len(telegram) <= LONGEST
@@ -55,23 +61,19 @@ class Firmware:
         self.brick.beep()
 
     def on_04(self, data):
-        """As in LEGO's firmware, a limit counts from the last one, unless a run without a limit came between."""
-        _, power, mode, _, _, _, limit = struct.unpack("<BbBBbBI", data)
-        self.brick.catch_up()
-        power, angle = power * (mode & 1), self.brick.arm.angle
-        if power:
-            self._goal = self._goal + math.copysign(limit, power) if limit else angle
-        elif not mode:
-            self.rests.append(angle)
-        self.brick.set_motor(power, self._goal if limit else None, braked=bool(mode & 2))
+        _, power, mode, regulation, _, state, limit = struct.unpack("<BbBBbBI", data)
+        mode = Mode(mode if state else 0) & ~(Mode.COAST if regulation else Mode.REGULATED)
+        self.brick.set_output(power, mode, limit)
+        if not mode:
+            self.rests.append(self.brick.arm.angle)
 
     def on_05(self, data):
         if data[1:] == b"\x01\x60":
             self.brick.count_presses(data[0] + 1)
 
     def on_06(self, _):
-        angle, driven = self.brick.motor()
-        return struct.pack("<BbBBbBIiii", 0, self.brick.arm.power, 1, 0, 0, 0x20 * driven, 0, angle, angle, angle)
+        angle, output = self.brick.motor().angle, self.brick.output
+        return struct.pack("<BbBBbBIiii", 0, output.power, 1, 0, 0, 0x20 * output.running, 0, angle, angle, angle)
 
     def on_07(self, data):
         counting, _, down, presses = self.brick.sensor(data[0] + 1)
@@ -85,18 +87,24 @@ class Firmware:
         return struct.pack("<I", 600_000)
 
     def on_81(self, data):
+        """As in LEGO's firmware, an open file holds its name, and is listed only once it is closed whole."""
         name, size = name_in(data), struct.unpack("<I", data[20:])[0]
-        if name in self.brick.flash or size > self.brick.connect().free_bytes:
-            return EXISTS if name in self.brick.flash else NO_SPACE
-        self.brick.flash[name], self._writing = b"", name
-        return b"\1"
+        if name in self.brick.flash or name in (file.name for file in self.writing.values()):
+            return EXISTS
+        if size > self.brick.connect().free_bytes:
+            return NO_SPACE
+        handle = min(set(range(HANDLES)) - {LISTING, *self.writing})
+        self.writing[handle] = OpenFile(name, size, bytearray())
+        return bytes([handle])
 
     def on_83(self, data):
-        self.brick.flash[self._writing] += data[1:]
-        return struct.pack("<BH", 1, len(data) - 1)
+        self.writing[data[0]].data.extend(data[1:])
+        return struct.pack("<BH", data[0], len(data) - 1)
 
     def on_84(self, data):
-        return data
+        if (file := self.writing.pop(data[0], None)) and len(file.data) == file.size:
+            self.brick.upload(file.name, bytes(file.data))
+        return data if file or data[0] == LISTING else CLOSED
 
     def on_85(self, data):
         return NOT_FOUND if self.brick.flash.pop(name_in(data), None) is None else data
@@ -107,7 +115,7 @@ class Firmware:
 
     def on_87(self, _):
         name, size = self._listing.pop() if self._listing else (None, 0)
-        return struct.pack("<B20sI", 2, name.encode(), size) if name else NOT_FOUND
+        return struct.pack("<B20sI", LISTING, name.encode(), size) if name else NOT_FOUND
 
     def on_94(self, data):
         module, offset, size = struct.unpack("<IHH", data)

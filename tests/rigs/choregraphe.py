@@ -1,42 +1,48 @@
-"""Runs a Choregraphe box under Python 2.7, on a robot whose camera shows a file.
+"""Runs a Choregraphe box under Python 2.7.
 
-Its arguments are the box's code, the file of raw pixels and the parameters as JSON. It prints each call to the robot,
-and a line of input touches the head or, at its end, stops the box.
+Its arguments are the box's code, the file that has the camera's raw pixels, and the parameters as JSON. It prints each
+call to the robot as a line of JSON, and reads the answer as another, which may also tell it to stop the box.
 """
 
 import json
 import sys
 import threading
 
-MEMORY = {}
-ANSWERS = {
-    "subscribeCamera": "handle",
-    "getAvailableLanguages": ["English", "Russian"],
-    "getLanguage": "English",
-    "isAwarenessRunning": True,
-    "getStiffnesses": [0.0, 0.0],
-}
+LINE = threading.Lock()
 
 
-def tell(*words):
-    sys.stdout.write(json.dumps(words) + "\n")
-    sys.stdout.flush()
+def native(value):
+    """NAOqi speaks byte strings."""
+    if isinstance(value, list):
+        return [native(one) for one in value]
+    return value.encode("utf-8") if hasattr(value, "encode") else value
+
+
+def ask(*words):
+    assert not [word for word in words if isinstance(word, type(b"".decode()))], "NAOqi takes bytes"
+    with LINE:
+        sys.stdout.write(json.dumps(words) + "\n")
+        sys.stdout.flush()
+        answer = json.loads(sys.stdin.readline())
+    if answer.get("stop"):
+        box.onInput_onStop()
+    if "error" in answer:
+        raise RuntimeError(native(answer["error"]))
+    return native(answer.get("value"))
 
 
 class ALProxy:
-    def __init__(self, name):
-        pass
+    def __init__(self, service):
+        self._service = service
+        ask("rig", "find", service)
 
     def __getattr__(self, method):
         def call(*values):
-            assert not [value for value in values if isinstance(value, type(b"".decode()))], "NAOqi takes bytes"
-            if method == "getData":
-                return MEMORY.pop(values[0], 0.0)
-            if method == "getImageRemote":
+            answer = ask(self._service, method, *values)
+            if method == "getImageRemote" and answer:
                 with open(sys.argv[2], "rb") as file:
-                    return [640, 480, 3, 11, 0, 0, file.read(), 0, 0.0, 0.0, 0.0, 0.0]
-            tell(method, *values)
-            return ANSWERS.get(method)
+                    answer[6] = file.read()
+            return answer
 
         return call
 
@@ -46,17 +52,10 @@ class GeneratedClass:
         self.logger = ALProxy("log")
 
     def getParameter(self, name):
-        value = json.loads(sys.argv[3])[name]
-        return value.encode("utf-8") if hasattr(value, "encode") else value
+        return native(json.loads(sys.argv[3])[name])
 
     def onStopped(self):
-        tell("stopped")
-
-
-def attend(box):
-    for line in iter(sys.stdin.readline, ""):
-        MEMORY[line.strip()] = 1.0
-    box.onInput_onStop()
+        ask("rig", "stopped")
 
 
 if __name__ == "__main__":
@@ -66,8 +65,5 @@ if __name__ == "__main__":
         exec(source.read(), names)
     box = names["MyClass"]()
     box.onLoad()
-    attendant = threading.Thread(target=attend, args=(box,))
-    attendant.daemon = True
-    attendant.start()
     box.onInput_onStart()
     box.onUnload()

@@ -11,11 +11,23 @@ import time
 SQUARE = re.compile(r"\b[A-H][1-8]\b")
 
 
+def own_state(nao):
+    """All that is borrowed of a simulated NAO."""
+    motion = nao.life.motion
+    return {
+        "cameras": list(nao.services["ALVideoDevice"].handles),
+        "language": nao.services["ALTextToSpeech"].language,
+        "head": [motion.stiffness, *motion.angles.values()],
+        "abilities": [name for name, ability in nao.life.abilities.items() if ability.enabled],
+        "idling": {chain: habit for chain, habit in motion.idling.items() if habit},
+    }
+
+
 class QiNao:
     """The person plays at random in the given seats, and makes the moves that NAO announces in English."""
 
-    def __init__(self, game="draughts", start=None, seats=(0,), seed=1):
-        command = [sys.executable, __file__, json.dumps([game, start, seats, seed])]
+    def __init__(self, game="draughts", start=None, seats=(0,), seed=1, version="2.8"):
+        command = [sys.executable, __file__, json.dumps([game, start, seats, seed, version])]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.address = f"nao://127.0.0.1:{self.ask('port')}"
 
@@ -29,14 +41,14 @@ class QiNao:
 
 
 class Rig:
-    def __init__(self, game, start, seats, seed):
+    def __init__(self, game, start, seats, seed, version):
         import qi
 
         import sparring
         from sparring.devices.nao.simulator import SimulatedNao
 
         qi.logging.setLevel(qi.logging.SILENT)
-        self.qi, self.nao, self.seats, self.chance = qi, SimulatedNao(seed), seats, random.Random(seed)
+        self.qi, self.nao, self.seats, self.chance = qi, SimulatedNao(seed, version), seats, random.Random(seed)
         self.position = sparring.game(game).parse(start) if start else sparring.game(game).start()
         self.nao.set_up(self.position)
         self.moves, self.heard, self.number, self.signals = [], 0, 0, {}
@@ -107,13 +119,14 @@ class Rig:
         for value in (1.0, 0.0):
             self.signals["FrontTactilTouched"].signal(value)
 
+    def stir(self):
+        self.nao.life.change_state()
+
     def state(self):
-        motion, services = self.nao.services["ALMotion"], self.nao.services
-        own = [list(self.video.handles), services["ALBasicAwareness"].paused, self.speech.language, motion.stiffness]
         return {
-            "own": [*own, motion.angles],
+            "own": own_state(self.nao),
             "said": list(self.speech.said),
-            "eyes": list(services["ALLeds"].colours),
+            "eyes": list(self.nao.life.leds.colours),
             "moves": self.moves,
         }
 

@@ -27,7 +27,7 @@ from sparring.search.draughts.thumb import RulesOfThumb, ThumbSettings
 from sparring.search.limits import Limits
 from sparring.search.mcts import Mcts, MctsSettings
 from sparring.search.minimax import Minimax, MinimaxSettings
-from sparring.search.solver import Perfect, SolverSettings
+from sparring.search.solver import SolverSettings
 from sparring.search.tiles.expectimax import Expectimax, ExpectimaxSettings
 from sparring.search.tiles.heuristic import heuristic
 
@@ -154,7 +154,9 @@ def _rules(game: Game, given: Given) -> Agent:
 
 
 def _perfect(game: Game, given: Given) -> Agent:
-    return Perfect(game, build(SolverSettings, "perfect", given))
+    from sparring.catalog.solvers import solver_for  # Importing the draughts engine would slow every game's start.
+
+    return solver_for(game, build(SolverSettings, "perfect", given))
 
 
 def _best(game: Game, given: Given) -> Agent:

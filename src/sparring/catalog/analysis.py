@@ -1,11 +1,14 @@
 """What an agent thinks of each move of a position."""
 
+import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
+from numbers import Integral
+from typing import NamedTuple, get_args
 
 from sparring.core.agent import Entrant, MoveValue, optionally
 from sparring.core.errors import AgentError, SettingError, SparringError
 from sparring.core.position import Position
+from sparring.core.proof import Proof, Result, haste
 
 
 class Entry(NamedTuple):
@@ -15,6 +18,7 @@ class Entry(NamedTuple):
     value: float
     line: list[str]
     reason: str | None
+    proof: Proof | None = None  # Only `proven` looks for one, since a distance may take a search of its own.
 
 
 def check_judge(judge: Entrant) -> None:
@@ -25,6 +29,24 @@ def check_judge(judge: Entrant) -> None:
 def analysis(judge: Entrant, position: Position) -> list[Entry]:
     """The best move first."""
     return entries(judge, position, optionally(judge.agent, "analyse", position))
+
+
+def proven(judge: Entrant, position: Position, ranked: Sequence[Entry]) -> list[Entry]:
+    """These entries of the judge's last analysis, with their proofs. Of equal values, the soonest win leads."""
+    found = [entry._replace(proof=_proof(judge, position, entry.move)) for entry in ranked]
+    runs = itertools.groupby(found, key=lambda entry: entry.value)
+    return [entry for _, run in runs for entry in sorted(run, key=lambda entry: haste(entry.proof))]
+
+
+def _proof(judge: Entrant, position: Position, move: str) -> Proof | None:
+    match optionally(judge.agent, "proof", position, position.move(move)):
+        case None:
+            return None
+        case (result, None) if result in get_args(Result):
+            return Proof(result)
+        case (result, Integral() as plies) if result in get_args(Result) and int(plies) > 0:
+            return Proof(result, int(plies))
+    raise AgentError(f'{judge.name} gave a bad proof. Return None, or one such as Proof("win", 9) or Proof("draw").')
 
 
 def entries(judge: Entrant, position: Position, ranked: Sequence[MoveValue]) -> list[Entry]:

@@ -18,6 +18,7 @@ from sparring.core.errors import SparringError
 from sparring.core.position import Game
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import read_value
+from sparring.core.text_file import TextFile
 from sparring.core.units import Bytes, Seconds
 from sparring.formats.atomic import user_path
 from sparring.formats.pdn import reading, writing
@@ -115,9 +116,14 @@ def tournament(
     return _contest(tournament_result, game, agents, games, threads, seed, openings, random_moves, record, cluster)
 
 
-def read_pdn(path: str | os.PathLike[str], game: GameLike | None = None) -> Iterator[PdnGame]:
-    """The games of draughts in a PDN file, one at a time. With `game`, its rules replace those that the file names."""
-    return reading.read_games(user_path(path), None if game is None else find_game(game))
+def read_pdn(
+    path: str | os.PathLike[str], game: GameLike | None = None, *, encoding: str | None = None
+) -> Iterator[PdnGame]:
+    """The games of draughts in a PDN file, one at a time. With `game`, its rules replace those that the file names.
+
+    The `encoding`, such as `cp1251`, is detected unless it is given.
+    """
+    return reading.read_games(TextFile(user_path(path), encoding), None if game is None else find_game(game))
 
 
 def write_pdn(path: str | os.PathLike[str], games: PdnGame | Iterable[PdnGame]) -> None:

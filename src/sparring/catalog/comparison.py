@@ -22,8 +22,9 @@ from sparring.core.errors import SettingError
 from sparring.core.randomness import combine
 from sparring.core.settings import join_name, require
 from sparring.formats.curves import AVERAGE, Band
-from sparring.formats.header import CurvePoint
-from sparring.learn.tally import Progress
+from sparring.formats.header import CurvePoint, Exam
+from sparring.learn.exams import result_of
+from sparring.learn.tally import WINDOW, Progress
 
 FINISHED = "finished agent"  # What a game for one is measured by, beside its training average.
 _POINTS = 40
@@ -39,7 +40,7 @@ class Candidate:
     request: Request
     games: list[int] = field(default_factory=list)
     curves: list[list[CurvePoint]] = field(default_factory=list)
-    exams: dict[str, list[float]] = field(default_factory=dict)  # By fixed opponent.
+    exams: dict[str, list[Exam]] = field(default_factory=dict)  # By fixed opponent.
 
 
 class Comparison:
@@ -73,7 +74,7 @@ class Comparison:
             for candidate in self.candidates:
                 before, status = number * len(self.candidates) + len(players), f"{candidate.name}, seed {number + 1}"
                 with set_up(dataclasses.replace(candidate.request, seed=seed)) as training:
-                    training.run(partial(report, before, status))
+                    training.run(partial(report, before, status), last_exam=False)
                     if training.interrupted:
                         raise KeyboardInterrupt
                     players.append(Entrant(candidate.name, training.learner.examinee()))
@@ -82,7 +83,8 @@ class Comparison:
             for candidate, (progress, curve, scores) in zip(self.candidates, results, strict=True):
                 candidate.games.append(progress.games)
                 candidate.curves.append(curve)
-                average = {} if has_winners(self._base.game._rules) else {AVERAGE: progress.average_score or 0.0}
+                running = _average(progress.games, progress.average_score or 0.0)
+                average = {} if has_winners(self._base.game._rules) else {AVERAGE: running}
                 for name, score in (average | scores).items():
                     candidate.exams.setdefault(name, []).append(score)
 
@@ -102,24 +104,30 @@ class Comparison:
         first, last = max(getattr(one[0], axis) for one in curves), min(getattr(one[-1], axis) for one in curves)
         places, lines = np.linspace(first**0.5, last**0.5, _POINTS) ** 2, []
         for curve in curves:
-            scores = [point.exams[measure].score if point.exams else point.average_score for point in curve]
-            lines.append(np.interp(places, [getattr(point, axis) for point in curve], scores).tolist())
-        points = [(place, *self.summary(column)) for place, *column in zip(places.tolist(), *lines, strict=True)]
+            exams = [point.exams.get(measure) or _average(point.games, point.average_score) for point in curve]
+            across, parts = [getattr(point, axis) for point in curve], np.transpose([*map(dataclasses.astuple, exams)])
+            between = zip(*(np.interp(places, across, part).tolist() for part in parts), strict=True)
+            lines.append([Exam(round(games), score, low, high) for games, score, low, high in between])
+        means = (self.summary(column) for column in zip(*lines, strict=True))
+        points = [(place, one.score, one.low, one.high) for place, one in zip(places.tolist(), means, strict=True)]
         return Band(candidate.name, measure, axis, points)
 
-    def summary(self, scores: Sequence[float]) -> tuple[float, float, float]:
-        """The mean over the seeds, and its 95% interval."""
-        (low, high), (least, most) = interval(scores, _UNBOUNDED), self._base.game._rules.score_range
-        return statistics.fmean(scores), max(low, least), min(high, most)
+    def summary(self, exams: Sequence[Exam]) -> Exam:
+        """The mean over the seeds. Its 95% interval covers their differences, and at least the luck of their games."""
+        scores, (least, most) = [exam.score for exam in exams], self._base.game._rules.score_range
+        mean, (low, high) = statistics.fmean(scores), interval(scores, _UNBOUNDED)
+        low = min(low, mean - math.hypot(*(exam.score - exam.low for exam in exams)) / len(exams))
+        high = max(high, mean + math.hypot(*(exam.high - exam.score for exam in exams)) / len(exams))
+        return Exam(sum(exam.games for exam in exams), mean, max(low, least), min(high, most))
 
-    def _examine(self, player: Entrant, seed: int) -> dict[str, float]:
-        game, scores = self._base.game, {}
+    def _examine(self, player: Entrant, seed: int) -> dict[str, Exam]:
+        game, exams = self._base.game, {}
         tables = {one.name: [player, one] for one in examiners(game, seed)} if game.seats > 1 else {FINISHED: [player]}
         for name, table in tables.items():
             contest = Contest(one_against_the_rest(game, self._exam_games, seed), table)
             contest.play()
-            scores[name] = statistics.fmean(one.scores[one.seating.index(0)] for one in contest.outcomes)
-        return scores
+            exams[name] = result_of(contest)
+        return exams
 
     def _play_off(self, players: Sequence[Entrant], seed: int) -> None:
         """Random first moves keep agents that use no chance from repeating one game."""
@@ -132,3 +140,8 @@ class Comparison:
             )
             contest.play()
             self._bouts += bouts_of(contest, contest.outcomes)
+
+
+def _average(games: int, score: float) -> Exam:
+    """A running average in training, of which the spread is not kept."""
+    return Exam(min(games, WINDOW), score, score, score)

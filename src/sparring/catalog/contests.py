@@ -13,6 +13,7 @@ from sparring.catalog.replays import recording
 from sparring.core.position import Game, Position
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import require
+from sparring.core.text_file import TextFile
 from sparring.formats import outputs
 from sparring.formats.atomic import user_path
 from sparring.formats.openings import as_openings, read_openings
@@ -35,6 +36,7 @@ class Request:
     random_moves: int
     record: Path | None
     cluster: str | None = None
+    encoding: str | None = None  # That of the openings' file.
 
     @property
     def openings_file(self) -> Path | None:
@@ -53,7 +55,7 @@ def set_up(request: Request) -> Iterator[Contest]:
         check_seats(game, len(request.agents))
         tables = [tuple(range(game.seats))]
     rotates = request.tournament or game._rules.seats_alike
-    schedule = Schedule(game, tables, games, rotates, seed, _openings(request.openings, game), request.random_moves)
+    schedule = Schedule(game, tables, games, rotates, seed, _openings(request), request.random_moves)
     with contextlib.ExitStack() as stack:
         entrants = stack.enter_context(lineup(game, request.agents, seed))
         keeper = stack.enter_context(recording(request.record, game, from_opening=not schedule.openings))
@@ -65,7 +67,8 @@ def set_up(request: Request) -> Iterator[Contest]:
         yield contest
 
 
-def _openings(given: Openings, game: Game) -> list[Position]:
+def _openings(request: Request) -> list[Position]:
+    given, game = request.openings, request.game
     if isinstance(given, str | os.PathLike):
-        return read_openings(user_path(given), game)
+        return read_openings(TextFile(user_path(given), request.encoding), game)
     return as_openings([(f"Opening {number}", one) for number, one in enumerate(given or (), 1)], game)

@@ -9,7 +9,7 @@ from sparring.arena.bench import Played
 from sparring.catalog.games import find_game
 from sparring.core.errors import FileError, SettingError
 from sparring.core.position import Game, Move, Position
-from sparring.core.typed import decode, read_bytes
+from sparring.core.text_file import TextFile
 from sparring.formats import episodes, shell
 from sparring.games.tiles.layout import DIRECTIONS, POINTS, RANK_STEP
 from sparring.games.tiles.rules import Tiles
@@ -35,7 +35,9 @@ def suit(path: Path, game: Game) -> bool:
     """Whether games from the opening are added to this file as episodes."""
     if not _has_episodes(game):
         return False
-    return episodes.is_episodes(path) if path.is_file() and path.stat().st_size else path.suffix.lower() not in _JSON
+    if path.is_file() and path.stat().st_size:
+        return episodes.looks_like(TextFile(path).head())
+    return path.suffix.lower() not in _JSON
 
 
 def line_of(played: Played) -> str:
@@ -47,12 +49,12 @@ def line_of(played: Played) -> str:
     return episodes.write(played.seats, actions, (now := time.time()) - played.seconds, now)
 
 
-def follow(path: Path, game: Game | None) -> Iterator[tuple[int, Followed]]:
+def follow(file: TextFile, game: Game | None) -> Iterator[tuple[int, Followed]]:
     """Each game, with its line's number. A record does not name its rules, so they are those that fit it best."""
     if game and not _has_episodes(game):
-        raise SettingError(f"{path} has episodes of a tile game on 4x4, not of {game}. Leave out --game.")
+        raise SettingError(f"{file} has episodes of a tile game on 4x4, not of {game}. Leave out --game.")
     games = [game] if game else [*map(find_game, _GUESSES)]
-    for number, line in enumerate(decode(read_bytes(path)).split("\n"), 1):
+    for number, line in enumerate(file.text().split("\n"), 1):
         if episodes.is_other_text(line):
             continue
         try:

@@ -1,6 +1,7 @@
 """Writes games to a record or a PDN file, and plays a file's games again."""
 
 import contextlib
+import dataclasses
 import datetime
 import itertools
 import math
@@ -11,12 +12,13 @@ from pathlib import Path
 from sparring.arena.bench import Played
 from sparring.arena.contest import Keeper
 from sparring.catalog import episodes
-from sparring.catalog.games import find_recorded_game, in_full
+from sparring.catalog.games import find_game, find_recorded_game, in_full
 from sparring.core.errors import FileError, SparringError
 from sparring.core.position import Game, Move, Position
+from sparring.core.text_file import TextFile
 from sparring.core.typed import tidy
-from sparring.formats import outputs, records
-from sparring.formats.episodes import is_episodes
+from sparring.formats import outputs, pgn, records
+from sparring.formats.episodes import looks_like as is_episodes
 from sparring.formats.pdn import reading, tags, writing
 from sparring.formats.pdn.games import PdnGame, PdnMove
 from sparring.formats.records import Record
@@ -29,7 +31,8 @@ Steps = list[tuple[Position, Move]]
 class Replayed:
     """A game as far as its moves are legal. `final` is None if not even its start could be read.
 
-    `result` is what the file says of a game that its moves do not end, and `as_pdn` is for draughts alone.
+    `result` is what the file says of a game that its moves do not end, and `as_pdn` is for draughts alone. With
+    `swapped`, the file has the game's second seat open, and so names it first.
     """
 
     line: int
@@ -41,6 +44,13 @@ class Replayed:
     steps: Callable[[], Steps] = list
     tags: dict[str, str] | None = None
     as_pdn: Callable[[], PdnGame] | None = None
+    swapped: bool = False
+    doubt: str | None = None
+
+    @property
+    def scores(self) -> tuple[float, ...] | None:
+        """In the order of `seats`."""
+        return self.final.scores[:: -1 if self.swapped else 1] if self.final else None
 
 
 @contextlib.contextmanager
@@ -78,11 +88,21 @@ def _as_pdn(played: Played, date: datetime.date | None) -> PdnGame:
     return game
 
 
-def replay(path: Path, game: Game | None) -> Iterator[Replayed]:
+def replay(file: TextFile, game: Game | None) -> Iterator[Replayed]:
     """Each game of a file, under `game`'s rules if they are given. A bad game does not stop the others."""
-    if is_episodes(path):
-        return itertools.starmap(_from_episode, episodes.follow(path, game))
-    return map(_from_pdn, reading.read_games(path, game)) if reading.is_pdn(path, game) else _of_record(path, game)
+    if is_episodes(file.head()):
+        return itertools.starmap(_from_episode, episodes.follow(file, game))
+    if pgn.looks_like(file.head()):
+        return (_from_pgn(one, game or find_game("othello")) for one in pgn.read(file.text()))
+    return map(_from_pdn, reading.read_games(file, game)) if reading.is_pdn(file, game) else _of_record(file, game)
+
+
+def _from_pgn(written: pgn.PgnGame, game: Game) -> Replayed:
+    seats = [tags.value_of(written.tags, colour) for colour in ("Black", "White")]
+    found = _play(written.line, Record(None, written.moves, seats if any(seats) else None), game)
+    return dataclasses.replace(
+        found, result=tags.value_of(written.tags, "Result").strip("*") or None, tags=written.tags
+    )
 
 
 def _from_episode(line: int, found: episodes.Followed) -> Replayed:
@@ -90,7 +110,8 @@ def _from_episode(line: int, found: episodes.Followed) -> Replayed:
 
 
 def _from_pdn(game: PdnGame) -> Replayed:
-    colours = map(game.final.game._rules.seat_name, range(2)) if game.final else ("White", "Black")
+    order = tags.seat_order(game.tags, game.final.game) if game.final else (0, 1)
+    colours = map(game.final.game._rules.seat_name, order) if game.final else ("White", "Black")
     seats = [tags.value_of(game.tags, colour) for colour in colours]
     return Replayed(
         game.line,
@@ -102,12 +123,15 @@ def _from_pdn(game: PdnGame) -> Replayed:
         steps=game.steps,
         tags=game.tags,
         as_pdn=lambda: game,
+        swapped=order != (0, 1),
+        doubt=game.doubt,
     )
 
 
-def _of_record(path: Path, game: Game | None) -> Iterator[Replayed]:
+def _of_record(file: TextFile, game: Game | None) -> Iterator[Replayed]:
+    path = file.path
     games: dict[str, Game | SparringError] = {}
-    found = records.read(path)
+    found = records.read(file)
     first = list(itertools.islice(found, 2))
     if not first:
         raise FileError(f"{path} has no games. Make a record with `sparring match --record`.")
@@ -144,8 +168,9 @@ def _play(line: int, record: Record, game: Game | SparringError) -> Replayed:
     steps, problem = Steps(), None
     try:
         for text in game._rules._split_moves(tidy(record.moves)) if isinstance(record.moves, str) else record.moves:
-            steps.append((final, final.move(text)))
-            final = final.play(steps[-1][1])
+            for move in final._with_left_out(text):
+                steps.append((final, final.move(move)))
+                final = final.play(steps[-1][1])
     except SparringError as error:
         problem = f"Move {len(steps) + 1}: {error}"
     problem = problem or _wrong_scores(record, final)

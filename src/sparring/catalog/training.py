@@ -13,10 +13,11 @@ from sparring.arena.schedule import has_winners
 from sparring.catalog.agents import agent_path, find_agent
 from sparring.catalog.folders import find_file, new_agent_path
 from sparring.catalog.games import in_full
-from sparring.catalog.learners import find_learner, open_for
+from sparring.catalog.learners import find_learner, open_for, rules_to_record
 from sparring.catalog.lineup import AgentLike, lineup
 from sparring.core.agent import Entrant
 from sparring.core.errors import FileError, SettingError
+from sparring.core.language import advice, tr
 from sparring.core.position import Game
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import write_value
@@ -83,16 +84,17 @@ def set_up(request: Request) -> Iterator[Training]:
             budget = dataclasses.replace(budget, threads=1)
         learner = kind.start(Course(game, request.settings, budget, opponents, earlier, seed))
         if opponents and game.seats == 1:
-            raise SettingError(f"{game} has one seat, so there is no opponent. Leave out --against.")
+            remedy = advice("Leave out --against.", page=tr("Train it without one."))
+            raise SettingError(f"{game} has one seat, so there is no opponent. {remedy}")
         names = [name for name, _ in opponents]
         before = earlier.header if earlier else Header(in_full(game), kind.name, {}, seed)
         if before.against and not names and game.seats > 1:
-            _log.warning("The last run was against %s. Add --against to go on that way.", ", ".join(before.against))
+            remedy = advice(" Add --against to go on that way.", page="")
+            _log.warning("The last run was against %s.%s", ", ".join(before.against), remedy)
         del earlier  # The learner has its own copy of the arrays.
         commands = [*before.commands, _command(request, budget, names, seed)]
-        before = dataclasses.replace(
-            before, game=in_full(game), settings=learner.settings, against=names, commands=commands
-        )
+        before = dataclasses.replace(before, settings=learner.settings, against=names, commands=commands)
+        before = dataclasses.replace(before, game=in_full(game), rules=rules_to_record(game))
         training = Training(game, learner, before, budget, seed, examiners(game, seed))
         if cluster:
             training.spread_over(cluster)

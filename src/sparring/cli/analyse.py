@@ -10,7 +10,9 @@ import typer
 
 from sparring.cli import options, output
 from sparring.core.errors import SettingError
-from sparring.formats.atomic import replacing, user_path
+from sparring.core.proof import as_fields
+from sparring.formats import outputs
+from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
     from sparring.catalog.analysis import Entry
@@ -41,12 +43,13 @@ def analyse(
         typer.Option(metavar="FILE", parser=user_path, help="Draw the game tree as SVG, with what alpha-beta cuts."),
     ] = None,
     depth: Annotated[int | None, typer.Option(metavar="N", help="Moves in the drawn tree. By default 2.")] = None,
+    encoding: options.Encoding = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Show what an agent thinks of each move: the final score and the play that it expects."""
     from sparring.catalog.agents import find_agent
-    from sparring.catalog.analysis import analysis, check_judge
+    from sparring.catalog.analysis import analysis, check_judge, proven
     from sparring.core.agent import Entrant, begin, roll
     from sparring.core.randomness import seed_or_new
     from sparring.core.rules import CHANCE
@@ -60,8 +63,9 @@ def analyse(
     position, seed = options.position(game, text), seed_or_new(seed)
     if pdn:
         from sparring.cli.annotate import annotate
+        from sparring.core.text_file import TextFile
 
-        annotate(position.game, ":" in game, pdn, out, agent or _PDN_AGENT, seed)
+        annotate(position.game, ":" in game, TextFile(pdn, encoding), out, agent or _PDN_AGENT, seed)
         return
     judge = Entrant(agent or "best", find_agent(agent or "best", position.game, seed))
     check_judge(judge)
@@ -70,7 +74,7 @@ def analyse(
         position = position.play(roll(position, chance))
     if tree:
         _draw_tree(position, _TREE_DEPTH if depth is None else depth, tree)
-    moves = [] if position.over else analysis(judge, position)
+    moves = [] if position.over else proven(judge, position, analysis(judge, position))
     result = {"position": str(position), "turn": position.turn, **_as_json(moves)}
     if not output.answer(result | {"tree": tree and str(tree)}):
         _show(position, moves)
@@ -86,15 +90,17 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Work out a position's exact value and best moves."""
-    from sparring.catalog.analysis import entries
+    from sparring.catalog.analysis import entries, proven
+    from sparring.catalog.solvers import solver_for
     from sparring.core.agent import Entrant
-    from sparring.search.solver import Perfect, SolverSettings
+    from sparring.search.solver import SolverSettings
 
     settings = SolverSettings(options.seconds(time), options.size(memory))
     position = options.position(game, text)
-    solver = Perfect(position.game, settings)
+    solver = solver_for(position.game, settings)
     values, ranked = solver.solve(position)
-    positions, moves = solver.positions, entries(Entrant("perfect", solver), position, ranked or [])
+    positions, judge = solver.positions, Entrant("perfect", solver)
+    moves = proven(judge, position, entries(judge, position, ranked or []))
     result = {
         "position": str(position),
         "value": values[0],
@@ -118,34 +124,43 @@ def _draw_tree(position: Position, depth: int, path: Path) -> None:
 
     if path.suffix.lower() != ".svg":
         raise SettingError(f"The tree is drawn as SVG, so {path} will not do. Give a name that ends in .svg.")
-    options.check_output("--tree", path)
+    outputs.check(path, outputs.Kind.TREE)
     picture = lesson_drawing.svg(lesson.game_tree(position, depth))
-    with replacing(path) as file:
-        file.write(picture.encode(errors="replace"))
+    outputs.write(path, outputs.Kind.TREE, picture.encode(errors="replace"))
 
 
 def _as_json(moves: Sequence[Entry]) -> dict[str, object]:
     return {
-        "moves": [{"move": move, "value": value} | ({"reason": why} if why else {}) for move, value, _, why in moves],
+        "moves": [
+            {"move": move, "value": value, **as_fields(proof)} | ({"reason": why} if why else {})
+            for move, value, _, why, proof in moves
+        ],
         "line": moves[0].line if moves else [],
-        "lines": {move: line for move, _, line, _ in moves},
+        "lines": {entry.move: entry.line for entry in moves},
     }
 
 
 def _show(position: Position, moves: Sequence[Entry]) -> None:
     from sparring.cli.terminal.board import draw
+    from sparring.table.coach import outcome
     from sparring.table.status import describe
 
     console = output.console()
     console.print(draw(position, console, spare=len(moves) + 4), soft_wrap=True)
-    output.say(f"{position._without_history()}\n{describe(position)}")
+    output.say(f"{position._shown()}\n{describe(position)}")
     if moves:
         output.say("")
         lines = any(len(move.line) > 1 for move in moves)
         gap = ", " if any(" " in move.move for move in moves) else " "
         reasons = any(move.reason for move in moves)
+        shown = position.game._shown
         rows = (
-            [move, output.number(value), *[gap.join(line[1:])] * lines, *[str(why or "")] * reasons]
-            for move, value, line, why in moves
+            [
+                shown(move),
+                outcome(position, proof) or output.number(value),
+                *[gap.join(map(shown, line[1:]))] * lines,
+                *[str(why or "")] * reasons,
+            ]
+            for move, value, line, why, proof in moves
         )
         output.table(["Move", "Value", *["Expected reply"] * lines, *["Reason"] * reasons], rows, numbers_to=2)

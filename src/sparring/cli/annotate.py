@@ -1,30 +1,34 @@
 """`sparring analyse --pdn`."""
 
 import contextlib
+import dataclasses
 import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import typer
 
 from sparring.catalog import annotation
 from sparring.catalog.agents import find_agent
 from sparring.catalog.analysis import check_judge
-from sparring.cli import options, output
+from sparring.cli import output
 from sparring.cli.progress import progress_bar
 from sparring.core.agent import Entrant, optionally
 from sparring.core.errors import SettingError
 from sparring.core.position import Game
+from sparring.core.text_file import TextFile
+from sparring.formats import outputs
 from sparring.formats.pdn import reading, writing
 from sparring.formats.pdn.games import PdnGame
 from sparring.formats.pdn.tags import check_game, value_of
 from sparring.search.draughts.thumb import RulesOfThumb
 
 
-def annotate(game: Game, named: bool, source: Path, out: Path | None, agent: str, seed: int) -> None:
+def annotate(game: Game, named: bool, source: TextFile, out: Path | None, agent: str, seed: int) -> None:
     """Unless the variant was `named`, each game is judged under the rules that its tags give."""
     check_game(game)
-    options.check_output("--out", out)
+    outputs.check(out, outputs.Kind.PDN)  # It may be the source, of which a copy is kept.
     rules = game if named else None
     total = sum(one.plies for one in reading.read_games(source, rules))
     with contextlib.ExitStack() as stack:
@@ -43,11 +47,19 @@ def annotate(game: Game, named: bool, source: Path, out: Path | None, agent: str
     review.report(out)
 
 
+class _Judged(NamedTuple):
+    """A game without its moves, its mistakes, and how many of its plies were looked at."""
+
+    game: PdnGame
+    mistakes: list[annotation.Mistake]
+    plies: int
+
+
 class _Review:
     def __init__(self, agent: str, seed: int, stack: contextlib.ExitStack) -> None:
         self._agent, self._seed, self._stack = agent, seed, stack
         self._judges: dict[Game, Entrant] = {}
-        self.games: list[tuple[PdnGame, list[annotation.Mistake]]] = []
+        self.games: list[_Judged] = []
         self._stopped = False
 
     def judge_of(self, game: Game) -> Entrant:
@@ -62,42 +74,67 @@ class _Review:
     def each(self, games: Iterator[PdnGame], on_ply: Callable[[], None]) -> Iterator[PdnGame]:
         """After Ctrl-C, the remaining games pass through as they are."""
         for game in games:
-            found = list[annotation.Mistake]()
-            if not self._stopped:
-                try:
-                    found.extend(
-                        annotation.mistakes_in(game, self.judge_of(game.start.game), on_ply) if game.start else ()
-                    )
-                except KeyboardInterrupt:
-                    self._stopped = True
-                self.games.append((PdnGame(game.tags, plies=game.plies, error=game.error, line=game.line), found))
-            yield annotation.annotated(game, found)
+            verdicts = list[annotation.Mistake | None]()
+            if self._stopped:
+                yield game
+                continue
+            try:
+                for verdict in annotation.verdicts(game, self.judge_of(game.start.game)) if game.start else ():
+                    verdicts.append(verdict)
+                    on_ply()
+            except KeyboardInterrupt:
+                self._stopped = True
+            bare, found = dataclasses.replace(game, moves=[], notes=[]), [*filter(None, verdicts)]
+            self.games.append(_Judged(bare, found, len(verdicts)))
+            yield annotation.annotated(game, found, len(verdicts))
 
     def report(self, out: Path | None) -> None:
         entries = [
-            {"tags": game.tags, "plies": game.plies, "error": game.error, "mistakes": [one._asdict() for one in found]}
-            for game, found in self.games
+            {
+                "tags": game.tags,
+                "plies": game.plies,
+                "analysed": plies,
+                "error": game.error or (_cut_short(game, plies) if plies < game.plies else None),
+                "doubt": game.doubt,
+                "mistakes": [one._asdict() for one in found],
+            }
+            for game, found, plies in self.games
         ]
         errors = [
             f"Game {at}, from line {game.line}: {game.error}"
-            for at, (game, _) in enumerate(self.games, 1)
+            for at, (game, _, _) in enumerate(self.games, 1)
             if game.error
         ]
         errors = ["Stopped by Ctrl-C. The games after this one are not analysed."] * self._stopped + errors
         if not output.answer({"games": entries, "file": out and str(out)} | ({"error": errors[0]} if errors else {})):
-            for number, (game, found) in enumerate(self.games, 1):
-                _show(number, game, found)
+            for number, judged in enumerate(self.games, 1):
+                _show(number, *judged)
             where = f"The annotated games are in {out}" if out else "To keep the marks and lines, add --out FILE.pdn"
             output.say("\n".join([*errors, where]))
         if errors:
             raise typer.Exit(output.INTERRUPTED if self._stopped else output.FAILED)
 
 
-def _show(number: int, game: PdnGame, found: list[annotation.Mistake]) -> None:
+def _cut_short(game: PdnGame, plies: int) -> str:
+    return f"stopped after {plies} of {game.plies} plies"
+
+
+def _show(number: int, game: PdnGame, found: list[annotation.Mistake], plies: int) -> None:
     players = " - ".join(filter(None, (value_of(game.tags, colour) for colour in ("White", "Black"))))
-    output.say(f"Game {number}{players and ', '}{players}: {output.counted(len(found), 'mistake')}")
+    verdict = output.counted(len(found), "mistake")
+    if plies < game.plies:
+        verdict = _cut_short(game, plies) + f", with {verdict} so far" * bool(found)
+    elif game.error:
+        verdict = f"{verdict} in the {plies} plies that can be played" if plies else "not analysed"
+    output.say(f"Game {number}{players and ', '}{players}: {verdict}")
+    shown = game.start.game._shown if game.start else str
     rows = [
-        [f"  {one.number} {one.move}{one.mark}", f"{one.best:.2f}", f"{one.value:.2f}", " ".join(one.line)]
+        [
+            f"  {one.number} {shown(one.move)}{one.mark}",
+            f"{one.best:.2f}",
+            f"{one.value:.2f}",
+            " ".join(map(shown, one.line)),
+        ]
         for one in found
     ]
     if rows:

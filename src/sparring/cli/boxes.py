@@ -57,10 +57,10 @@ def boxes(
         return
     rows = []
     for position, beads in [] if labels else found:
-        names = [chosen._rules.seat_name(position.turn), position._without_history()]
+        names = [chosen._rules.seat_name(position.turn), position._shown()]
         for move, count in beads.items():
             bar = "o" * (count if max(beads.values()) <= _BAR else round(_BAR * count / max(beads.values())))
-            rows.append([*names, str(move), f"{count:,}", bar])
+            rows.append([*names, chosen._shown(move), f"{count:,}", bar])
             names = ["", ""]
     if rows:
         output.table(["Seat", "Box", "Move", "Beads", ""], rows, numbers_from=3, numbers_to=4)

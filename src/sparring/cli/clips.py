@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +13,8 @@ from sparring.cli import options, output
 from sparring.core import extras, language
 from sparring.core.errors import FileError, SettingError
 from sparring.core.language import tr
-from sparring.formats.atomic import replacing, user_path
+from sparring.formats import outputs
+from sparring.formats.atomic import cannot_write, user_path
 
 if TYPE_CHECKING:
     from sparring.devices.nxt.clips import Sound
@@ -53,20 +55,28 @@ def clips(
         with language.speaking(spoken):
             phrase = tr(making.PHRASES[name])
         sounds[name] = making.read_sound(speech.recording(phrase, spoken), name)
+    files = making.fitted(sounds, making.FLASH_BYTES)
+    if out:
+        _check_folder(out, files)
     if address:
         with contextlib.closing(brick_at(address)) as brick:
             files = making.upload(brick, sounds, lambda file, size: output.say(f"{file:<20}{size:>7,}"))
-    else:
-        files = making.fitted(sounds, making.FLASH_BYTES)
-    for file, data in files.items() if out else ():
-        assert out
-        out.mkdir(parents=True, exist_ok=True)
-        with replacing(out / file) as stream:
-            stream.write(data)
+    if out:
+        for file, data in files.items():
+            outputs.write(out / file, outputs.Kind.CLIP, data)
     sizes = {file: len(data) for file, data in files.items()}
     if not output.answer({"files": sizes, "bytes": sum(sizes.values())}):
         places = tr(" and ").join(str(place) for place in (robot, out) if place)
         output.say(tr("The clips, {size} KB in all, are in {places}.", size=sum(sizes.values()) // 1000, places=places))
+
+
+def _check_folder(folder: Path, files: Iterable[str]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(folder, "it is not a folder" if folder.is_file() else str(error.strerror)) from error
+    for file in files:
+        outputs.check(folder / file, outputs.Kind.CLIP)
 
 
 def _recorded(paths: list[Path]) -> dict[str, Sound]:

@@ -10,10 +10,12 @@ import typer
 from sparring.cli import options, output
 from sparring.cli.info import CsvFile, PlotFile, check_curve_files
 from sparring.cli.progress import progress_bar
+from sparring.core import signals
 from sparring.core.settings import read_pairs
 
 if TYPE_CHECKING:
     from sparring.catalog.comparison import Comparison
+    from sparring.formats.header import Exam
 
 
 def compare(
@@ -64,9 +66,12 @@ def compare(
             comparison.run(lambda done, status: show(done, status, ""))
     finally:
         if comparison.candidates[0].games:
-            _report(comparison, str(chosen), seed)
-            for path in filter(None, (plot, csv)):
-                curves.write_bands(path, f"Learning {chosen}", comparison.bands(), as_csv=path is csv)
+            with signals.held():
+                try:
+                    for path in filter(None, (csv, plot)):
+                        curves.write_bands(path, f"Learning {chosen}", comparison.bands(), as_csv=path is csv)
+                finally:
+                    _report(comparison, str(chosen), seed)
 
 
 def _report(comparison: Comparison, game: str, seed: int) -> None:
@@ -80,19 +85,29 @@ def _report(comparison: Comparison, game: str, seed: int) -> None:
                 "name": candidate.name,
                 "games": candidate.games,
                 "exams": {
-                    name: {"score": mean, "interval": span, "seeds": candidate.exams[name]}
-                    for name, (mean, *span) in scores.items()
+                    name: {
+                        "score": mean.score,
+                        "interval": [mean.low, mean.high],
+                        "games": mean.games,
+                        "seeds": [exam.score for exam in candidate.exams[name]],
+                    }
+                    for name, mean in scores.items()
                 },
                 "elo": elo and elo.rating,
                 "interval": elo and elo.interval,
             }
         )
-        cells = [("{} ({} to {})" if seeds > 1 else "{}").format(*map(output.number, one)) for one in scores.values()]
+        cells = map(_cell, scores.values())
         rated = ["{:+.0f} ({:+.0f} to {:+.0f})".format(elo.rating, *elo.interval)] if elo else []
         rows.append([candidate.name, f"{statistics.fmean(candidate.games):,.0f}", *cells, *rated])
     if not output.answer({"game": game, "seeds": seeds, "seed": seed, "candidates": entries}):
-        over = f"means over {seeds} seeds with 95% intervals" if seeds > 1 else "one run each"
-        output.say(f"{game}: {over}, without search. Seed {seed}.\n")
+        over = f"means over {seeds} seeds" if seeds > 1 else "one run each"
+        output.say(f"{game}: {over}, without search, with 95% intervals. Seed {seed}.\n")
         output.table(["Learner", "Games learned", *candidates[0].exams, *["Elo in the play-off"] * bool(elos)], rows)
         if elos:
             output.say("\nElo's intervals cover the play-off's luck only, not the differences between seeds.")
+
+
+def _cell(mean: Exam) -> str:
+    span = f"{output.number(mean.low)} to {output.number(mean.high)}" if mean.low < mean.high else None
+    return f"{output.number(mean.score)} ({span or output.counted(mean.games, 'game')})"

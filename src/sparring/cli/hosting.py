@@ -30,8 +30,16 @@ class App(NamedTuple):
 
     def links(self, page: str) -> Links:
         keys, addresses = self.site.keys, network.addresses(self.listener)
-        own = f"{addresses[0]}/{page}" + (f"?key={keys.teacher}" if keys else "")
-        return Links(own, [f"{address}/{page}?key={keys.pupils}" for address in addresses] if keys else [])
+        pupils = [f"{address}/{page}?key={keys.pupils}" for address in addresses if keys.pupils]
+        return Links(f"{addresses[0]}/{page}?key={keys.teacher}", pupils)
+
+    def browse(self, page: str) -> None:
+        """Without a screen, `webbrowser` would start a text browser over the command's own output."""
+        import webbrowser
+
+        if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+            link = f"{self.site.address}/{page}?key={self.site.keys.new_ticket()}"
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 
 @contextlib.contextmanager
@@ -51,7 +59,7 @@ def announce(links: Links) -> None:
         output.say(tr("Sparring is at {link}  Ctrl-C stops it.", link=links.own))
         return
     output.say(tr("For the class: {link}", link=links.pupils[0]))
-    output.say(_qr_code(links.pupils[0]))
+    output.picture(_qr_code(links.pupils[0]))
     for other in links.pupils[1:]:
         output.say(tr("On another network: {link}", link=other))
     output.say(tr("For the teacher alone: {link}", link=links.own))
@@ -64,11 +72,3 @@ def _qr_code(link: str) -> str:
     blocks = (sys.stdout.encoding or "").lower().startswith("utf")
     segno.make(link, micro=False).terminal(picture := io.StringIO(), border=2, compact=blocks)
     return picture.getvalue().rstrip("\n")
-
-
-def browse(link: str) -> None:
-    """Without a screen, the module would start a text browser over the command's own output."""
-    import webbrowser
-
-    if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sparring.cli import options, output
+from sparring.cli import options, output, scores
 from sparring.core.errors import FileError
 from sparring.core.units import write_seconds, write_size
 from sparring.formats.atomic import user_path
@@ -51,12 +51,29 @@ def info(
         ("Learner", header.learner),
         ("Settings", output.settings(header.settings)),
         ("Training", f"{header.games:,} games, {header.moves:,} moves, {write_seconds(header.seconds)}"),
-        *([("Exams", output.exams(last.exams))] if last and last.exams else []),
-        *([("Average", output.number(last.average_score, 1))] if last and not last.exams else []),
+        *_scores(header, path),
         *([("Reached", output.tile_shares(last.reached, 6))] if last and last.reached else []),
         *(("Made by", command) for command in header.commands),
     ]
     output.table(("File", f"{path} ({write_size(size)}, format {FORMAT}, checksum verified)"), rows, numbers_from=2)
+
+
+def _scores(header: Header, path: Path) -> list[tuple[str, str]]:
+    from sparring.learn.tally import WINDOW
+
+    if not header.curve:
+        return []
+    last = header.curve[-1]
+    if not last.exams:
+        if len(header.commands) == 1:
+            return [("Average", scores.average(last.average_score, last.games))]
+        return [("Average", f"{output.number(last.average_score, 1)} over up to {WINDOW:,} games of its last run")]
+    rows = [("Exam", scores.exam(exam, opponent)) for opponent, exam in last.exams.items()]
+    if last.games < header.games:
+        rows.append(("", f"That was after {last.games:,} of its games."))
+    for opponent in scores.too_few(last.exams):
+        rows.append(("", f"Too few games against {opponent} to judge by. Measure it with `sparring match`."))
+    return rows
 
 
 def _shipped(name: str) -> Path | None:

@@ -6,7 +6,6 @@ Each command imports the engine only when it runs, so that `--help` stays quick.
 import contextlib
 import logging
 import os
-import signal
 import sys
 from typing import Annotated
 
@@ -30,10 +29,11 @@ from sparring.cli import (
     replay,
     see,
     serve,
+    streams,
     table,
     train,
 )
-from sparring.core import language
+from sparring.core import language, signals
 from sparring.core.errors import GameError, SparringError, UnsolvedError, unknown
 
 app = typer.Typer(
@@ -105,6 +105,8 @@ def _run(arguments: list[str]) -> int:
         with contextlib.suppress(OSError):  # It may be the output itself that failed.
             output.fail(f"{error}. Check the disk, and where the output goes.")
         return output.MISTAKE
+    except streams.Unread:
+        return output.FAILED
     except (KeyboardInterrupt, typer.Abort):
         status = output.INTERRUPTED
     except Exception as error:
@@ -123,18 +125,14 @@ def _run(arguments: list[str]) -> int:
 
 def main() -> None:
     """The entry point."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            # In a pipe or a file, Windows would use a code page that lacks the boards' and most people's letters.
-            encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
-            stream.reconfigure(encoding=encoding, errors="replace", newline=None)
-    for name in ("SIGTERM", "SIGHUP"):  # They end a command as Ctrl-C does, so that it leaves no program running.
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
-    status = run(sys.argv[1:])
+    streams.prepare()
+    signals.interrupt_once()
+    status = output.INTERRUPTED
+    with contextlib.suppress(KeyboardInterrupt):  # Another may come while the first is being reported.
+        status = run(sys.argv[1:])
     if status == output.INTERRUPTED:
         # A thread may still be inside the compiler, where an orderly shutdown would wait for it or crash it.
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, KeyboardInterrupt):
             sys.stdout.flush()
         os._exit(status)
     sys.exit(status)

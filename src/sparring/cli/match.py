@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sparring.cli import options, output, standings
+from sparring.cli import options, output, standings, streams
 from sparring.cli.progress import progress_bar
+from sparring.core import signals
 from sparring.core.errors import SparringError
 from sparring.formats import outputs
 from sparring.formats.atomic import user_path
@@ -21,7 +22,8 @@ _Threads = Annotated[
     int | None, typer.Option(metavar="N", help="Games at once, by default one. The results stay the same.")
 ]
 _Openings = Annotated[
-    Path | None, typer.Option(metavar="FILE", parser=user_path, help="Positions to start from, one a line.")
+    Path | None,
+    typer.Option(metavar="FILE", parser=user_path, help="Positions to start from: one a line, JSON or PDN."),
 ]
 _RandomMoves = Annotated[int, typer.Option(metavar="N", help="Open each round of games with this many random moves.")]
 _Csv = Annotated[Path | None, typer.Option(metavar="FILE", parser=user_path, help="Write the results, an agent a row.")]
@@ -34,6 +36,7 @@ def match(
     threads: _Threads = None,
     cluster: options.ClusterAddress = None,
     openings: _Openings = None,
+    encoding: options.Encoding = None,
     random_moves: _RandomMoves = 0,
     record: options.RecordFile = None,
     csv: _Csv = None,
@@ -45,11 +48,8 @@ def match(
     from sparring.catalog.contests import Request
     from sparring.catalog.games import find_game
 
-    _run(
-        Request(find_game(game), agents, False, games, threads, seed, openings, random_moves, record, cluster),
-        csv,
-        block,
-    )
+    how = games, threads, seed, openings, random_moves, record, cluster, encoding
+    _run(Request(find_game(game), agents, False, *how), csv, block)
 
 
 def tournament(
@@ -59,6 +59,7 @@ def tournament(
     threads: _Threads = None,
     cluster: options.ClusterAddress = None,
     openings: _Openings = None,
+    encoding: options.Encoding = None,
     random_moves: _RandomMoves = 0,
     record: options.RecordFile = None,
     csv: _Csv = None,
@@ -69,13 +70,12 @@ def tournament(
     from sparring.catalog.contests import Request
     from sparring.catalog.games import find_game
 
-    _run(
-        Request(find_game(game), agents, True, games, threads, seed, openings, random_moves, record, cluster), csv, None
-    )
+    how = games, threads, seed, openings, random_moves, record, cluster, encoding
+    _run(Request(find_game(game), agents, True, *how), csv, None)
 
 
 def _run(request: Request, csv: Path | None, block: int | None) -> None:
-    """The games that finished are reported even if the rest did not."""
+    """The games that finished are saved, and then reported, even if the rest did not."""
     from sparring.arena.scoring import match_result, tournament_result
     from sparring.arena.sheet import save_csv
     from sparring.catalog.contests import set_up
@@ -91,7 +91,7 @@ def _run(request: Request, csv: Path | None, block: int | None) -> None:
                 game.scores[:1], [game.milestone], game.plies // plies_a_slide, time.perf_counter() - began
             )
         try:
-            with progress_bar() as show:
+            with progress_bar() as show, streams.only_printing(not (csv or request.record)):
                 contest.play(
                     request.threads or 1, lambda played: show(played / total, f"{played:,} of {total:,} games", "")
                 )
@@ -99,9 +99,16 @@ def _run(request: Request, csv: Path | None, block: int | None) -> None:
             problem = str(error) or "Stopped by Ctrl-C."
             raise
         finally:
-            if blocks:
-                blocks.flush()
-            if result := (tournament_result if request.tournament else match_result)(contest):
-                standings.report(result, problem)
-                if csv:
-                    save_csv(result, csv)
+            with signals.held():
+                result = (tournament_result if request.tournament else match_result)(contest)
+                try:
+                    if result and csv:
+                        save_csv(result, csv)
+                except SparringError as error:
+                    problem = str(error)
+                    raise
+                finally:
+                    if blocks:
+                        blocks.flush()
+                    if result:
+                        standings.report(result, problem)

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sparring.core import language
-from sparring.core.errors import FileError, unknown
+from sparring.core.errors import unknown
 from sparring.core.settings import read_value
 from sparring.core.units import Bytes, Seconds
-from sparring.formats.atomic import check_writable, user_path
+from sparring.formats.atomic import user_path
 
 if TYPE_CHECKING:
     from sparring.core.position import Position
 
-_PRECIOUS = (".py", ".safetensors", ".jsonl")
 _SILENT = ("off", "none", "no")
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name or a .py file, with any settings: go:size=7.")]
@@ -69,6 +67,12 @@ ClusterAddress = Annotated[
 Block = Annotated[
     int | None, typer.Option(metavar="N", help="In tile games, print the course's statistics after every N games.")
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding", metavar="NAME", help="Of the text file that is read, such as cp1251. By default it is detected."
+    ),
+]
 RecordFile = Annotated[
     Path | None, typer.Option("--record", metavar="FILE", parser=user_path, help="Add the games to this record.")
 ]
@@ -79,18 +83,6 @@ def position(game: str, text: str | None) -> Position:
 
     chosen = find_game(game)
     return chosen.start() if text is None else chosen.parse(text)
-
-
-def check_output(option: str, path: Path | None, *in_use: object) -> None:
-    """Refuse, before any work, a file that cannot be written or must not be replaced."""
-    if path is None:
-        return
-    check_writable(path)
-    taken = {os.path.realpath(other) for other in in_use if isinstance(other, Path)}
-    if os.path.realpath(path) in taken:
-        raise FileError(f"{option} would replace {path}, which this command names twice. Give each its own file.")
-    if path.exists() and path.suffix.lower() in _PRECIOUS:
-        raise FileError(f"{option} would replace {path}, which holds something else. Choose another name.")
 
 
 def voice(text: str | None) -> str | None:

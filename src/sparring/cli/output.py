@@ -1,4 +1,7 @@
-"""What commands print. With `--json`, standard output is one object, and all else goes to standard error."""
+"""What commands print. With `--json`, standard output is one object, and all else goes to standard error.
+
+Every command prints through here, so no control character in a file, a name or a program's answer reaches the terminal.
+"""
 
 from __future__ import annotations
 
@@ -12,10 +15,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TextIO
 
+from sparring.core.printable import one_line, printable
+
 if TYPE_CHECKING:
     from rich.console import Console
-
-    from sparring.formats.header import Exam
 
 FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
 
@@ -44,15 +47,25 @@ def command(*, as_json: bool) -> Iterator[None]:
 
 
 def console(*, stderr: bool = False) -> Console:
-    """Where text for people goes. It takes no markup, since names and paths come from the user."""
-    from rich.console import Console
+    """Where boards and progress bars go."""
+    from sparring.cli.console import PlainConsole
 
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    return PlainConsole(stderr=stderr)
 
 
 def say(text: str) -> None:
     """Print for people, without wrapping."""
-    print(text, flush=True)
+    print(printable(text), flush=True)
+
+
+def note(text: str) -> None:
+    """Print a notice or a warning, on standard error."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def picture(drawn: str) -> None:
+    """Print what Sparring itself has drawn with escape codes, such as a QR code."""
+    print(drawn, flush=True)
 
 
 def say_wrapped(label: str, words: str) -> None:
@@ -101,33 +114,33 @@ def listing(key: str) -> Iterator[Listing]:
 
 def fail(message: str) -> None:
     line = " ".join(message.splitlines())
-    print(f"Error: {line}", file=sys.stderr, flush=True)
+    note(f"Error: {line}")
     if not _run.answered:
         answer({"error": line})
 
 
 def note_backup(spare: object) -> None:
     if spare:
-        print(f"The file that was there is kept as {spare}", file=sys.stderr, flush=True)
+        note(f"The file that was there is kept as {spare}")
 
 
 def interrupted() -> None:
     if not _run.answered and not answer({"error": "Stopped by Ctrl-C."}):
-        print("Stopped.", file=sys.stderr, flush=True)
+        note("Stopped.")
 
 
 class Notices(logging.Handler):
     """Prints the engine's notes, such as what is being compiled, above any progress bar."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr, flush=True)
+        note(record.getMessage())
 
 
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers_from: int = 1, numbers_to: int = sys.maxsize
 ) -> None:
     """Columns of plain text, never cut short. Those from `numbers_from` up to `numbers_to` are aligned to the right."""
-    lines = [headings, *rows]
+    lines = [[*map(one_line, line)] for line in (headings, *rows)]
     widths = [max(len(line[column]) for line in lines) for column in range(len(headings))]
     for line in lines:
         cells = (
@@ -149,10 +162,6 @@ def counted(count: int, noun: str) -> str:
 def tile_shares(reached: Mapping[int, float], most: int = _TILES_SHOWN) -> str:
     """The largest tiles, with the share of games that reached each."""
     return "  ".join(f"{tile}: {share:.1%}" for tile, share in list(reached.items())[-most:])
-
-
-def exams(results: Mapping[str, Exam]) -> str:
-    return ", ".join(f"{exam.score:.2f} against {name}" for name, exam in results.items())
 
 
 def settings(values: Mapping[str, object]) -> str:

@@ -22,7 +22,7 @@ def progress_bar(log_seconds: float = 10.0) -> Iterator[Show]:
     from rich.progress_bar import ProgressBar
     from rich.table import Table
 
-    with Live(console=console, transient=True, refresh_per_second=4) as live:
+    with Live(console=console, transient=True, refresh_per_second=4, redirect_stdout=sys.stdout.isatty()) as live:
 
         def show(done: float, status: str, detail: str) -> None:
             line = Table.grid(padding=(0, 1))
@@ -39,6 +39,6 @@ def _logger(seconds: float) -> Show:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + seconds
-            print(f"{done:4.0%}  {status}  {detail}", file=sys.stderr, flush=True)
+            output.note(f"{done:4.0%}  {status}  {detail}")
 
     return show

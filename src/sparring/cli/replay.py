@@ -25,7 +25,7 @@ _SEATS_WIDTH = 36
 
 def replay(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", parser=user_path, help="A record, a PDN file, or a list of moves a line.")
+        Path, typer.Argument(metavar="FILE", parser=user_path, help="A record, PDN, Othello's PGN, or moves by lines.")
     ],
     game: Annotated[
         str | None, typer.Option("--game", metavar="GAME", help="The rules, in place of the file's.")
@@ -34,20 +34,22 @@ def replay(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.pdn", parser=user_path, help="Write games of draughts as PDN 3.0.")
     ] = None,
+    encoding: options.Encoding = None,
     as_json: options.Json = False,
 ) -> None:
     """Play recorded games again, checking every move."""
     from sparring.catalog import replays
     from sparring.catalog.games import find_game
+    from sparring.core.text_file import TextFile
     from sparring.formats.pdn.writing import write_games
 
     outputs.check(out, outputs.Kind.PDN, file)
-    rules = None if game is None else find_game(game)
+    rules, source = None if game is None else find_game(game), TextFile(file, encoding)
     if out:
-        output.note_backup(write_games(out, _as_pdn(file, replays.replay(file, rules)), backup=True))
+        output.note_backup(write_games(out, _as_pdn(file, replays.replay(source, rules)), backup=True))
     count = errors = 0
     with output.listing("games") as listing:
-        for count, played in enumerate(replays.replay(file, rules), 1):
+        for count, played in enumerate(replays.replay(source, rules), 1):
             error = played.error and f"Game {count}, from line {played.line}: {played.error}"
             errors += bool(error)
             if not listing.add(_entry(played), error):
@@ -84,9 +86,10 @@ def _entry(played: Replayed) -> dict[str, object]:
         "plies": played.plies,
         "final": final and final._without_history(),
         "over": final and final.over,
-        "scores": final and final.scores,
+        "scores": played.scores,
         "result": played.result,
         "tags": played.tags,
+        "doubt": played.doubt,
         "error": played.error,
     }
 
@@ -116,6 +119,6 @@ def _draw(played: Replayed) -> None:
     positions = [*(position for position, _ in steps), played.final] if played.final else []
     for ply, position in enumerate(positions):
         before = positions[ply - 1] if ply else None
-        output.say(f"\n{ply}. {steps[ply - 1][1]}" if ply else str(position.game))
+        output.say(f"\n{ply}. {position.game._shown(steps[ply - 1][1])}" if ply else str(position.game))
         console.print(draw(position, console, spare=console.height, before=before), soft_wrap=True)
         output.say(describe(position))

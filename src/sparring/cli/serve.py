@@ -16,7 +16,7 @@ def serve(
     port: options.Port = None,
     browser: options.Browser = True,
     classroom: Annotated[
-        bool, typer.Option("--classroom", help="Ask for the secrets on 127.0.0.1 too, as behind a tunnel.")
+        bool, typer.Option("--classroom", help="Ask even your own account for a secret, as behind a tunnel.")
     ] = False,
     new_secrets: Annotated[bool, typer.Option("--new-secrets", help="Make the old links stop working.")] = False,
     warm_up: Annotated[bool, typer.Option(help="Compile the opponents in the background, ahead of their use.")] = True,
@@ -38,6 +38,6 @@ def serve(
             if not output.answer({"link": links.own, "class_link": next(iter(links.pupils), None)}):
                 hosting.announce(links)
             if browser:
-                hosting.browse(links.own)
+                app.browse("")
 
         serving.serve(app.site, app.listener, app.names, warm_up, announce)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -29,7 +28,7 @@ def report(result: MatchResult | TournamentResult, error: str | None) -> None:
         if result.draws is not None:
             _balance(result)
     for warning in result.warnings:
-        print(f"Warning: {warning}", file=sys.stderr, flush=True)
+        output.note(f"Warning: {warning}")
 
 
 def _match(result: MatchResult) -> None:

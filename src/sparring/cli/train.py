@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sparring.cli import options, output
+from sparring.cli import options, output, scores
 from sparring.cli.info import CsvFile, PlotFile, check_curve_files, write_curve_files
 from sparring.cli.progress import progress_bar
+from sparring.core import signals
 from sparring.core.settings import read_pairs
 from sparring.core.units import write_seconds, write_size
 from sparring.formats.atomic import user_path
@@ -41,7 +42,7 @@ def train(
         Path | None, typer.Option(metavar="FILE", parser=user_path, help="By default a new file in the data folder.")
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on training the agent in --out.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file in --out.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the agent in --out.")] = False,
     plot: PlotFile = None,
     csv: CsvFile = None,
     block: options.Block = None,
@@ -80,14 +81,12 @@ def train(
             training.keep_in(new_agent_path(request.game.name, training.header.learner))
         _introduce(training)
         with progress_bar() as show:
-            run_and_keep(
-                training,
-                lambda run: show(run.done, _status(run), output.exams(run.exams) or output.tile_shares(run.reached)),
-            )
-    if blocks:
-        blocks.flush()
-    write_curve_files(plot, csv, training.header)
-    _conclude(training)
+            run_and_keep(training, lambda run: show(run.done, _status(training, run), _detail(run)))
+        with signals.held():
+            write_curve_files(plot, csv, training.header)
+            if blocks:
+                blocks.flush()
+            _conclude(training)
 
 
 def _introduce(training: Training) -> None:
@@ -104,12 +103,15 @@ def _introduce(training: Training) -> None:
     output.say_wrapped("Settings: ", output.settings(training.learner.settings))
 
 
-def _status(run: Progress) -> str:
-    average = "-" if run.average_score is None else output.number(run.average_score, 1)
-    return (
-        f"average {average}  " * (not run.exams)
-        + f"{output.counted(run.games, 'game')}  {run.moves / run.seconds:,.0f} moves/s"
-    )
+def _status(training: Training, run: Progress) -> str:
+    pace = "sitting the last exam" if training.in_last_exam else f"{run.moves / run.seconds:,.0f} moves/s"
+    return f"{output.counted(run.games, 'game')}  {pace}"
+
+
+def _detail(run: Progress) -> str:
+    if run.exams or run.average_score is None:
+        return ", ".join(scores.exam(exam, name) for name, exam in run.exams.items())
+    return f"average {scores.average(run.average_score, run.games)}  {output.tile_shares(run.reached)}".rstrip()
 
 
 def _conclude(training: Training) -> None:
@@ -137,10 +139,9 @@ def _conclude(training: Training) -> None:
         played = output.counted(run.games, "game")
         output.say(f"Played {played} in {write_seconds(run.seconds)}, at {speed:,.0f} moves a second.")
         for name, exam in run.exams.items():
-            span = f"{exam.low:.3f} to {exam.high:.3f}, over {output.counted(exam.games, 'game')}"
-            output.say(f"Without search it scores {exam.score:.3f} against {name} ({span}).")
+            output.say(f"Without search it scores {scores.exam(exam, name, 3)}.")
         if run.average_score is not None and not has_winners(training.game._rules):
-            output.say(f"Average of the last {min(run.games, 1000):,}: {output.number(run.average_score, 1)}")
+            output.say(f"Average: {scores.average(run.average_score, run.games)}")
         if run.reached:
             output.say(f"Reached {output.tile_shares(run.reached, 6)}")
         output.say(f"Saved {training.file} ({write_size(os.path.getsize(str(training.file)))})")

@@ -92,7 +92,7 @@ def _parts(thing: Any) -> tuple[Any, ...]:
     if isinstance(thing, enum.Enum):
         return type(thing), thing.value
     if dataclasses.is_dataclass(thing):
-        baked = [thing._baked] if isinstance(thing, Constant) and not is_ours(thing) else []
+        baked: tuple[Any, ...] = (thing._baked,) if isinstance(thing, Constant) and not is_ours(thing) else ()
         return type(thing), *(getattr(thing, field.name) for field in dataclasses.fields(thing)), *baked
     return type(thing), getattr(thing, "__wrapped__", None), getattr(thing, "__name__", None)
 

@@ -4,14 +4,14 @@ import importlib.util
 import sys
 
 from sparring.core.errors import SettingError
-from sparring.core.language import tr
+from sparring.core.language import advice, tr
 
 _BEYOND_SOME = sys.version_info >= (3, 15)  # PettingZoo and OpenSpiel have no builds for it.
 MODULES = {
     "neural": ("torch",),
     "rl": ("gymnasium",) if _BEYOND_SOME else ("gymnasium", "pettingzoo"),
     "openspiel": ("pyspiel",),
-    "cluster": ("distributed",),
+    "cluster": ("distributed", "cryptography"),
     "nao": ("qi",),
     "lego": ("nxt", "serial", "soundfile"),
 }
@@ -33,7 +33,8 @@ def require(extra: str, otherwise: str = "") -> None:
     """`otherwise` names a way to do without it."""
     if not installed(extra):
         cause = tr("This needs the extra {extra} ({modules}).", extra=extra, modules=", ".join(MODULES[extra]))
-        raise SettingError(f"{cause} {remedy(extra)}  {otherwise}".rstrip())
+        typed = f"{remedy(extra)}  {otherwise}".rstrip()
+        raise SettingError(f"{cause} {advice(typed, page=tr('The manual tells how to install it.'))}")
 
 
 def require_pettingzoo() -> None:

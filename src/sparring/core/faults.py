@@ -95,9 +95,10 @@ class _Lowering(Lower):  # type: ignore[misc]
         return result
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
-        """Numba raises where a value that may be None is compared, and Python does not."""
+        """Numba raises where a value that may be None is compared or negated, and Python does not."""
         compares = expr.op == "binop" and expr.fn in (operator.eq, operator.ne, operator.contains)
-        operands = [expr.lhs, expr.rhs] if compares else []
+        negates = expr.op == "unary" and expr.fn is operator.not_
+        operands = [expr.lhs, expr.rhs] if compares else [expr.value] * 2 if negates else []
         if resty != types.boolean or not any(isinstance(self.typeof(one.name), types.Optional) for one in operands):
             return super().lower_expr(resty, expr)
         builder, absent = self.builder, [self._is_none(one) for one in operands]
@@ -121,14 +122,6 @@ def _truth_of_optional(value: Any) -> Any:
         return value is not None and value != 0
 
     return truth if isinstance(value, types.Optional) and isinstance(value.type, types.Number | types.Boolean) else None
-
-
-@overload(operator.not_)  # type: ignore[untyped-decorator]
-def _not_optional(value: Any) -> Any:
-    def negate(value: Any) -> Any:
-        return not bool(value)
-
-    return negate if _truth_of_optional(value) else None
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

@@ -22,6 +22,7 @@ _MOVES_LISTED = 12
 _MOVE_ERRORS = MalformedMoveError, IllegalMoveError, AmbiguousMoveError
 # What stands between the cells of a move: a1-a2, a2:b3, a2xb3.
 _JOINS = re.compile(r"(?<=\d)[-:,>x]+(?=[a-z]\d)|(?<=[a-z])[-:,](?=\d)|[.!]+$")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d) (?=\d)")
 _WORDS = re.compile(r"\w+|\W")
 _HISTORY = re.compile(r"( \w+=\S*)+$")
 
@@ -91,7 +92,8 @@ class Game:
             return position.play(text)
         for count, word in enumerate(words):
             try:
-                position = position.play(word)
+                for move in position._with_left_out(word):
+                    position = position.play(move)
             except _MOVE_ERRORS as error:
                 if refusal and not count:
                     raise refusal from None
@@ -191,7 +193,7 @@ class Position:
             return text
         rules, typed = self._game._rules, tidy(str(text))
         fitting = self._fitting(typed)
-        typed = latin(_squeezed(typed))
+        typed = latin(_squeezed(_BETWEEN_NUMBERS.sub("-", typed) if rules._shown_words else typed))
         if len(fitting) == 1:
             return fitting[0]
         if fitting:
@@ -231,6 +233,12 @@ class Position:
         state = self._state.copy()
         self._game._rules.play(state, move._code)
         return Position(self._game, state, self._path and f"{self._path} {_one_word(move._text)}")
+
+    def _with_left_out(self, written: str) -> list[str]:
+        """A move of a player's list, after any forced one that the list leaves out, such as a pass."""
+        unwritten = self._game._rules._unwritten_move
+        forced = unwritten and self.moves() == [unwritten] and not self._fitting(tidy(written))
+        return [str(unwritten), written] if forced else [written]
 
     def _move_of(self, code: int) -> Move:
         """The move with this number, which a kernel has found to be legal."""

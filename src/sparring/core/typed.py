@@ -1,13 +1,10 @@
-"""Text as people type it, and text files as their editors save them."""
+"""Text as people type it, and what to say of a file that cannot be read."""
 
 import contextlib
 import difflib
-import io
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 
-from sparring.core.encodings import decoded
 from sparring.core.errors import FileError
 
 _CYRILLIC = "\u0430\u0432\u044c\u0441\u0435\u043d\u0456\u0458\u043a\u043c\u043e\u0440\u0455\u0442\u0445\u0443"
@@ -30,19 +27,10 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise _unreadable(path, error) from error
+        raise unreadable(path, error) from error
 
 
-def read_pieces(path: Path) -> Iterator[str]:
-    """A text file, decoded a piece at a time."""
-    try:
-        with path.open("rb") as file:
-            yield from decoded(file)
-    except OSError as error:
-        raise _unreadable(path, error) from error
-
-
-def _unreadable(path: Path, error: OSError) -> FileError:
+def unreadable(path: Path, error: OSError) -> FileError:
     cause = "it is a folder" if path.is_dir() else (error.strerror or str(error)).lower()
     return FileError(f"Cannot read {path}: {cause}. {file_meant(path) or 'Check the path.'}")
 
@@ -55,8 +43,3 @@ def file_meant(path: Path) -> str:
         if near := longer or difflib.get_close_matches(path.name, names, n=1, cutoff=0.9):
             return f"Did you mean {path.with_name(near[0])}?"
     return ""
-
-
-def decode(data: bytes) -> str:
-    """A file's text with plain line ends."""
-    return "".join(decoded(io.BytesIO(data)))

@@ -11,8 +11,8 @@ from sparring.devices.camera import Frame, Source
 from sparring.devices.typist import Typist, command_in
 from sparring.table import commentary
 from sparring.table.referee import Referee
-from sparring.table.sitting import Began, Ended, Event, Leave, Moved, Resign, Sitting, Undo, Undone
-from sparring.table.status import describe, ending
+from sparring.table.sitting import Began, Ended, Event, Leave, Left, Moved, Resign, Sitting, Undo, Undone
+from sparring.table.status import describe, standing
 from sparring.vision.grid import Points
 
 _PIPE_SECONDS = 0.3
@@ -56,9 +56,11 @@ class RealBoard:
                 if event.plies
                 else tr("There is nothing to undo.")
             )
+        elif isinstance(event, Left):
+            self._say(standing(self._sitting))
         elif isinstance(event, Ended):
-            if event.verdict or event.position.over:
-                self._say(ending(event.position.game, event.verdict) if event.verdict else describe(event.position))
+            if event.result.final:
+                self._say(standing(self._sitting))
             return
         if isinstance(event, Began):
             self._say(describe(event.position))

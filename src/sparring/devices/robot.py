@@ -94,7 +94,10 @@ class Trouble:
 
 
 class Robot:
-    """A robot at a table. `show` prints a line; the app shows the latest of those too."""
+    """A robot at a table. `show` prints a line; the app shows the latest of those too.
+
+    `watched` tells whether anyone is looking at the app.
+    """
 
     kind = "file"
     simulated = False
@@ -104,6 +107,9 @@ class Robot:
         self.game = game
         self.sitting: Sitting | None = None
         self.people: list[int] = []
+        self.stage: Literal["playing", "between games", "closed"] = "playing"
+        self.watched: Callable[[], bool] = lambda: False
+        self._began = time.time()
         self.trouble = Trouble(self.show, clock)
         self._print, self._count = show, 0
         self._lines: deque[dict[str, Any]] = deque(maxlen=_LINES_KEPT)
@@ -138,7 +144,7 @@ class Robot:
     def shown(self) -> dict[str, Any]:
         """What the app shows of it."""
         facts = {"kind": self.kind, "simulated": self.simulated, "people": self.people, "trouble": self.trouble.text}
-        return facts | {"said": list(self._lines)}
+        return facts | {"said": list(self._lines), "stage": self.stage, "began": self._began}
 
     def close(self) -> None:
         """Leave the robot as it was found."""

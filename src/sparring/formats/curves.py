@@ -14,6 +14,7 @@ from sparring.formats.tables import write_rows
 
 _PICTURES = (".png", ".svg", ".pdf")
 _TILES_DRAWN = 5
+_AVERAGE_LABEL = "Average of the last 1,000 games"
 
 AVERAGE = "training average"  # The measure of a curve without exams.
 
@@ -70,16 +71,18 @@ def write_bands(path: Path, title: str, bands: Sequence[Band], *, as_csv: bool =
     panels = figure.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
     for band in bands:
         axes, (places, means, lows, highs) = panels[measures.index(band.measure)], zip(*band.points, strict=True)
-        (line,) = axes.plot(places, means, label=band.name, marker="o" if len(set(places)) == 1 else "")
+        (line,) = axes.plot(places, means, label=band.name)
+        if len(set(places)) == 1:  # A band would have no width.
+            axes.plot([places[0]] * 3, [lows[0], means[0], highs[0]], "o-", markevery=[1], color=line.get_color())
         axes.fill_between(places, lows, highs, color=line.get_color(), alpha=0.12, linewidth=0)
     for axes, measure in zip(panels, measures, strict=True):
-        axes.set(ylabel=measure.capitalize() if measure == AVERAGE else f"Score against {measure}")
+        axes.set(ylabel=_AVERAGE_LABEL if measure == AVERAGE else f"Score against {measure}")
         axes.grid(alpha=0.3)
     panels[0].set(title=title)
     panels[-1].set(xlabel=f"Training {across}")
     panels[-1].xaxis.set_major_formatter("{x:,.10g}")
     if bands:
-        panels[0].legend()
+        panels[0].legend(title="Shaded: 95% interval")
     with outputs.replacing(path, Kind.PLOT) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
 
@@ -103,7 +106,7 @@ def write_plot(path: Path, header: Header) -> None:
     games = [point.games for point in curve]
     dot = "o" if len(curve) == 1 else ""
     scores.plot(games, [point.average_score for point in curve], marker=dot)
-    scores.set(title=f"{header.learner} on {header.game}", ylabel="Average of the last 1,000 games")
+    scores.set(title=f"{header.learner} on {header.game}", ylabel=_AVERAGE_LABEL)
     scores.set_ylim(bottom=0)
     scores.yaxis.set_major_formatter("{x:,.0f}")
     for mark in _milestones(curve)[-_TILES_DRAWN:]:

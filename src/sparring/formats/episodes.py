@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from sparring.core.errors import FileError
-from sparring.core.typed import read_pieces
 from sparring.games.tiles.layout import RANK_STEP
 
 _DIGITS, _SLIDES = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", "URDL"
@@ -24,10 +22,6 @@ class Episode(NamedTuple):
 
 def looks_like(text: str) -> bool:
     return bool(_OPENING.search(text[:_SNIFFED]))
-
-
-def is_episodes(path: Path) -> bool:
-    return looks_like(next(read_pieces(path), ""))
 
 
 def is_other_text(line: str) -> bool:

@@ -48,9 +48,10 @@ _COLUMNS = re.compile(
 _PYTHON = re.compile(r"^(?:import [\w.]+(?: as \w+)?\s*$|from [\w.]+ import |(?:class|def) \w+.*:\s*$)", re.MULTILINE)
 _RECORD = re.compile(r'(?:[^\[{]*\n)? *\{"format": ')  # After any title, and not in a list.
 _TAG = re.compile(r'^[ \t]*\[ ?\w+\s*["\u201c\u00ab]', re.MULTILINE)
-_NUMBERED = re.compile(r"^[ \t]*\d+\.[. ]*[a-z]", re.MULTILINE)
+_NUMBER = r"^[ \t]*\d+(?: ?[.)]| )[. ]*"
+_NUMBERED = re.compile(rf"{_NUMBER}[a-z]", re.MULTILINE)
 _SQUARE = r"(?:[a-h\ufffd][1-8]|\d\d?)"  # A code page's Cyrillic letter arrives as the replacement character.
-_DRAUGHTS = re.compile(rf"^[ \t]*\d+ ?\.[. ]*(?:{_SQUARE} ?[-:x\ufffd] ?{_SQUARE}|[a-h][1-8]?[a-h][1-8])", re.MULTILINE)
+_DRAUGHTS = re.compile(rf"{_NUMBER}(?:{_SQUARE} ?[-:x\ufffd] ?{_SQUARE}|[a-h][1-8]?[a-h][1-8]\b)", re.MULTILINE)
 
 
 def kind_of(head: bytes, suffix: str) -> Kind | None:

@@ -1,28 +1,38 @@
-"""Files of positions for matches to start from: one a line, or the texts in a JSON list or object."""
+"""Files of positions for matches to start from: one a line, in JSON, or as the games of a PDN file."""
 
 import contextlib
 import json
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from sparring.core.errors import FileError, PositionError
 from sparring.core.position import Game, Position
-from sparring.core.typed import decode, read_bytes
-from sparring.formats.titles import passes_as_title
+from sparring.core.text_file import TextFile
+from sparring.formats.pdn import reading
+from sparring.formats.titles import passes_as_title, reads
+from sparring.games.draughts.rules import Draughts
+
+_KEYS = ("fen", "position", "moves")  # In an object that describes one opening.
+
+Named = list[tuple[str, str | Position]]
 
 
-def read_openings(path: Path, game: Game) -> list[Position]:
-    text = decode(read_bytes(path))
-    lines = enumerate(map(str.strip, text.split("\n")), 1)
-    named = [(f"line {number}", line) for number, line in lines if line and not line.startswith("#")]
+def read_openings(file: TextFile, game: Game) -> list[Position]:
+    text, whole = file.text(), None
     with contextlib.suppress(ValueError, RecursionError):
-        if isinstance(whole := json.loads(text), list | dict):
-            named = [(f"opening {number}", one) for number, one in enumerate(dict.fromkeys(_texts(whole)), 1)]
-    if len(named) > 1 and named[0][0].startswith("line") and passes_as_title(named[0][1], game, path):
-        del named[0]
+        whole = json.loads(text)
+    if isinstance(whole, list | dict):
+        found = dict.fromkeys(_in_json(whole, game, set(_names(whole)), top=True))
+        named: Named = [(f"opening {number}", one) for number, one in enumerate(found, 1)]
+    elif isinstance(game._rules, Draughts) and reading.is_pdn(file, game):
+        named = _in_pdn(file, game)
+    else:
+        lines = enumerate(map(str.strip, text.split("\n")), 1)
+        named = [(f"line {number}", line) for number, line in lines if line and not line.startswith("#")]
+        if len(named) > 1 and passes_as_title(str(named[0][1]), game, file.path):
+            del named[0]
     if not named:
-        raise FileError(f"{path} has no openings. Write one position, or one list of moves, on each line.")
-    return as_openings([(f"{path}, {place}", one) for place, one in named], game)
+        raise FileError(f"{file} has no openings. Write one position, or one list of moves, on each line.")
+    return as_openings([(f"{file}, {place}", one) for place, one in named], game)
 
 
 def as_openings(named: Sequence[tuple[str, str | Position]], game: Game) -> list[Position]:
@@ -39,9 +49,48 @@ def as_openings(named: Sequence[tuple[str, str | Position]], game: Game) -> list
     return found
 
 
-def _texts(thing: object) -> Iterator[str]:
-    if isinstance(thing, dict | list):
-        for part in thing.values() if isinstance(thing, dict) else thing:
-            yield from _texts(part)
+def _in_pdn(file: TextFile, game: Game) -> Named:
+    """Where each game's moves lead."""
+    named: Named = []
+    for number, one in enumerate(reading.read_games(file, game), 1):
+        if one.error or one.final is None:
+            raise PositionError(f"{file}, game {number}, from line {one.line}: {one.error}")
+        named.append((f"game {number}", one.final))
+    return named
+
+
+def _in_json(thing: object, game: Game, names: set[str], *, top: bool = False) -> Iterator[str | Position]:
+    """A text that is one of the `names` only points to an opening."""
+    if isinstance(thing, dict):
+        fields = {key.lower(): value for key, value in thing.items()}
+        if not any(isinstance(fields.get(key), str | list) for key in _KEYS):
+            for part in thing.values():
+                yield from _in_json(part, game, names)
+        elif start := fields.get("fen") or fields.get("position"):
+            yield str(start)
+        else:
+            yield from _in_json(fields["moves"], game, set())
+    elif not isinstance(thing, list):
+        yield from [] if str(thing) in names and not reads(str(thing), game) else [str(thing)]
+    elif _is_moves(thing, game, top=top):
+        yield ", ".join(map(str, thing))
     else:
-        yield str(thing)
+        for part in thing:
+            yield from _in_json(part, game, names)
+
+
+def _is_moves(items: list[object], game: Game, *, top: bool) -> bool:
+    """Whether a list is the moves of one opening, and not several openings. The outermost is those if it can be."""
+    texts = [str(item) for item in items if isinstance(item, str | int)]
+    if not texts or len(texts) < len(items) or (top and all(reads(text, game) for text in texts)):
+        return False
+    opens = any(game.start()._fitting(texts[0]))
+    return opens and not any(" " in text and reads(text, game) and not game.start()._fitting(text) for text in texts)
+
+
+def _names(thing: object) -> Iterator[str]:
+    """The keys that stand for openings."""
+    if isinstance(thing, dict):
+        yield from thing
+        for part in thing.values():
+            yield from _names(part)

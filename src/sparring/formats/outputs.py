@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sparring.core.errors import FileError
+from sparring.core.text_file import TextFile
 from sparring.formats import atomic
 from sparring.formats.kinds import HEAD, Kind, kind_of
 
@@ -57,10 +58,11 @@ def write(path: Path, kind: Kind, content: bytes) -> None:
 def appending(path: Path, kind: Kind, gap: int = 1) -> Iterator[Callable[[str], None]]:
     """Gives a function that adds text at once, and whole or not at all. `gap` line ends part it from what is there."""
     check(path, kind)
-    if b"\0" in _head(path):
+    if b"\0" in (head := _head(path)):
         raise FileError(f"{path} is not in UTF-8. Save it as UTF-8, or choose another name.")
+    encoding = TextFile(path).encoding.removesuffix("-sig") if head else "utf-8"  # No reader could follow a mixture.
     try:
-        yield lambda text: atomic.append(path, text.encode(errors="replace"), gap)
+        yield lambda text: atomic.append(path, text.encode(encoding, errors="replace"), gap)
     finally:
         atomic.sync(path)
 

@@ -6,13 +6,13 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from sparring.core.errors import FileError
-from sparring.core.typed import decode, read_bytes
+from sparring.core.text_file import TextFile
 
 FORMAT = 1
 _SIGN_OF_JSON = re.compile(r'[{}]|":')
+_SGF = re.compile(r"\s*\(\s*;\s*[A-Z]+\[")
 _TYPOGRAPHY = str.maketrans("\u00a0\u202f\u201c\u201d", '  ""')  # What a word processor makes of spaces and quotes.
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+(?!\d)")
 
@@ -37,11 +37,13 @@ def line_of(record: Record) -> str:
     return json.dumps({"format": FORMAT, **fields})
 
 
-def read(path: Path) -> Iterator[tuple[int, Record | str]]:
+def read(file: TextFile) -> Iterator[tuple[int, Record | str]]:
     """Each game with its line's number. In place of one that cannot be read comes the reason."""
-    text = decode(read_bytes(path))
+    text = file.text()
     if "\0" in text:
-        raise FileError(f"{path} is not text, so it is no record of games. Make one with `sparring match --record`.")
+        raise FileError(f"{file} is not text, so it is no record of games. Make one with `sparring match --record`.")
+    if _SGF.match(text):
+        raise FileError(f"{file} is SGF, which Sparring does not read. List the moves on a line: e5 c7 g7")
     with contextlib.suppress(ValueError, RecursionError):  # An editor may have spread the JSON over many lines.
         whole = json.loads(text)
         if isinstance(whole, list | dict):

@@ -14,13 +14,13 @@ _WORD = re.compile(r"(?<!\S)[^\W\d_]{4,}[.,:!]?(?!\S)")
 def passes_as_title(line: str, game: Game, path: Path) -> bool:
     """A title has a word in it, and does not begin as a game does. That is a guess, so the user is told."""
     text = tidy(line)
-    if not _WORD.search(text) or _reads(text, game) or _reads(text.split()[0], game):
+    if not _WORD.search(text) or reads(text, game) or reads(text.split()[0], game):
         return False
     logging.getLogger("sparring").warning("%s: %r is taken for a title.", path, text)
     return True
 
 
-def _reads(text: str, game: Game) -> bool:
+def reads(text: str, game: Game) -> bool:
     try:
         game.parse(text)
     except PositionError:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import PositionError, SettingError
 from sparring.core.geometry import Geometry, Look, Permutation, Symmetry
-from sparring.core.language import tr
+from sparring.core.language import advice, tr
 from sparring.core.randomness import signed
 from sparring.core.rules import Rules, State
 from sparring.core.typed import latin
@@ -36,14 +36,13 @@ def discs(names: tuple[str, ...], background: str, label: str = DISC) -> tuple[L
 
 def check_players(game: str, players: int) -> None:
     if not 2 <= players <= MAX_PLAYERS:
-        raise SettingError(
-            tr(
-                "{game} is for 2 to {most} players, not {players}. Give players=2, 3 or 4.",
-                game=game,
-                most=MAX_PLAYERS,
-                players=players,
-            )
+        typed = tr(
+            "{game} is for 2 to {most} players, not {players}. Give players=2, 3 or 4.",
+            game=game,
+            most=MAX_PLAYERS,
+            players=players,
         )
+        raise SettingError(advice(typed, page=tr("players={count} is out of range. Give 2, 3 or 4.", count=players)))
 
 
 def share(winners: int, seat: int) -> float:

@@ -1,5 +1,7 @@
 """Othello, and for three or four players Rolit. Each colour's discs are the bits of one number, one bit a cell."""
 
+import re
+
 import numpy as np
 
 from sparring.core.errors import PositionError
@@ -7,6 +9,7 @@ from sparring.core.geometry import Geometry
 from sparring.core.language import mark, tr
 from sparring.core.randomness import signed
 from sparring.core.rules import OVER, Moves, State
+from sparring.core.typed import latin
 from sparring.core.vectors import bit_count, lowest_bit
 from sparring.games.board import EMPTY, MAX_PLAYERS, BoardGame, check_players, discs, share
 
@@ -21,6 +24,10 @@ NOT_A, NOT_H = Cells(0xFEFEFEFEFEFEFEFE), Cells(0x7F7F7F7F7F7F7F7F)
 CORNERS = Cells(0x8100000000000081)
 # How far each direction shifts a cell's bit, and where it may land without wrapping round the board.
 DIRECTIONS = ((1, NOT_A), (-1, NOT_H), (8, ALL), (-8, ALL), (9, NOT_A), (-9, NOT_H), (7, NOT_H), (-7, NOT_A))
+
+_PACKED = re.compile(r"(?:[a-h][1-8]|pass|pa|ps|--)+")
+_BARE_BOARD = re.compile(r"([-xo*._]{64})([xo*bw]?)(?:;.*)?")  # A problem's solution may follow the semicolon.
+_AS_OURS = str.maketrans("x*o-_", "bbw..")
 
 
 def shifted(cells: Cells, step: int, landing: Cells) -> Cells:
@@ -146,6 +153,23 @@ class Othello(BoardGame):
     def remark(self, state: State) -> str:
         held = ", ".join(f"{tr(self.colours[seat])} {count(state[seat])}" for seat in range(self.players))
         return tr("{discs}.", discs=held)
+
+    @property
+    def _unwritten_move(self) -> str:
+        return "pass"
+
+    def _split_moves(self, text: str) -> list[str]:
+        """A transcript packs its moves without spaces: f5d6c3."""
+        words = [word for word in re.split(r"[ ,]+|(?<!\S)\d+\.+", text) if word]
+        packed = [
+            re.findall(r"[a-h]\d|pass|..", latin(one)) if _PACKED.fullmatch(latin(one)) else [one] for one in words
+        ]
+        return ["pass" if move in ("pa", "ps", "--") else move for moves in packed for move in moves]
+
+    def read_position(self, text: str) -> State:
+        """Other programs write 64 of X, O and -, and then the side to move."""
+        bare = re.fullmatch(_BARE_BOARD, re.sub(r"[ /:]", "", latin(text))) if self.players == 2 else None
+        return super().read_position(":".join(filter(None, bare.groups())).translate(_AS_OURS) if bare else text)
 
     def why_illegal(self, state: State, text: str) -> str | None:
         if text == "pass":

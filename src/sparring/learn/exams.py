@@ -20,6 +20,13 @@ _MOST_GAMES = 600
 _POSITIONS_KEPT = 1 << 14
 _SHARE = 0.05  # Of the learning time since the last exam, for each opponent.
 _LEAST_SECONDS, _LEAST_FINAL, _MOST_SECONDS = 0.02, 0.4, 5.0
+_FINAL_GAMES = 100  # They put a score within a tenth of a point.
+_FINAL_SECONDS, _HURRIED_SECONDS = 15.0, 3.0  # After this long, a slow game's last exam makes do with fewer.
+
+FEW_GAMES = 30  # An exam of fewer says little.
+
+# Given the games played and their seconds, whether an exam has gone on for long enough.
+Enough = Callable[[int, float], bool]
 
 
 class _Enough(BaseException):
@@ -47,24 +54,50 @@ class Examiner:
 
     def prepare(self) -> None:
         """Play a round, so that all is compiled before the clock starts."""
-        self.examine(0, lambda: True)
+        self._sit(lambda games, seconds: True)
 
-    def examine(self, learned_seconds: float, stop: Callable[[], bool], *, final: bool = False) -> dict[str, Exam]:
-        seconds = min(max(_SHARE * learned_seconds, _LEAST_FINAL if final else _LEAST_SECONDS), _MOST_SECONDS)
+    def examine(self, learned_seconds: float, stop: Callable[[], bool]) -> dict[str, Exam]:
+        """A quick exam, for the curve."""
+        allowed = _allowed(learned_seconds, _LEAST_SECONDS)
+        return self._sit(lambda games, seconds: stop() or seconds > allowed)
+
+    def examine_finally(
+        self, learned_seconds: float, hurry: Callable[[], bool], stop: Callable[[], bool]
+    ) -> dict[str, Exam]:
+        """The exam that the agent is known by, which is large however short the run was."""
+        allowed = _allowed(learned_seconds, _LEAST_FINAL)
+
+        def enough(games: int, seconds: float) -> bool:
+            if stop() or (hurry() and (games >= _FINAL_GAMES or seconds > _HURRIED_SECONDS)):
+                return True
+            return (games >= _FINAL_GAMES and seconds > allowed) or (games >= FEW_GAMES and seconds > _FINAL_SECONDS)
+
+        return self._sit(enough)
+
+    def _sit(self, enough: Enough) -> dict[str, Exam]:
         self._sat += 1
-        return {opponent.name: self._against(opponent, seconds, stop) for opponent in self._opponents}
+        return {opponent.name: self._against(opponent, enough) for opponent in self._opponents}
 
-    def _against(self, opponent: Entrant, seconds: float, stop: Callable[[], bool]) -> Exam:
-        seats, deadline = self._game.seats, time.perf_counter() + seconds
+    def _against(self, opponent: Entrant, enough: Enough) -> Exam:
+        seats, began = self._game.seats, time.perf_counter()
         schedule = one_against_the_rest(self._game, _MOST_GAMES, self._seed + self._sat)
         contest = Contest(schedule, [Entrant("the learner", self._pupil()), opponent])
 
         def after(games: int) -> None:
-            if games % seats == 0 and (stop() or time.perf_counter() > deadline):
+            if games % seats == 0 and enough(games, time.perf_counter() - began):
                 raise _Enough
 
         with contextlib.suppress(_Enough):
             contest.play(1, after)
-        scores = [game.scores[game.seating.index(0)] for game in contest.outcomes]
-        low, high = interval(scores, self._game._rules.score_range)
-        return Exam(len(scores), round(statistics.fmean(scores), 4), round(low, 4), round(high, 4))
+        return result_of(contest)
+
+
+def result_of(contest: Contest) -> Exam:
+    """That of a contest's first agent."""
+    scores = [game.scores[game.seating.index(0)] for game in contest.outcomes]
+    low, high = interval(scores, contest.schedule.game._rules.score_range)
+    return Exam(len(scores), round(statistics.fmean(scores), 4), round(low, 4), round(high, 4))
+
+
+def _allowed(learned_seconds: float, least: float) -> float:
+    return min(max(_SHARE * learned_seconds, least), _MOST_SECONDS)

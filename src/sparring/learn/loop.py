@@ -1,25 +1,23 @@
 """The one training loop. It owns budgets, threads, progress, checkpoints and signals."""
 
-import contextlib
 import dataclasses
 import logging
 import math
 import signal
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sparring.core import stopping
+from sparring.core import signals, stopping
 from sparring.core.agent import Entrant
 from sparring.core.errors import ClusterError, FileError
 from sparring.core.position import Game
 from sparring.core.randomness import combine
 from sparring.formats import agent_file, outputs
 from sparring.formats.header import Header
-from sparring.learn.exams import Examiner
+from sparring.learn.exams import FEW_GAMES, Examiner
 from sparring.learn.learner import NO_QUOTA, Budget, Learner, Lesson, Worker, shares_of
 from sparring.learn.tally import Progress, Tally
 from sparring.workers.executor import run_together
@@ -42,7 +40,7 @@ class Training:
         self, game: Game, learner: Learner, before: Header, budget: Budget, seed: int, examiners: Sequence[Entrant] = ()
     ) -> None:
         self.game, self.learner, self.budget, self.seed = game, learner, budget, seed
-        self.interrupted = False
+        self.interrupted = self.in_last_exam = self._insisted = False
         self.file: Path | None = None
         self.rounds: Rounds | None = None
         self.on_lesson: Callable[[Lesson, float], None] = lambda lesson, seconds: None
@@ -52,7 +50,7 @@ class Training:
         self._exam_due, self._examined_at = 1 / _EXAMS**2 if examiners else 1.0, 0.0
         self._seconds = 0.0
         self._checksum: str | None = None
-        self._saved: tuple[Path, int, int] | None = None
+        self._saved: tuple[Path, Progress] | None = None
         self._quotas = shares_of(budget.games or NO_QUOTA, budget.threads)
 
     def spread_over(self, cluster: "Cluster") -> None:
@@ -81,38 +79,56 @@ class Training:
             curve=tally.curve(self._seconds),
         )
 
-    def run(self, on_progress: Callable[[Progress], None] | None = None) -> None:
-        """Learn until the budget is spent. Ctrl-C or SIGTERM ends it early, and keeps what was learned."""
+    def run(self, on_progress: Callable[[Progress], None] | None = None, *, last_exam: bool = True) -> None:
+        """Learn until the budget is spent. Ctrl-C, SIGTERM or SIGHUP ends it early, and keeps what was learned.
+
+        Without `last_exam`, the curve ends with a quick one like the others, and the caller measures the agent.
+        """
         workers = (self.rounds or self.learner).workers(combine(self.seed, self._before.games), self._quotas)
-        checkpoint = _FIRST_CHECKPOINT
         if self._examiner:
             self._examiner.prepare()
-        with self._catching_signals():
-            while not self.interrupted and self._tally.done(self._seconds) < 1:
-                if self.file and self._seconds >= checkpoint:
-                    gap = max(min(2 * self._seconds, _CHECKPOINT_EVERY), _LEARNING_PER_SAVING * self._checkpoint())
-                    checkpoint = self._seconds + gap
-                origin = time.perf_counter() - self._seconds
-                try:
-                    run_together([partial(self._round, worker, index, origin) for index, worker in enumerate(workers)])
-                except ClusterError as error:
-                    self.save()
-                    kept = f" What was learned is in {self.file}. Go on with --out and --resume." if self.file else ""
-                    raise ClusterError(f"{error}{kept}") from error
-                self._seconds = time.perf_counter() - origin
-                self._examine()
-                if on_progress:
-                    on_progress(self.progress)
-            if self.interrupted:
-                _log.warning("Stopped.%s", " Saving what was learned." if self.file else "")
+
+        def report() -> None:
+            if on_progress:
+                on_progress(self.progress)
+
+        with signals.caught(self._hear):
+            try:
+                self._learn(workers, report, last_exam)
+                if self.interrupted:
+                    _log.warning("Stopped.%s", " Saving what was learned." if self.file else "")
+            except OSError:  # Such as a log on a full disk. It says nothing against the agent.
+                self.save()
+                raise
             self.save()
+            if last_exam:
+                self._examine_finally(report)
+                self.save()
+
+    def _learn(self, workers: Sequence[Worker], report: Callable[[], None], last_exam: bool) -> None:
+        checkpoint = _FIRST_CHECKPOINT
+        while not self.interrupted and self._tally.done(self._seconds) < 1:
+            if self.file and self._seconds >= checkpoint:
+                gap = max(min(2 * self._seconds, _CHECKPOINT_EVERY), _LEARNING_PER_SAVING * self._checkpoint())
+                checkpoint = self._seconds + gap
+            origin = time.perf_counter() - self._seconds
+            try:
+                run_together([partial(self._round, worker, index, origin) for index, worker in enumerate(workers)])
+            except ClusterError as error:
+                self.save()
+                kept = f" What was learned is in {self.file}. Go on with --out and --resume." if self.file else ""
+                raise ClusterError(f"{error}{kept}") from error
+            self._seconds = time.perf_counter() - origin
+            if self._tally.done(self._seconds) < 1 or not last_exam:
+                self._examine()
+            report()
 
     def save(self) -> None:
-        """Write the agent to its file, unless it has none or has learned nothing since the last save."""
-        if self.file is None or self._saved == (self.file, self._tally.games, self._tally.moves):
+        """Write the agent to its file, unless it has none or nothing has happened since the last save."""
+        if self.file is None or self._saved == (now := (self.file, self.progress)):
             return
         self._checksum = agent_file.save(self.file, self.header, self.learner.arrays(), self._check_untouched)
-        self._saved = self.file, self._tally.games, self._tally.moves
+        self._saved = now
 
     def _check_untouched(self) -> None:
         if self.file and agent_file.claimed_checksum(self.file) not in (None, self._checksum):
@@ -134,10 +150,28 @@ class Training:
     def _examine(self) -> None:
         done = self._tally.done(self._seconds)
         if self._examiner and done >= self._exam_due and not self.interrupted:
-            exams = self._examiner.examine(self._seconds - self._examined_at, lambda: self.interrupted, final=done == 1)
+            exams = self._examiner.examine(self._seconds - self._examined_at, lambda: self.interrupted)
             self._tally.add_exams(exams, self._seconds)
             self._exam_due = min(1.0, (math.floor(_EXAMS * math.sqrt(done) + 1e-9) + 1) ** 2 / _EXAMS**2)
             self._examined_at = self._seconds
+
+    def _examine_finally(self, report: Callable[[], None]) -> None:
+        """One that is broken off too early to mean anything is dropped."""
+        if not self._examiner or not self._tally.games or self._insisted:
+            return
+        self.in_last_exam, reported = True, time.perf_counter()
+
+        def hurry() -> bool:
+            nonlocal reported
+            if time.perf_counter() > reported + _ROUND_SECONDS:
+                report()
+                reported = time.perf_counter()
+            return self.interrupted
+
+        exams = self._examiner.examine_finally(self._seconds - self._examined_at, hurry, lambda: self._insisted)
+        if not self._insisted or min(exam.games for exam in exams.values()) >= FEW_GAMES:
+            self._tally.add_exams(exams, self._seconds)
+        self.in_last_exam = False
 
     def _checkpoint(self) -> float:
         """Save, and return how long that took. A failure is no reason to stop learning."""
@@ -148,12 +182,7 @@ class Training:
             _log.warning("%s Training goes on, and will try again.", error)
         return time.perf_counter() - began
 
-    @contextlib.contextmanager
-    def _catching_signals(self) -> Iterator[None]:
-        """Turn Ctrl-C into a flag. A second one is ignored too, since it would abandon the save."""
-        with contextlib.ExitStack() as stack:
-            if threading.current_thread() is threading.main_thread():
-                for number in (signal.SIGINT, signal.SIGTERM):
-                    previous = signal.signal(number, lambda *_: setattr(self, "interrupted", True))
-                    stack.callback(signal.signal, number, signal.SIG_DFL if previous is None else previous)
-            yield
+    def _hear(self, number: int) -> None:
+        """No signal abandons a save. A second Ctrl-C skips the last exam, but a terminal's second hang-up does not."""
+        self._insisted |= self.interrupted and number == signal.SIGINT
+        self.interrupted = True

@@ -58,7 +58,10 @@ class Tally:
                 self._points, self._curve = due, self.curve(seconds)
 
     def add_exams(self, exams: dict[str, Exam], seconds: float) -> None:
+        """They take the place of any that the agent sat with the same games behind it."""
         self._exams = exams
+        if self.games and self._curve and self._curve[-1].games == self._before.games + self.games:
+            self._curve = self._curve[:-1]
         self._curve = self._with_point(seconds)
 
     def done(self, seconds: float) -> float:

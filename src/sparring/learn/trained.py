@@ -7,6 +7,7 @@ from typing import Any
 
 from sparring.core.agent import Agent, MoveValue, optionally
 from sparring.core.position import Move, Position
+from sparring.core.proof import Proof
 from sparring.formats import agent_file, curves
 from sparring.formats.atomic import user_path
 from sparring.learn.loop import Training
@@ -41,6 +42,11 @@ class TrainedAgent:
     def analyse(self, position: Position) -> list[MoveValue]:
         """Each legal move's value, the best first."""
         return list(optionally(self._player, "analyse", position))
+
+    def proof(self, position: Position, move: Move) -> Proof | None:
+        """A move's result, if the last analysis has settled it."""
+        found: Proof | None = optionally(self._player, "proof", position, move)
+        return found
 
     def reset(self, seed: int) -> None:
         """Get ready for a new game."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sparring.core.kernels import compiled
 from sparring.core.memory import aligned
 from sparring.core.position import Game
-from sparring.core.randomness import signed, unsigned
+from sparring.core.randomness import combine, signed, unsigned
 from sparring.core.rules import CHANCE, OVER, Rules, State
 from sparring.core.steps import full_key, guess, list_moves, mover, new_moves, new_states, play_into
 from sparring.core.vectors import borrowed
@@ -57,7 +57,9 @@ FRAME = np.dtype(
     ],
     align=True,
 )
-PROGRESS = np.dtype([(name, np.int64) for name in ("level", "hero", "age", "positions", "stored")])
+PROGRESS = np.dtype(
+    [(name, np.int64) for name in ("level", "hero", "age", "positions", "stored", "rolled", "counts_plies")]
+)
 
 
 class Search(NamedTuple):
@@ -73,9 +75,13 @@ class Search(NamedTuple):
 
 
 class AlphaBeta:
-    """Runs the search within a budget. With `grows`, its table starts small and grows to `memory` as it fills."""
+    """Runs the search within a budget. With `grows`, its table starts small and grows to `memory` as it fills.
 
-    def __init__(self, game: Game, memory: int, *, grows: bool) -> None:
+    With `counts_plies`, every move costs depth, and a result holds only at its own depth, so that a win that is found
+    ends within so many plies.
+    """
+
+    def __init__(self, game: Game, memory: int, *, grows: bool, counts_plies: bool = False) -> None:
         rules, levels = game._rules, levels_for(game._rules)
         self._most_slots = 1 << max(memory // SLOT.itemsize, 2).bit_length() - 1
         self._search = Search(
@@ -89,11 +95,16 @@ class AlphaBeta:
         )
         self._run = compiled(search_on, rules, purpose=f"alpha-beta search for {game}")
         self._ranges = rules._ranges.tolist()
+        self._search.progress[0]["counts_plies"] = counts_plies
         self.forget()
 
     @property
     def stored(self) -> int:
         return int(self._search.progress[0]["stored"])
+
+    @property
+    def met_chance(self) -> bool:
+        return bool(self._search.progress[0]["rolled"])
 
     def prepare(self) -> None:
         self._run.prepare(self._search, 0)
@@ -157,6 +168,8 @@ def enter(rules: Rules, search: Search, level: int) -> bool:
         frame["value"] = guess(rules, state, hero) if frame["guessed"] else float(rules.score(state, hero))
         return True
     frame["key"] = full_key(rules, state)
+    if search.progress[0]["counts_plies"]:
+        frame["key"] = combine(frame["key"], frame["depth"])
     slot = search.slots[find(search, frame["key"])]
     met = slot["key"] == frame["key"] and slot["age"] == search.progress[0]["age"]
     if met and level and slot["depth"] >= frame["depth"]:
@@ -169,6 +182,7 @@ def enter(rules: Rules, search: Search, level: int) -> bool:
     frame["count"], frame["next"] = list_moves(rules, state, search.moves[level]), 0
     frame["began"], frame["odds"] = search.progress[0]["positions"], 0.0
     if seat == CHANCE:  # An average needs each value in full.
+        search.progress[0]["rolled"] = True
         frame["alpha"], frame["beta"] = rules._ranges[hero, 0], rules._ranges[hero, 1]
     else:
         rate_moves(rules, search, level, met, slot["move"])
@@ -208,7 +222,8 @@ def descend(rules: Rules, search: Search, level: int) -> None:
     moves[turn], moves[pick], promise[pick] = moves[pick], moves[turn], promise[turn]
     play_into(rules, search.states[level], moves[turn], search.states[level + 1])
     child["alpha"], child["beta"], child["next"] = frame["alpha"], frame["beta"], NEW
-    child["depth"] = frame["depth"] - signed(frame["depth"] != TO_THE_END and rules.deepens(search.states[level]))
+    costs = search.progress[0]["counts_plies"] != 0 or rules.deepens(search.states[level])
+    child["depth"] = frame["depth"] - signed(frame["depth"] != TO_THE_END and costs)
 
 
 def report(rules: Rules, search: Search, level: int) -> None:

@@ -56,7 +56,7 @@ def _draw(node: Node, left: float, y: float, hero: int, best: bool, parts: list[
         ends = f'x1="{x:.0f}" y1="{y + _BOARD + _BADGE_HEIGHT + 4}" x2="{centre:.0f}" y2="{y + _LEVEL - 20}"'
         parts.append(f"<line {ends} {style}/>")
     inside = _board(node.position, x, y) + _badge(node, x, y + _BOARD + 4, hero)
-    inside += drawing.label(x, y - 10, str(node.move or ""), 13, _INK)
+    inside += drawing.label(x, y - 10, node.position.game._shown(node.move or ""), 13, _INK)
     parts.append(
         f'<g class="searched">{inside}</g>' if node.searched else f'<g class="cut" opacity="0.35">{inside}</g>'
     )
@@ -65,7 +65,7 @@ def _draw(node: Node, left: float, y: float, hero: int, best: bool, parts: list[
 
 def _board(position: Position, x: float, y: float) -> str:
     rules = position.game._rules
-    tip = f"<title>{escape(position._without_history())}</title>"
+    tip = f"<title>{escape(position._shown())}</title>"
     if rules.geometry is None:
         text = rules.remark(position._state) or str(position).removeprefix("start ")
         return tip + drawing.label(

@@ -68,6 +68,7 @@ class Stack(NamedTuple):
     """The line being searched, kept here rather than in recursive calls so that the search can pause."""
 
     level: NDArray[np.int64]
+    rolled: NDArray[np.bool_]  # Whether a move of chance's has been met.
     frames: NDArray[np.void]
     states: State
     moves: NDArray[np.int64]
@@ -89,6 +90,7 @@ class MaxN:
         self._affordable = memory // self._slot.itemsize
         self._stack = Stack(
             level=np.zeros(1, np.int64),
+            rolled=np.zeros(1, np.bool_),
             frames=np.zeros(levels, FRAME),
             states=new_states(rules, levels),
             moves=new_moves(rules, levels),
@@ -101,6 +103,10 @@ class MaxN:
     @property
     def stored(self) -> int:
         return int(self._table.used[0])
+
+    @property
+    def met_chance(self) -> bool:
+        return bool(self._stack.rolled[0])
 
     @property
     def scores(self) -> list[float]:
@@ -193,6 +199,7 @@ def enter(rules: Rules, table: Table, stack: Stack, level: int) -> bool:
         return True
     frame["count"], frame["next"] = list_moves(rules, state, moves), 0
     frame["odds"] = 0.0 if turn == CHANCE else 1.0
+    stack.rolled[0] |= turn == CHANCE
     if rules._sudden and turn != CHANCE and frame["depth"] > 1:
         win = find_win(rules, state, turn, moves, frame["count"], stack.states[level + 1])
         if win != NOT_FOUND:

@@ -10,12 +10,14 @@ from sparring.core.agent import LINE_PLIES, MoveValue, choices
 from sparring.core.kernels import Kernel, compiled
 from sparring.core.memory import check_budget
 from sparring.core.position import Game, Move, Position
+from sparring.core.proof import Proof
 from sparring.core.randomness import combine, stream
 from sparring.core.rules import CHANCE, State
 from sparring.core.settings import require
 from sparring.core.units import Bytes
 from sparring.search.limits import UNLIMITED, Budget, Limits
 from sparring.search.mcts_kernel import simulate
+from sparring.search.proofs import Proofs
 from sparring.search.tree import NODE, clear, new_tree, replant
 from sparring.workers.executor import run_together
 
@@ -70,6 +72,7 @@ class Mcts:
         self._replant = compiled(replant, self._rules, purpose=f"tree reuse for {game}")
         self._reuses = settings.reuse and not settings.depth  # Values from different horizons would not compare.
         self._styles = [(settings.depth or UNLIMITED, settings.exploration, *self._extras()) for _ in self._trees]
+        self._proofs = Proofs(game)
         self.simulations = 0
         self.reset(0)
 
@@ -106,7 +109,11 @@ class Mcts:
         ranked = sorted(
             self._search(position, True), key=lambda branch: self._rank(branch, position.turn), reverse=True
         )
+        self._proofs.note(position, {position._move_of(one.move): one.mean for one in ranked if one.proof})
         return [MoveValue(position._move_of(branch.move), branch.mean) for branch in ranked]
+
+    def proof(self, position: Position, move: Move) -> Proof | None:
+        return self._proofs.noted(position, move)
 
     def line(self, position: Position, move: Move) -> list[Move]:
         """The play that the last analysis expects after a move, as far as it has looked."""

@@ -9,12 +9,14 @@ from typing import Literal, NamedTuple
 from sparring.core.agent import LINE_PLIES, MoveValue, choices
 from sparring.core.memory import check_budget
 from sparring.core.position import Game, Move, Position
+from sparring.core.proof import Proof
 from sparring.core.rules import State
 from sparring.core.units import Bytes
 from sparring.search.alphabeta import AlphaBeta
 from sparring.search.limits import MAX_DEPTH, Budget, Limits
 from sparring.search.maxn import MaxN
 from sparring.search.probing import Prober
+from sparring.search.proofs import Proofs
 from sparring.workers.executor import run_together
 
 
@@ -53,6 +55,7 @@ class Minimax:
         self._probers: list[Prober] = [
             MaxN(game, memory) if maxn else AlphaBeta(game, memory, grows=False) for _ in range(settings.threads)
         ]
+        self._proofs = Proofs(game)
         self.depth = 0  # That the last search finished.
 
     def spawn(self) -> "Minimax":
@@ -66,7 +69,13 @@ class Minimax:
         return moves[0] if len(moves) == 1 else self._deepen(position, False)[0].move
 
     def analyse(self, position: Position) -> list[MoveValue]:
-        return [MoveValue(option.move, option.value) for option in self._deepen(position, True)]
+        options = self._deepen(position, True)
+        exact = {option.move: option.value for option in options if option.exact}
+        self._proofs.note(position, exact, by_chance=any(prober.met_chance for prober in self._probers))
+        return [MoveValue(option.move, option.value) for option in options]
+
+    def proof(self, position: Position, move: Move) -> Proof | None:
+        return self._proofs.noted(position, move)
 
     def line(self, position: Position, move: Move) -> list[Move]:
         """The play that the last analysis expects after a move."""

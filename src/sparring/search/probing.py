@@ -39,6 +39,11 @@ class Prober(Protocol):
         """How many results it has put in its table."""
         ...
 
+    @property
+    def met_chance(self) -> bool:
+        """Whether it has ever come to a move of chance's, so that a value may be an average."""
+        ...
+
     def prepare(self) -> None:
         """Compile now, so that it does not count against a limit."""
         ...

@@ -12,15 +12,18 @@ from sparring.core.agent import LINE_PLIES, MoveValue, choices
 from sparring.core.errors import SettingError, UnsolvedError
 from sparring.core.memory import check_budget
 from sparring.core.position import Game, Move, Position
+from sparring.core.proof import Proof
 from sparring.core.units import Bytes, Seconds, write_seconds, write_size
 from sparring.search.alphabeta import AlphaBeta
 from sparring.search.limits import Budget
 from sparring.search.maxn import MaxN
 from sparring.search.minimax import Minimax, MinimaxSettings
 from sparring.search.probing import EVERYTHING, TO_THE_END, TOO_DEEP, OutOfRoom, Verdict, Window, levels_for
+from sparring.search.proofs import Proofs
 
 _HAIR = 1e-9
 _CHOICES_KEPT = 1 << 14
+_MORE = "Allow more {}, or give a later position or a smaller board."
 # A short search that puts equal moves in order, so that a win comes soon and a loss late.
 _TIE_BREAK = MinimaxSettings(sims=20_000, depth=LINE_PLIES, memory=Bytes(1 << 20))
 
@@ -57,6 +60,7 @@ class Perfect:
         duel = game.seats == 2 and game._rules._shares_point
         self._prober = AlphaBeta(game, settings.memory, grows=True) if duel else MaxN(game, settings.memory)
         self._sorter = Minimax(game, _TIE_BREAK) if duel else None
+        self._proofs = Proofs(game)
         self._lock, self._budget = threading.Lock(), Budget()
         self._best = functools.lru_cache(_CHOICES_KEPT)(self._find_best)
 
@@ -89,6 +93,13 @@ class Perfect:
             with contextlib.suppress(UnsolvedError):
                 return Solution(values, self._ranked(position) if position.turn >= 0 else [])
             return Solution(values, None)
+
+    def proof(self, position: Position, move: Move) -> Proof | None:
+        with self._lock, contextlib.suppress(UnsolvedError):
+            self._budget = Budget(time.perf_counter() + self._settings.time)
+            value = self._values(position.play(move))[position.turn]
+            return self._proofs.of(position, move, value, by_chance=self._prober.met_chance)
+        return None
 
     def line(self, position: Position, move: Move) -> list[Move]:
         """Best play after a move, for as long as the last question's budget lasts."""
@@ -135,16 +146,17 @@ class Perfect:
         return [value, 1 - value]
 
     def _probe(self, position: Position, window: Window) -> Verdict:
-        budget, remedy = (
-            write_seconds(self._settings.time),
-            "Allow more time, or give a later position or a smaller board.",
-        )
         try:
             if verdict := self._prober.probe(position._state, 0, TO_THE_END, self._budget, window):
                 return verdict
         except OutOfRoom as problem:
-            budget, remedy = f"{write_size(self._settings.memory)} of memory", remedy.replace("time", "memory")
+            budget, remedy = f"{write_size(self._settings.memory)} of memory", _MORE.format("memory")
             if problem.status == TOO_DEEP:
                 budget = f"lines of {levels_for(self._game._rules) - 2:,} moves"
                 remedy = "Its games are too long, or can go round in circles. Use mcts instead."
-        raise UnsolvedError(f"{self._game} was not solved within {budget}. {remedy}")
+            raise UnsolvedError(f"{self._game} was not solved within {budget}. {remedy}") from None
+        raise out_of_time(self._game, self._settings)
+
+
+def out_of_time(game: Game, settings: SolverSettings) -> UnsolvedError:
+    return UnsolvedError(f"{game} was not solved within {write_seconds(settings.time)}. {_MORE.format('time')}")

@@ -1,18 +1,26 @@
 """Judges the moves of a game that has been played."""
 
+import math
 from typing import NamedTuple
 
-from sparring.catalog.analysis import Entry
+from sparring.catalog.analysis import analysis, proven
 from sparring.catalog.annotation import BLUNDER, MISTAKE
+from sparring.core.agent import Entrant
+from sparring.core.language import tr
 from sparring.core.position import Game, Move, Position
+from sparring.core.proof import Proof, as_fields
 from sparring.search.levels import chance
+from sparring.table.status import capital, seat_name
 
 _EARLIEST_DRAW = 20  # Plies. Until then, an agent plays on unless it is losing.
 _SLACK, _LOSING = 0.03, 0.15
 
 
 class Judgement(NamedTuple):
-    """`value` is what the mover could expect after its move, and `best` what it could have after `better`."""
+    """`value` is what the mover could expect after its move, and `best` what it could have after `better`.
+
+    For a marked move, `outcomes` has both in words where they are proven.
+    """
 
     ply: int
     seat: int
@@ -21,14 +29,43 @@ class Judgement(NamedTuple):
     best: float
     better: list[str]
     mark: str
+    outcomes: tuple[str | None, str | None] = None, None
 
 
-def judged(ply: int, position: Position, move: Move, ranked: list[Entry]) -> Judgement:
-    best = ranked[0]
+def outcome(position: Position, proof: Proof | None) -> str | None:
+    """Such as "White wins in 9". As players do, it counts one move for a turn of every seat."""
+    if proof is None:
+        return None
+    if proof.result == "draw":
+        return tr("Draw")
+    game, wins = position.game, proof.result == "win"
+    if not wins and game.seats > 2:
+        return capital(tr("{seat} loses", seat=seat_name(game, position.turn)))
+    seat = seat_name(game, position.turn if wins else 1 - position.turn)
+    count = math.ceil(((proof.plies or 0) - (not wins)) / game.seats)
+    return capital(tr("{seat} wins in {count}", seat=seat, count=count) if count > 0 else tr("{seat} wins", seat=seat))
+
+
+def thoughts(judge: Entrant, position: Position) -> list[dict[str, object]]:
+    """An analysis as the app shows it."""
+    return [
+        {"move": move, "value": value, "line": line, "reason": reason}
+        | as_fields(proof)
+        | {"outcome": outcome(position, proof)}
+        for move, value, line, reason, proof in proven(judge, position, analysis(judge, position))
+    ]
+
+
+def judged(judge: Entrant, ply: int, position: Position, move: Move) -> Judgement:
+    best = (ranked := analysis(judge, position))[0]
     played = next((entry for entry in ranked if entry.move == move), best)
     lost = _loss(position, best.value, played.value)
     mark = "??" if lost >= BLUNDER else "?" if lost >= MISTAKE else ""
-    return Judgement(ply, position.turn, str(move), played.value, best.value, best.line, mark)
+    verdict = Judgement(ply, position.turn, str(move), played.value, best.value, best.line, mark)
+    if not mark:
+        return verdict
+    after, before = (outcome(position, entry.proof) for entry in proven(judge, position, [played, best]))
+    return verdict._replace(outcomes=(after, before))
 
 
 def _loss(position: Position, best: float, played: float) -> float:

@@ -9,8 +9,7 @@ from sparring.core.language import tr
 from sparring.core.position import Move, Position
 
 PASS = "pass"
-_MOST_PASSES = 3  # That a person has to make in a row.
-_WORTH_PLAYING = 0.1  # Of the point.
+_WORTH_A_PASS = 0.1  # Of the point. So nobody has to pass more than ten times in a row.
 
 
 class Counting:
@@ -42,11 +41,12 @@ def passes_back(position: Position, latest: Collection[Iterable[Move]]) -> bool:
     """Whether the agent to move should pass, given each person's moves with the latest first.
 
     An agent plays by rules that count dead stones as alive, and a weak one does not know when to stop. So once the
-    people have passed, it is asked for a move only if playing on promises more than the count does.
+    people have passed, it is asked for a move only if playing on promises more than the count does, by a margin that
+    grows with each pass.
     """
     passes = min(map(passes_in_a_row, latest), default=0)
     if not passes or (counter := counter_of(position)) is None:
         return False
     seat = position.turn
     now = counter.count(counter.dead()).scores[seat]
-    return passes >= _MOST_PASSES or counter.prospects()[seat] < now + _WORTH_PLAYING
+    return counter.prospects()[seat] <= now + passes * _WORTH_A_PASS

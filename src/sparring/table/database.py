@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sparring.core.errors import FileError
-from sparring.core.language import mark, tr
+from sparring.core.language import advice, tr
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"Spar")
@@ -32,13 +32,6 @@ _SCHEMA = (
 )
 _IDENTITY = """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
     FROM pragma_application_id, pragma_user_version"""
-_UNUSABLE = mark(
-    "Cannot use the history in {path}: {cause}. "
-    "Free some disk space, move that file away, or set SPARRING_HOME to another folder."
-)
-_DAMAGED = mark(
-    "The history in {path} is damaged: {cause}. Put a copy of it in its place, or move it away to start a new one."
-)
 
 
 class Unwritable(FileError):
@@ -186,6 +179,20 @@ class Database:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            damaged = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
-            raise Unwritable(tr(_DAMAGED if damaged else _UNUSABLE, path=self._path, cause=cause)) from error
+            raise Unwritable(_explained(error, self._path)) from error
+
+
+def _explained(error: Exception, path: Path) -> str:
+    cause = getattr(error, "strerror", None) or error
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return tr(
+            "The history in {path} is damaged: {cause}. "
+            "Put a copy of it in its place, or move it away to start a new one.",
+            path=path,
+            cause=cause,
+        )
+    remedy = advice(
+        tr("Free some disk space, move that file away, or set SPARRING_HOME to another folder."),
+        page=tr("Free some disk space on the computer that runs Sparring."),
+    )
+    return f"{tr('Cannot use the history in {path}: {cause}.', path=path, cause=cause)} {remedy}"

@@ -117,15 +117,15 @@ class HostedTable:
             self._closed = True
             self._stop.set()
 
-    def join(self, invitation: str, person: str, name: str, *, is_host: bool) -> bool:
-        """Whether the person has the seat. The host has one already, and leaves it for the guest."""
+    def join(self, invitation: str, person: str, name: str) -> bool:
+        """Whether the person has the seat. Whoever has another one already, such as the host, leaves it alone."""
         with self.lock:
             seats = list(self.setting.seats)
             fits = [secrets.compare_digest((seat.invitation or "").encode(), invitation.encode()) for seat in seats]
             if not (invitation and any(fits)):
                 raise OutOfTurn(tr("This invitation is not for this game. Ask for the link again."))
             if seats[at := fits.index(True)].holder != person:
-                if is_host:
+                if any(person == (seat.holder or (seat.agent == HUMAN and self.owner)) for seat in seats):
                     return False
                 if self.over:
                     raise OutOfTurn(tr("This game is over, so nobody can join it. Ask for a new game."))

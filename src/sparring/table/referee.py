@@ -21,6 +21,7 @@ from sparring.vision.grid import Image
 _SETTLING_SECONDS, _SETTLING_FRAMES = 0.5, 3
 _PATIENCE, _PATIENCE_WITH_A_HAND = 3.0, 20.0
 _IN_PLACE = 0.3  # At the start, every square must be at least this likely as the position has it.
+_RULED_OUT = 0.05
 
 State = Literal["searching", "setting up", "covered", "waiting", "watching", "asking", "objecting"]
 
@@ -46,6 +47,7 @@ class Referee:
         self._asked: tuple[Position, Move] | None = None
         self._denied: set[tuple[Position, Move]] = set()
         self._finding: object = None
+        self._disputed = np.zeros(0)  # The board as it looked when it was last called right in vain.
         self._since, self._frames, self._now, self._settled, self._said = 0.0, 0, 0.0, False, ""
 
     @property
@@ -85,9 +87,26 @@ class Referee:
             self._denied.add((position, move))
             self._say(tr("Then give me the move, or set its piece squarely."))
         elif yes and self.eyes.layout is not None:
-            self._accept(Account((), kinds_of(position)))
-            self._say(tr("I will take the board as right."))
+            self._take_as_right(kinds_of(position))
         return ()
+
+    def _take_as_right(self, wanted: Kinds) -> None:
+        """One square may be misread. More are likelier to be wrong, so that has to be said twice."""
+        if self.seen is None or self.eyes.covered:
+            self._say(tr("I cannot see the whole board. Say so again when I can."))
+            return
+        sight = self.eyes.sight(wanted)
+        seen = np.where(sight.of(wanted) < _RULED_OUT, sight.odds.argmax(axis=1), wanted)
+        if (seen != wanted).sum() > 1 and not np.array_equal(seen, self._disputed):
+            self._disputed = seen
+            insist = tr("If it really is right, say so again.")
+            self._say(" ".join([tr("The board does not look right."), self._remedy(seen, wanted), insist]))
+            return
+        self._accept(Account((), wanted))
+        self._say(tr("I will take the board as right."))
+
+    def _remedy(self, seen: Kinds, wanted: Kinds) -> str:
+        return objections.remedy(self._sitting.position.game, seen, wanted)
 
     def swap_sides(self) -> None:
         if self._known is None or self._sitting.steps[1:] or not self._is_symmetric(self._known):
@@ -118,6 +137,7 @@ class Referee:
 
     def _accept(self, account: Account) -> tuple[Move, ...]:
         self.eyes.learn(account.kinds)
+        self._disputed = np.zeros(0)
         self._known, self._asked, self._said, self._finding, self.state = account.kinds, None, "", None, "watching"
         return account.moves
 
@@ -139,7 +159,7 @@ class Referee:
             self.eyes.orient(choices[0])
             return self._object(
                 "setting up",
-                " ".join([tr("This is not the game's position."), objections.remedy(self.seen, choices[0])]),
+                " ".join([tr("This is not the game's position."), self._remedy(self.seen, choices[0])]),
             )
         if not self._holds(("ready", best), _SETTLING_SECONDS):
             self._known = None
@@ -201,7 +221,7 @@ class Referee:
         ):
             if self._holds(asked, 2 * _SETTLING_SECONDS) and self._asked != asked:
                 self._asked, self.state = asked, "asking"
-                self._say(tr("I am not sure. Was the move {move}?", move=asked[1]))
+                self._say(tr("I am not sure. Was the move {move}?", move=position.game._shown(asked[1])))
             return ()
         if (seen == known).all() or any((seen == one.kinds).all() for one in accounts(position, 1)):
             return self._object(
@@ -238,5 +258,5 @@ class Referee:
         if steps and (kinds_of(steps[-1].position) == known).all():
             return self._object("objecting", objections.to_its_making(steps[-1].position, steps[-1].move, seen))
         return self._object(
-            "objecting", objections.remedy(seen, wanted) or tr("I cannot make out the board. If it is right, say so.")
+            "objecting", self._remedy(seen, wanted) or tr("I cannot make out the board. If it is right, say so.")
         )

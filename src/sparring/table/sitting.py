@@ -124,7 +124,7 @@ class Sitting:
         for text, note in moves:
             move = self.position.move(text)
             self._advance(move, note, self.position.play(move))
-        self.result = result or Result()
+        self.result = result
 
     def roll(self) -> Move:
         """The move that chance makes here."""

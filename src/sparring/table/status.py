@@ -31,7 +31,9 @@ def capital(text: str) -> str:
 def describe(position: Position) -> str:
     """Whose turn it is or how the game ended, by the rules alone."""
     if position.over:
-        return _ending(position, Result(position.scores), seat_names(position.game), remark(position))
+        return _ending(
+            position.game, Result(position.scores), seat_names(position.game), remark(position), _largest(position)
+        )
     return _joined(remark(position), capital(tr("{seat} to move.", seat=seat_name(position.game, position.turn))))
 
 
@@ -39,7 +41,7 @@ def standing(sitting: Sitting, sitters: Sequence[str] = ()) -> str:
     """The same for a game at a table, where people leave and count. A result names the `sitters`."""
     position, result, names = sitting.position, sitting.result, seat_names(sitting.position.game, sitters)
     if result.final:
-        return _ending(position, result, names, final_remark(sitting))
+        return _ending(position.game, result, names, final_remark(sitting))
     left = [cause(one, names) for one in result.departures]
     if position.over:
         return _joined(*left, tr("All have passed."), final_remark(sitting))
@@ -52,7 +54,7 @@ def final_remark(sitting: Sitting) -> str:
     if count := sitting.count:
         return count.sums(seat_names(game))
     unplayed = sitting.verdict and has_winners(game._rules) and game._rules._shares_point
-    return "" if unplayed or not sitting.result.final else remark(position, sitting.scores)
+    return "" if unplayed or not sitting.result.final else _joined(remark(position, sitting.scores), _largest(position))
 
 
 def remark(position: Position, scores: Sequence[float] | None = None) -> str:
@@ -132,21 +134,21 @@ def overruling(sitting: Sitting) -> str | None:
     return sitting.forfeit or (None if by_the_rules else standing(sitting))
 
 
-def _ending(position: Position, result: Result, names: Sequence[str], said: str) -> str:
-    game, rules, verdict = position.game, position.game._rules, result.verdict
+def _ending(game: Game, result: Result, names: Sequence[str], *remarks: str) -> str:
+    verdict = result.verdict
     if verdict and verdict.reason == "agreed":
         headline = tr("Game over: a draw by agreement.")
     elif is_decided(game, result):
         headline = tr("Game over: {result}.", result=outcome(result, names))
     else:
         headline = tr("Game over.")
-    stopped = [verdict] if verdict and (game.seats > 1 or verdict.reason == "time") else []
-    largest = tr("Largest tile {tile}.", tile=rules.milestone(position._state)) if rules.milestones else ""
-    return _joined(headline, *(cause(why, names) for why in (*result.departures, *stopped)), said, largest)
+    stopped = cause(verdict, names) if verdict and (game.seats > 1 or verdict.reason == "time") else ""
+    return _joined(headline, *(cause(why, names) for why in result.departures), stopped, *remarks)
 
 
-def ending(game: Game, verdict: Verdict) -> str:
-    return cause(verdict, seat_names(game))
+def _largest(position: Position) -> str:
+    rules = position.game._rules
+    return tr("Largest tile {tile}.", tile=rules.milestone(position._state)) if rules.milestones else ""
 
 
 def _joined(*sentences: str) -> str:

@@ -24,6 +24,7 @@ from sparring.games.draughts.rules import Draughts
 from sparring.table.history import History, Record, Seat, Setting
 from sparring.table.keeping import OWNER
 from sparring.table.sitting import Sitting
+from sparring.table.status import overruling
 
 PLACE = "table"
 _SEARCHED = 1000  # The latest games, for one to go on with.
@@ -60,7 +61,7 @@ def visiting(
             record = history.open(setting, OWNER)
         sitting = Sitting(start, [], record.setting.seed, history.journal(record))
         stack.callback(lambda: None if sitting.steps or sitting.verdict else history.delete(record.id))
-        sitting.restore((ply[:2] for ply in history.plies(record.id)), None)
+        sitting.restore((ply[:2] for ply in history.plies(record.id)), record.result)
         seated = list(names or (seat.agent for seat in record.setting.seats))
         if file is None and isinstance(game._rules, Draughts) and set(seated) == {HUMAN}:
             day = time.strftime("%Y-%m-%d", time.localtime(record.setting.began))
@@ -72,7 +73,7 @@ def visiting(
 
 def _unfinished(history: History, game: str) -> Record:
     for record in history.latest(OWNER, _SEARCHED):
-        if record.scores is None and record.plies and (record.setting.game, record.setting.place) == (game, PLACE):
+        if not record.result.final and record.plies and (record.setting.game, record.setting.place) == (game, PLACE):
             return record
     raise SettingError(tr("There is no unfinished game with these rules. Leave out --resume to start one."))
 
@@ -86,7 +87,7 @@ def _recorded(file: Path, sitting: Sitting, setting: Setting, names: list[str]) 
                 yield
             finally:
                 if keep and sitting.steps:
-                    keep(Played(names, sitting.start, sitting.moves, sitting.scores, sitting.forfeit))
+                    keep(Played(names, sitting.start, sitting.moves, sitting.scores, overruling(sitting)))
         return
     tagging.check_game(sitting.start.game)
     earlier = text_of(as_pdn(sitting, setting)).encode() if sitting.steps else None

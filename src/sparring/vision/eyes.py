@@ -127,17 +127,23 @@ class Eyes:
         piece, hidden, _, look, patch = (part[self.layout] for part in self._reading)
         looks = self._sampled(known, 3)
         light = sigmoid(((look[:, None] - looks) ** 2).sum(axis=2) @ (-1, 1))
-        present = sigmoid(piece + self._allowance(patch) - _OFF_THE_PATH * ~PLAYED_ON.ravel())
+        present = sigmoid(piece + self._allowance(piece, patch) - _OFF_THE_PATH * ~PLAYED_ON.ravel())
         odds = np.column_stack([1 - present, present * light, present * (1 - light)])
         return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR))
 
-    def _allowance(self, patches: NDArray[Any]) -> NDArray[Any]:
-        """What the last certain picture adds to each square's logit of a piece."""
+    def _allowance(self, now: NDArray[Any], patches: NDArray[Any]) -> NDArray[Any]:
+        """What the last certain picture adds to each square's logit of a piece.
+
+        A square that contradicted the position then, and agrees with it `now`, was wrong and has been put right.
+        """
         if self._learned is None:
             return np.zeros(PLAYED_ON.size)
         kinds, pieces, old_patches = self._learned
         sign = np.where(kinds == EMPTY, -1, 1)
         changed, calm = change.evidence(patches, old_patches, 2 * kinds + PLAYED_ON.ravel())
+        mended = (sign * pieces < 0) & (sign * now > _KNOWN / 2)
+        if mended.any():
+            pieces[mended], old_patches[mended], changed[mended] = now[mended], patches[mended], 0
         return np.asarray(sign * ((_KNOWN - sign * pieces).clip(-_MOST_DOWN * calm, _MOST_UP) - changed))
 
     def learn(self, kinds: Kinds) -> None:

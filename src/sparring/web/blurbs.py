@@ -125,8 +125,8 @@ _BLURBS = {
             mark("Place a stone on a free point, or pass. A group with no free point next to it is captured."),
             mark("You may not play a suicide or repeat an earlier board."),
             mark(
-                "When everyone passes, each counts their stones and the points that they alone surround, so capture "
-                "dead stones first. White adds the komi."
+                "When everyone passes, the dead stones are taken off, and each counts their stones and the points that "
+                "they alone surround. White adds the komi."
             ),
         ),
     ),

@@ -7,17 +7,16 @@ from sparring.core.geometry import Geometry, Look
 from sparring.core.language import mark, tr
 from sparring.core.position import Game
 from sparring.core.rules import Rules
-from sparring.formats.pdn.tags import is_numeric
 from sparring.games.board import DISC, BoardGame
 from sparring.games.connect_four import ConnectFour
 from sparring.games.draughts.rules import Draughts
-from sparring.games.draughts.squares import NAMES, NUMBERS
 from sparring.games.four_in_a_row import FourInARow
 from sparring.games.go import Go
 from sparring.games.hexapawn import Hexapawn
 from sparring.games.sticks import Sticks
 from sparring.games.tiles.rules import Tiles
 from sparring.table.status import capital, seat_name
+from sparring.web.pieces import own_pieces
 
 _STYLES = {
     ConnectFour: "rack",
@@ -48,15 +47,10 @@ def board_of(game: Game) -> dict[str, Any] | None:
         "gravity": has_gravity(rules),
         "row_names": [board.row_name(row) for row in range(board.rows)],
         "col_names": [board.col_name(col).strip() for col in range(board.cols)],
-        "numbers": _numbers(rules, board),
+        "numbers": [(cell, number) for cell, number in enumerate(board.numbers) if number],
+        "words": rules._shown_words,
         "looks": _looks(game, board),
     }
-
-
-def _numbers(rules: Rules, board: Geometry) -> list[tuple[int | None, int]]:
-    """Cells with their numbers, in the variants of draughts whose players write those."""
-    numeric = isinstance(rules, Draughts) and is_numeric(rules.laws)
-    return [(board.cell(NAMES[square]), number) for square, number in NUMBERS.items()] if numeric else []
 
 
 def _looks(game: Game, board: Geometry) -> list[dict[str, object]]:
@@ -99,12 +93,13 @@ def seats_of(game: Game) -> list[dict[str, object]]:
     """`look` is the kind of piece that stands for the seat, and `top` says that it sees the board from there."""
     rules = game._rules
     first = rules.laws.first if isinstance(rules, Draughts) else 0
-    colours = _colours(rules.geometry) if rules.geometry else []
+    known = isinstance(rules, BoardGame | Draughts)
+    pieces = [1 + (seat ^ first) for seat in range(game.seats)] if known else own_pieces(game)
     return [
         {
             "name": capital(seat_name(game, seat)),
-            "look": 1 + (seat ^ first) if isinstance(rules, BoardGame | Draughts) else None,
-            "colour": colours[seat] if len(colours) == game.seats > 1 else None,
+            "look": pieces[seat] if pieces else None,
+            "colour": rules.geometry.looks[pieces[seat]].colour if rules.geometry and pieces else None,
             "top": rules._sits_opposite(seat) or (isinstance(rules, Hexapawn) and seat == 1),
         }
         for seat in range(game.seats)

@@ -23,10 +23,11 @@ _UNWATCHED_SECONDS = 600
 
 @dataclass
 class Bench:
-    """One pupil's place. `revision` is that of its document, when this process last read or wrote it."""
+    """One browser's boxes. `revision` is that of its document, when this process last read or wrote it."""
 
     id: str
     owner: str
+    teachers: bool
     lesson: Lesson
     revision: int = 0
     feed: Feed = field(default_factory=Feed)
@@ -52,8 +53,8 @@ class Classroom:
                     if bench.revision < revision:
                         self._catch_up(bench)
                 elif (stored := self._history.document(_KIND, name)).content:
-                    lesson = Lesson.from_stored(stored.content)
-                    self._benches[name] = Bench(name, stored.content["owner"], lesson, stored.revision)
+                    whose = stored.content["owner"], stored.content.get("teachers", False)
+                    self._benches[name] = Bench(name, *whose, Lesson.from_stored(stored.content), stored.revision)
             return self._benches.copy()
 
     def _catch_up(self, bench: Bench, *, regardless: bool = False) -> None:
@@ -79,11 +80,11 @@ class Classroom:
                 raise limits.too_many(
                     tr("You have {count} sets of boxes. Reset one instead.", count=limits.LESSONS_A_PUPIL)
                 )
-            if len(self._current()) >= limits.LESSONS:
+            if sum(not bench.teachers for bench in self._current().values()) >= limits.LESSONS:
                 raise limits.too_many(
                     tr("The class has {count} sets of boxes. Ask the teacher to delete some.", count=limits.LESSONS)
                 )
-            self._save(bench := Bench(new_id(), visitor.id, Lesson(plan)))
+            self._save(bench := Bench(new_id(), visitor.id, visitor.teacher, Lesson(plan)))
             self._benches[bench.id] = bench
         self.feed.changed()
         return bench
@@ -148,6 +149,6 @@ class Classroom:
                 self._save(bench)
 
     def _save(self, bench: Bench) -> None:
-        content = {"owner": bench.owner, **bench.lesson.stored()}
+        content = {"owner": bench.owner, "teachers": bench.teachers, **bench.lesson.stored()}
         bench.revision = self._history.keep(_KIND, bench.id, content, over=bench.revision)
         bench.unsaved_since = None

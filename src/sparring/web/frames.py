@@ -23,6 +23,7 @@ def frame(position: Position, last: tuple[Position, Move] | None = None) -> dict
     shown = picture(position, last)
     return shown | {
         "text": str(position),
+        "shown": position._shown(),
         "turn": position.turn,
         "over": position.over,
         "scores": position.scores,

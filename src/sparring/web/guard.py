@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import ipaddress
 import secrets
+from collections import deque
 from collections.abc import Collection
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -16,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sparring.core import language
 from sparring.core.language import tr
 from sparring.core.units import write_size
-from sparring.web import limits
+from sparring.web import accounts, limits
 from sparring.web.limits import Refusal
 from sparring.web.visitors import Secrets, Visitor
 
@@ -24,6 +25,7 @@ API = "/api/v1"
 _KEY, _VISITOR = "sparring_key", "sparring_visitor"
 _YEAR = 365 * 24 * 3600
 _POLICY_VIOLATION = 1008
+_CONNECTIONS_KNOWN = 64
 _LARGE_BODIES = {"read": limits.PDN_BYTES, "frames": limits.FRAME_BYTES}  # By the last word of the route.
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
@@ -36,10 +38,11 @@ _HEADERS = {
 
 
 class Guard:
-    """Without `keys` it serves this computer alone, and everyone is the teacher."""
+    """Everyone needs a secret, except that outside a classroom the account that runs the server is the teacher."""
 
-    def __init__(self, app: ASGIApp, names: Collection[str], keys: Secrets | None) -> None:
+    def __init__(self, app: ASGIApp, names: Collection[str], keys: Secrets) -> None:
         self._app, self._names, self._keys = app, {"localhost", *(name.lower() for name in names)}, keys
+        self._own_clients: deque[accounts.Address] = deque(maxlen=_CONNECTIONS_KNOWN)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -55,10 +58,10 @@ class Guard:
                     headers.append("set-cookie", cookie)
             await send(message)
 
-        with language.speaking(_language(request)):
+        with language.on_page(_language(request)):
             try:
                 self._check_source(request)
-                scope.setdefault("state", {})["visitor"] = self._visitor(request, cookies)
+                scope.setdefault("state", {})["visitor"] = await self._visitor(request, cookies)
                 if scope["type"] == "http":
                     receive = await _whole_body(request, receive)
             except Refusal as refusal:
@@ -69,7 +72,7 @@ class Guard:
                 return
             app = self._app
             if "key" in request.query_params and scope["type"] == "http" and not _for_programs(request):
-                rest = request.url.remove_query_params("key")  # It is in a cookie now, and must not stay on screen.
+                rest = request.url.remove_query_params("key")  # It has done its job, and must not stay on screen.
                 app = RedirectResponse("/" + rest.path.lstrip("/\\") + (rest.query and f"?{rest.query}"), 303)
             with contextlib.suppress(asyncio.CancelledError):  # Ctrl-C came in mid-request.
                 await app(scope, receive, send_with_headers)
@@ -87,29 +90,46 @@ class Guard:
     def _is_ours(self, host: str) -> bool:
         try:
             name = "" if "@" in host else urlsplit(f"//{host}").hostname or ""
-            return name in self._names or ipaddress.ip_address(name).is_loopback or self._keys is not None
+            return name in self._names or ipaddress.ip_address(name).is_loopback or self._keys.pupils is not None
         except ValueError:
             return False
 
-    def _visitor(self, request: HTTPConnection, cookies: Response) -> Visitor:
-        teacher = self._keys is None or self._is_teacher(request, self._keys, cookies)
+    async def _visitor(self, request: HTTPConnection, cookies: Response) -> Visitor:
+        # A classroom may be behind the owner's own tunnel. Elsewhere the owner gets no cookie with the secret, since
+        # browsers also send it to other accounts' ports.
+        owner = self._keys.pupils is None and await self._from_own_account(request)
+        teacher = owner or await self._secret(request, cookies) == self._keys.teacher
         if not (token := request.cookies.get(_VISITOR)):
             cookies.set_cookie(_VISITOR, token := secrets.token_urlsafe(16), _YEAR, httponly=True)
         return Visitor.of(token, teacher)
 
-    def _is_teacher(self, request: HTTPConnection, keys: Secrets, cookies: Response) -> bool:
+    async def _secret(self, request: HTTPConnection, cookies: Response) -> str:
+        keys, linked = self._keys, request.query_params.get("key", "")
+        if linked in keys.tickets and await self._from_own_account(request):
+            keys.tickets.discard(linked)
+            linked = keys.teacher
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        shown = [text.encode(errors="replace") for text in (bearer, request.query_params.get("key", ""))]
-        shown.append(request.cookies.get(_KEY, "").encode(errors="replace"))
-        key = next((key for key in keys if any(secrets.compare_digest(key.encode(), one) for one in shown)), None)
-        if key is None:
-            raise Refusal(
-                HTTPStatus.UNAUTHORIZED,
-                tr("This class needs its secret. Ask the teacher for its link or QR code."),
-            )
-        if key == request.query_params.get("key"):
+        shown = [linked, bearer, request.cookies.get(_KEY, "")]
+        if (key := keys.among(shown)) is None:
+            if keys.pupils is None or linked in keys.tickets:
+                text = tr("This Sparring needs its secret. Open the link that it printed when it started.")
+            elif any(shown):
+                text = tr("This link has changed. Ask the teacher for the new link or QR code.")
+            else:
+                text = tr("This class needs its secret. Ask the teacher for its link or QR code.")
+            raise Refusal(HTTPStatus.UNAUTHORIZED, text)
+        if key == linked:
             cookies.set_cookie(_KEY, key, _YEAR, httponly=True)
-        return key == keys.teacher
+        return key
+
+    async def _from_own_account(self, request: HTTPConnection) -> bool:
+        """A connection's requests share one `client` object. An equal one may be another account's, later on."""
+        client = request.scope["client"]
+        if any(client is known for known in self._own_clients):
+            return True
+        if own := await asyncio.to_thread(accounts.is_own, client, request.scope["server"]):
+            self._own_clients.append(client)
+        return own
 
 
 def _for_programs(request: HTTPConnection) -> bool:

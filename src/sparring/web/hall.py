@@ -20,6 +20,7 @@ from sparring.table.history import History, Outdated, Record, Seat, Setting
 from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
 from sparring.web import limits
 from sparring.web.feeds import Feed
+from sparring.web.searches import Rationed, Searches
 from sparring.web.shelf import Shelf
 from sparring.web.visitors import Visitor
 
@@ -54,6 +55,7 @@ class Hall:
     def __init__(self, history: History, shelf: Shelf, make_agent: Callable[[str, Game], Agent]) -> None:
         self._history, self._shelf, self._make_agent = history, shelf, make_agent
         self._places: dict[str, Place] = {}
+        self._searches = Searches()
         self._opening = threading.Lock()
 
     def open(
@@ -113,8 +115,11 @@ class Hall:
         return place
 
     def _seat(self, record: Record, game: Game) -> Place:
+        def make_agent(name: str) -> Agent:
+            return Rationed(self._make_agent(name, game), self._searches)
+
         feed = Feed()
-        table = HostedTable(record, game, self._history, lambda name: self._make_agent(name, game), feed.changed)
+        table = HostedTable(record, game, self._history, make_agent, feed.changed)
         place = self._places.setdefault(record.id, Place(table, feed))
         if record.setting.place != BROWSER:
             table.close()

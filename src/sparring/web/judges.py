@@ -4,7 +4,7 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator
 
-from sparring.core.agent import Agent, Entrant
+from sparring.core.agent import Agent, Entrant, optionally
 from sparring.core.language import mark
 from sparring.core.position import Game
 from sparring.games.tiles.rules import Tiles
@@ -34,6 +34,9 @@ class Judges:
                 at = next((at for at, one in enumerate(self._idle) if (one[0], one[1].name) == (game, name)), None)
                 judge = None if at is None else self._idle.pop(at)[1]
             judge = judge or Entrant(name, self._make(name, game))
-            yield judge
+            try:
+                yield judge
+            finally:
+                optionally(judge.agent, "release")
             with self._lock:
                 self._idle = [*self._idle, (game, judge)][-_KEPT:]

@@ -23,6 +23,7 @@ HISTORY_PAGE = 200
 CLOCK_SECONDS, INCREMENT_SECONDS = 4 * 3600, 600
 
 THINKING_SECONDS = 5
+SEARCHES, SEARCHES_KEPT = 6, 2  # Agents that think at once, and that keep their memory until their next move.
 JUDGES, WAITING_FOR_A_JUDGE = 2, 24
 
 OPEN_SECONDS = 3600  # An unfinished game counts as open for this long after its last move.

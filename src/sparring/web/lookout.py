@@ -11,7 +11,7 @@ from sparring.core.position import Move
 from sparring.table import commentary
 from sparring.table.hosted import HostedTable
 from sparring.table.referee import Referee
-from sparring.table.status import describe, ending
+from sparring.table.status import standing
 from sparring.vision.finder import read_corners
 from sparring.vision.grid import SIDE
 from sparring.vision.pictures import decode
@@ -73,9 +73,7 @@ class Lookout:
                     commentary.on_a_move(step.position, step.move, own=step.position.turn not in self._seats)
                 )
             if self._table.over and not self._ended:
-                self._said.append(
-                    ending(self._table.game, sitting.verdict) if sitting.verdict else describe(sitting.position)
-                )
+                self._said.append(standing(sitting, [seat.name for seat in self._table.setting.seats]))
             self._told, self._ended = serials, self._table.over
             return len(serials)
 

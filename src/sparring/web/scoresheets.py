@@ -11,6 +11,7 @@ from sparring.core.language import tr
 from sparring.core.position import Position
 from sparring.formats.pdn import tags as tagging
 from sparring.formats.pdn.games import Note, PdnGame, PdnMove
+from sparring.formats.pdn.syntax import split_games
 from sparring.web import limits
 
 
@@ -52,6 +53,28 @@ def lines_of(items: Sequence[PdnMove | Note], position: Position, depth: int = 0
         following[0][0]["variations"] += following[1:]
         line += following[0]
     return line, " ".join(loose)
+
+
+def typed_line(text: str, position: Position) -> dict[str, Any]:
+    """What someone has typed: one move in any form, or several with their notes."""
+    written = PdnGame(moves=[PdnMove(text)])
+    if not _step(position, text):  # After a tag, a mistyped first move is no title.
+        written, *others = split_games(iter([f'[Event "?"] {" ".join(text.split())}']))
+        written.moves += [move for other in others for move in other.moves]
+    reached, error, count = position, written.error, 0
+    for move in written.moves[: limits.LINE_PLIES]:
+        try:
+            reached, count = tagging.played_on(reached).play(move.text), count + 1
+        except SparringError as refusal:
+            error = str(refusal)
+            break
+    rest, result = _as_text(written.moves[count:]), written.tags.get("Result")
+    return {
+        "moves": lines_of([*written.notes, *written.moves[:count]], position)[0],
+        "result": None if rest else result,
+        "rest": f"{rest} {result}" if rest and result else rest,
+        "error": error,
+    }
 
 
 def _place(
@@ -103,7 +126,8 @@ def _as_text(items: Sequence[PdnMove | Note]) -> str:
 
 
 def as_pdn(start: Position, tags: dict[str, str], comment: str, moves: Sequence[NotedMove]) -> PdnGame:
-    game = PdnGame.of(start, [one.move for one in moves])
+    game = PdnGame.of(start, [one.move for one in moves], {"GameType": tagging.value_of(tags, "GameType")})
+    del game.tags["GameType"]
     if game.tags["Result"] == "*" or tags.get("Result", "*") != "*":
         game.tags.pop("Result")
     game.tags = tags | {"Result": tags.get("Result", "*")} | game.tags

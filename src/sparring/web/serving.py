@@ -56,8 +56,8 @@ def alongside(site: Site, listener: socket.socket, names: Collection[str]) -> It
     (thread := threading.Thread(target=server.run, args=([listener],), daemon=True)).start()
     try:
         yield
+    finally:
         if site.robot_feed.watched:
             time.sleep(_LAST_NEWS_SECONDS)
-    finally:
         server.should_exit = True
         thread.join(_STOPPING_SECONDS)

@@ -17,6 +17,7 @@ from sparring.core.position import Game
 from sparring.core.settings import join_name, split_name
 from sparring.core.user_code import is_python_file
 from sparring.web import limits
+from sparring.web.labels import in_labels
 
 _FIRST = ("connect-four", "draughts", "2584", "tic-tac-toe", "othello", "sticks")
 
@@ -47,14 +48,21 @@ class Shelf:
         name, given = split_name(text)
         if name.lower() not in self.games:
             if is_python_file(name):
-                raise SettingError(tr("A request cannot name a file. Give it to `sparring serve` when that starts."))
+                raise SettingError(
+                    tr("A request cannot name a file. Choose one of the games that Sparring was started with.")
+                )
             check_settings_form(name, self.games)
             raise unknown("game", name[:80], self.games)
         base = self.games[name.lower()]
         if free := given.keys() & (base.settings.keys() - choosable(base).keys()):
             raise SettingError(tr("{name} cannot be set from here. Leave it out.", name=min(free)))
         preset = {key: value for key, value in base.settings.items() if key in split_name(str(base))[1]}
-        return dataclasses.replace(base, _rules=own_games.configured(type(base._rules), name, preset | given))
+        if unheard_of := given.keys() - base.settings.keys():
+            raise unknown("setting", min(unheard_of), base.settings, owner=name)
+        try:
+            return dataclasses.replace(base, _rules=own_games.configured(type(base._rules), name, preset | given))
+        except SettingError as error:
+            raise in_labels(error, base.settings) from error
 
     def name_of(self, game: Game) -> str:
         """What a request calls this game."""
@@ -69,7 +77,7 @@ class Shelf:
             if source == str(game._file or name):
                 return dataclasses.replace(game, _rules=own_games.configured(type(game._rules), name, given))
         raise SettingError(
-            tr("This game is from {file}. Give that file to `sparring serve` when it starts.", file=Path(source).name)
+            tr("This game is from {file}. Start Sparring with that file to open it.", file=Path(source).name)
         )
 
     def admit(self, game: Game, teacher: bool) -> None:

@@ -8,30 +8,31 @@ from sparring.core.agent import Agent
 from sparring.core.errors import SettingError
 from sparring.core.language import tr
 from sparring.core.position import Game
+from sparring.core.settings import split_name
 from sparring.devices.robot import Robot
 from sparring.games.tiles.rules import Tiles
 from sparring.table.history import History
 from sparring.web.classroom import Classroom
 from sparring.web.feeds import Feed
 from sparring.web.hall import Hall
-from sparring.web.jobs import RUN, TRAINING, Job, Jobs, Pupil
+from sparring.web.jobs import RUN, Job, Jobs, Pupil
 from sparring.web.judges import Judges
 from sparring.web.notices import Notices
 from sparring.web.shelf import Shelf
 from sparring.web.stable import Stable
-from sparring.web.visitors import classroom_secrets
+from sparring.web.visitors import stored_secrets
 
 _TICK_SECONDS = 0.1
 _log = logging.getLogger("sparring")
 
 
 class Site:
-    """With `classroom` there are secrets. `address` is where other devices reach it, once that is known."""
+    """With `classroom` pupils may come. `address` is where other devices reach it, once that is known."""
 
     def __init__(self, files: Sequence[str] = (), *, classroom: bool = False, new_secrets: bool = False) -> None:
         self.shelf = Shelf(files)
         self.history = History()
-        self.keys = classroom_secrets(self.history, renew=new_secrets) if classroom else None
+        self.keys = stored_secrets(self.history, classroom=classroom, renew=new_secrets)
         self.address: str | None = None
         self.stable, self.jobs = Stable(self.shelf), Jobs(self.history)
         self.hall, self.judges = Hall(self.history, self.shelf, self.make_agent), Judges(self.make_agent)
@@ -39,6 +40,7 @@ class Site:
         self.robot: Robot | None = None
         self.robot_feed = Feed()
         self._closing = threading.Event()
+        self.tidy()
         _log.addHandler(self.notices)
         for tick in (self.hall.tick, self.classroom.tick, self.robot_feed.changed):
             threading.Thread(target=self._repeat, args=(tick,), daemon=True).start()
@@ -58,9 +60,20 @@ class Site:
         for part in (self.hall, self.classroom, self.jobs, self.history):
             part.close()
 
+    def needed_agents(self) -> set[str]:
+        """Those that unfinished games, runs and matches play, without their settings."""
+        return {split_name(agent)[0] for agent in self.history.seated_agents() | self.jobs.needed()}
+
+    def tidy(self) -> None:
+        """Remove what is left of deleted runs and agents, once nothing needs it."""
+        needed = self.needed_agents()
+        self.jobs.purge(needed)
+        self.stable.purge(needed)
+
     def check_agent(self, name: str, game: Game) -> None:
+        """For a new game or run. Those under way go on with an agent that has since been deleted."""
         if name.startswith(RUN):
-            self._run_for(name, game)
+            self._run_for(name, game, even_deleted=False)
         else:
             self.stable.check(name, game)
 
@@ -71,13 +84,12 @@ class Site:
 
     def for_worker(self, name: str, game: Game) -> str:
         """The agent as a worker process names it."""
-        self.check_agent(name, game)
         if name.startswith(RUN):
             return f"{self._run_for(name, game).saved_file()}:depth=1"
         return self.stable.resolve(name, game)
 
-    def _run_for(self, name: str, game: Game) -> Job:
-        job = self.jobs.find(name.removeprefix(RUN), TRAINING)
+    def _run_for(self, name: str, game: Game, *, even_deleted: bool = True) -> Job:
+        job = self.jobs.run_of(name, even_deleted=even_deleted)
         if not suits(self.shelf.recorded(job.order["game"]), game):
             raise SettingError(tr("This run learns another game. Choose the game that it learns."))
         return job

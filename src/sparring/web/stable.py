@@ -4,6 +4,7 @@ import contextlib
 import functools
 import re
 import shutil
+from collections.abc import Collection
 from http import HTTPStatus
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from sparring.catalog.agents import HUMAN, NAMES, find_agent
 from sparring.catalog.folders import agents_folder
 from sparring.catalog.levels import ADAPTIVE, LEVELS, can_adapt
 from sparring.core.agent import Agent, optionally
-from sparring.core.errors import FileError, SettingError, SparringError, unknown
+from sparring.core.errors import SettingError, SparringError, unknown
 from sparring.core.language import tr
 from sparring.core.position import Game
 from sparring.core.settings import join_name, read_value, split_name
@@ -25,6 +26,7 @@ from sparring.web.limits import Refusal
 from sparring.web.shelf import Shelf
 
 SAVED = "saved:"
+_DELETED = "deleted"
 _BUILT_IN = [name for name in NAMES if name != HUMAN]
 _COSTLY = {"threads", "memory", "tables"}
 _DEVICES = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # No file can have these names on Windows.
@@ -37,6 +39,8 @@ class Stable:
 
     def check(self, text: str, game: Game) -> None:
         """Refuse at once an agent that cannot play this game. Nothing is compiled."""
+        if text.startswith(SAVED):
+            self.file_of(split_name(text)[0].removeprefix(SAVED))
         name = split_name(self.resolve(text, game))[0]
         if name == ADAPTIVE and not can_adapt(game):
             find_agent(name, game, 0)
@@ -60,7 +64,7 @@ class Stable:
         """The agent as the catalog names it, with a limit on its time."""
         name, given = split_name(text)
         if name.startswith(SAVED):
-            name = str(self.file_of(name.removeprefix(SAVED)))
+            name = str(self._played_file(name.removeprefix(SAVED), game))
         elif (name := name.lower()) not in _BUILT_IN:
             if re.search(r"[:/\\.]", name):
                 raise SettingError(tr("A request cannot name a file or a program. Choose a level, or a saved agent."))
@@ -79,18 +83,23 @@ class Stable:
         open_ended = "sims" in given or given.get("depth", "1") != "1"
         return join_name(name, {"time": limits.THINKING_SECONDS, **given} if open_ended else given)
 
-    def _files(self) -> dict[str, Path]:
-        return {path.stem: path for path in sorted(agents_folder().glob(f"*{SUFFIX}"))}
+    def _played_file(self, name: str, game: Game) -> Path:
+        """A deleted agent plays on, unless another for the same game has taken its name."""
+        if (deleted := _files(_DELETED).get(name)) and not any(
+            saved == name and learned._rules.fits(game._rules) for saved, learned, _ in self.saved()
+        ):
+            return deleted
+        return self.file_of(name)
 
     def file_of(self, name: str) -> Path:
-        if (found := self._files().get(name)) is None:
+        if (found := _files().get(name)) is None:
             raise Refusal(HTTPStatus.NOT_FOUND, tr("No saved agent has this name. Choose one from the list."))
         return found
 
     def saved(self) -> list[tuple[str, Game, Header]]:
         """The agents in the data folder that are whole, and whose game is here."""
         found = []
-        for name, path in self._files().items():
+        for name, path in _files().items():
             with contextlib.suppress(SparringError, OSError):
                 header = _header(path, path.stat().st_mtime_ns)
                 found.append((name, self._shelf.recorded(header.game), header))
@@ -99,14 +108,27 @@ class Stable:
     def save(self, file: Path, name: str) -> None:
         if not re.fullmatch(r"\w[\w -]*", name) or _DEVICES.fullmatch(name):
             raise SettingError(tr("An agent cannot have this name. Use letters, digits, spaces and hyphens."))
-        if name.lower() in map(str.lower, self._files()):
+        if name.lower() in map(str.lower, _files()):
             raise Refusal(HTTPStatus.CONFLICT, tr("An agent has this name already. Choose another."))
-        try:
-            agents_folder().mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise FileError(f"Cannot create {agents_folder()}: {error.strerror}. Set SPARRING_HOME.") from error
+        agents_folder().mkdir(parents=True, exist_ok=True)
         with replacing(agents_folder() / f"{name}{SUFFIX}") as target, file.open("rb") as source:
             shutil.copyfileobj(source, target)
+
+    def delete(self, name: str) -> None:
+        """Take it off the list. Its file stays until `purge`."""
+        file = self.file_of(name)
+        (file.parent / _DELETED).mkdir(exist_ok=True)
+        file.replace(file.parent / _DELETED / file.name)
+
+    def purge(self, needed: Collection[str]) -> None:
+        """Remove the files of the deleted agents, but for those that are needed."""
+        for name, file in _files(_DELETED).items():
+            if SAVED + name not in needed:
+                file.unlink()
+
+
+def _files(folder: str = "") -> dict[str, Path]:
+    return {path.stem: path for path in sorted((agents_folder() / folder).glob(f"*{SUFFIX}"))}
 
 
 @functools.lru_cache(1024)

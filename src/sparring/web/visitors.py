@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import secrets
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -14,9 +15,27 @@ from sparring.web.limits import Refusal
 _SECRETS = "secrets", "classroom"
 
 
-class Secrets(NamedTuple):
+@dataclass(frozen=True)
+class Secrets:
+    """Only a classroom has one for `pupils`.
+
+    A ticket stands for the teacher's secret once, and only from the owner's account. So it may be handed to a browser
+    on a command line, which every account can read.
+    """
+
     teacher: str
-    pupils: str
+    pupils: str | None
+    tickets: set[str] = field(default_factory=set)
+
+    def new_ticket(self) -> str:
+        self.tickets.add(ticket := secrets.token_urlsafe(16))
+        return ticket
+
+    def among(self, shown: list[str]) -> str | None:
+        """The secret that is one of these texts, the teacher's first."""
+        texts = [text.encode(errors="replace") for text in shown]
+        keys = filter(None, (self.teacher, self.pupils))
+        return next((key for key in keys if any(secrets.compare_digest(key.encode(), text) for text in texts)), None)
 
 
 class Visitor(NamedTuple):
@@ -40,11 +59,12 @@ class Visitor(NamedTuple):
             raise Refusal(HTTPStatus.FORBIDDEN, tr("Only the teacher can do this. Ask them."))
 
 
-def classroom_secrets(history: History, *, renew: bool) -> Secrets:
+def stored_secrets(history: History, *, classroom: bool, renew: bool) -> Secrets:
     """They are kept, so that the links still work after a restart."""
     revision = history.document(*_SECRETS).revision
     if renew or not revision:
-        fresh = Secrets(secrets.token_urlsafe(16), secrets.token_urlsafe(12))
+        fresh = {"teacher": secrets.token_urlsafe(16), "pupils": secrets.token_urlsafe(12)}
         with contextlib.suppress(Outdated):  # Another server has just made some.
-            history.keep(*_SECRETS, fresh._asdict(), over=revision)
-    return Secrets(**history.document(*_SECRETS).content)
+            history.keep(*_SECRETS, fresh, over=revision)
+    stored = history.document(*_SECRETS).content
+    return Secrets(stored["teacher"], stored["pupils"] if classroom else None)

@@ -67,7 +67,7 @@ def _train(server: _Server) -> None:
     order, file = server.order, Path(server.order["file"])
     given = {key: order[key] for key in ("learner", "seconds", "threads", "against", "settings")}
     with training.set_up(training.Request(find_game(order["game"]), out=file, resume=file.exists(), **given)) as run:
-        server.tell(ready=True, learner=run.header.learner)
+        server.tell(ready=True, learner=run.header.learner, all_settings=run.header.settings)
         points: int | None = None
 
         def report(progress: Progress) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 from typing import NamedTuple
 
 from sparring.catalog.agents import HUMAN
@@ -12,6 +13,7 @@ from sparring.cli.terminal.board import draw
 from sparring.core import language
 from sparring.core.errors import SettingError
 from sparring.core.language import tr
+from sparring.core.randomness import combine
 from sparring.devices.camera import Source, open_source
 from sparring.devices.nao.link import QiLink
 from sparring.devices.nao.player import NaoPlayer
@@ -19,13 +21,15 @@ from sparring.devices.nao.simulator import SimulatedNao
 from sparring.devices.own_robots import OwnRobot
 from sparring.devices.real_board import Camera, RealBoard
 from sparring.devices.robot import Address, Robot, Say
-from sparring.devices.typist import Typist
+from sparring.devices.typist import Typist, command_in
 from sparring.devices.voice import Voice
 from sparring.games.draughts.rules import Draughts
 from sparring.table.referee import check_game
 from sparring.table.sitting import Began, Event, Moved, Undone
 from sparring.table.visit import Visit, visiting
 from sparring.vision.finder import read_corners
+
+_RELOAD_SECONDS = 5
 
 
 class Sight(NamedTuple):
@@ -43,7 +47,7 @@ def play(order: Order, address: Address | None, sight: Sight) -> None:
     typist = Typist(sys.stdin, shared=address is not None and address.kind == "nao")
     with contextlib.ExitStack() as stack:
         robot = address and _robot(order, address, transcript.show, typist, stack)
-        voice = Voice(order.voice, _warn) if order.voice and not robot else None
+        voice = Voice(order.voice, output.note) if order.voice and not robot else None
 
         def say(line: str) -> None:
             (robot.say if robot else transcript.show)(line)
@@ -55,21 +59,36 @@ def play(order: Order, address: Address | None, sight: Sight) -> None:
             check_game(game)
         if sight.source is not None:
             stack.callback((source := open_source(sight.source, say)).frames.close)
-        with visiting(order.start, names, order.seed, order.record, resume=order.resume) as visit:
-            people = [seat for seat, name in enumerate(visit.names) if name == HUMAN]
-            board = RealBoard(visit.sitting, people, source and Camera(source, corners, sight.manual), typist, say)
-            if robot:
-                robot.sit(visit.sitting, people)
-            if isinstance(robot, NaoPlayer):
-                robot.searching = board.searching
-            _sit(visit, board, watched=source is not None)
+        seed, resume = order.seed, order.resume
+        while True:
+            with visiting(order.start, names, seed, order.record, resume=resume) as visit:
+                people = [seat for seat, name in enumerate(visit.names) if name == HUMAN]
+                board = RealBoard(visit.sitting, people, source and Camera(source, corners, sight.manual), typist, say)
+                if robot:
+                    robot.sit(visit.sitting, people)
+                if isinstance(robot, NaoPlayer):
+                    robot.searching = board.searching
+                _sit(visit, board, watched=source is not None)
+            if not (isinstance(robot, NaoPlayer) and visit.sitting.scores and _another_game(robot, typist)):
+                break
+            names, seed, resume = visit.names, combine(visit.sitting.seed, 1), False
         if speaker := robot if isinstance(robot, NaoPlayer) else voice:
             speaker.finish()
     conclude(visit, {"said": transcript.lines, "questions": board.questions})
 
 
-def _warn(warning: str) -> None:
-    print(warning, file=sys.stderr, flush=True)
+def _another_game(nao: NaoPlayer, typist: Typist) -> bool:
+    """While its page is open, NAO waits to be asked for one."""
+    if not nao.watched():
+        return False
+    nao.stage, seen_at = "between games", time.monotonic()
+    nao.say(tr("For another game, set the pieces up and touch my head."))
+    while time.monotonic() - seen_at < _RELOAD_SECONDS:
+        if (line := typist.line(0.2)) is not None and (word := command_in(line)) in ("look", "yes", "no", "quit"):
+            nao.stage = "playing"
+            return word in ("look", "yes")
+        seen_at = time.monotonic() if nao.watched() else seen_at
+    return False
 
 
 def _robot(order: Order, address: Address, show: Say, typist: Typist, stack: contextlib.ExitStack) -> Robot:

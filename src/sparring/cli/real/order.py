@@ -27,11 +27,14 @@ class Showing(NamedTuple):
         from sparring.web import serving
 
         with hosting.opened(self.host, self.port) as app, serving.alongside(*app):
-            app.site.robot = robot
-            hosting.announce(links := app.links("robot"))
+            app.site.robot, robot.watched = robot, lambda: app.site.robot_feed.watched
+            hosting.announce(app.links("robot"))
             if self.browser:
-                hosting.browse(links.own)
-            yield
+                app.browse("robot")
+            try:
+                yield
+            finally:
+                robot.stage = "closed"
 
 
 class Order(NamedTuple):

@@ -9,7 +9,7 @@ from sparring.core.counting import Count
 from sparring.core.geometry import Geometry, Look
 from sparring.core.position import Position
 
-_EMPTY, _INK = "#e4ddd0", "#776e65"
+_EMPTY, _INK, _NUMBER_INK = "#e4ddd0", "#776e65", "#3a2510"
 _TALL_WIDTH = 7
 
 
@@ -23,7 +23,7 @@ def draw(
     turned: bool = False,
     count: Count | None = None,
 ) -> Text:
-    """The board with its coordinates, with tall cells if that leaves `spare` lines.
+    """The board with its coordinates or its cells' numbers, with tall cells if that leaves `spare` lines.
 
     `cursor` is a cell to put in square brackets. A piece that has arrived since `before` gets round ones. A `turned`
     board is seen from the top. With a `count`, dead stones are crosses, and territory has its owner's small letter.
@@ -43,11 +43,13 @@ def draw(
     fits = 3 * board.rows + spare < console.height and _TALL_WIDTH * board.cols + 3 <= console.width
     tall = coloured and fits and board.shape == "square"
     width = max(_TALL_WIDTH if tall else 3 + (board.shape == "hex"), *(cell_len(label) + 2 for label in labels))
+    digits = len(str(max(board.numbers))) if board.numbers else 0
     picture = Text()
     order = slice(None, None, -1 if turned else 1)
     for row in range(board.rows)[order]:
-        for middle in (False, True, False) if tall else (True,):
-            picture.append(f"{board.row_name(row) if middle else '':>2} {_lean(board, row, width)}", "dim")
+        for line, middle in enumerate((False, True, False) if tall else (True,)):
+            name = board.row_name(row) if middle and not board.numbers else ""
+            picture.append(f"{name:>2} {_lean(board, row, width)}", "dim")
             for cell in range(row * board.cols, (row + 1) * board.cols)[order]:
                 look, label = looks[cell], labels[cell]
                 label = f"[{label or ' '}]" if cell == cursor else f"({label})" if cell == newest else label or "."
@@ -55,8 +57,14 @@ def draw(
                     color=look.colour or _INK, bgcolor=look.background or _EMPTY, bold=True, reverse=cell == cursor
                 )
                 hidden = cell in board.holes
-                picture.append(_centred(label if middle and not hidden else "", width), "" if hidden else style)
+                text = _centred(label if middle and not hidden else "", width)
+                if board.numbers and not line:  # In a tall cell's corner, or else before the piece.
+                    picture.append(board.number(cell).rjust(digits), style + Style(color=_NUMBER_INK, bold=False))
+                    text = text[digits:] if tall else text
+                picture.append(text, "" if hidden else style)
             picture.append("\n")
+    if board.numbers:
+        return picture[:-1]
     letters = "".join(_centred(board.col_name(col), width) for col in range(board.cols)[order])
     return picture.append(f"   {_lean(board, board.rows - 1, width)}{letters}".rstrip(), "dim")
 

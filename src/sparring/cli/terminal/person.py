@@ -119,13 +119,13 @@ class Person:
         moves: list[str],
     ) -> str:
         """`at_once` has what single keys stand for, and the cursor picks the cells of `moves` on the `board`."""
-        screen = self._screen
+        screen, shown = self._screen, self._screen.game._shown
         if board and self._cursor is None:
             self._cursor = (board.rows - 1) // 2 * board.cols + (board.cols - 1) // 2
         typed, pointed = "", False
         while True:
             screen.cursor = self._cursor if board else None
-            screen.footer = [*footer, f"> {typed}"]
+            screen.footer = [*footer, f"> {shown(typed) if pointed else typed}"]
             screen.show()
             key = keyboard.next(None) or ""
             if key == keys.END:
@@ -135,7 +135,7 @@ class Person:
             if key == keys.ENTER and board and (pointed or not typed.strip()):
                 typed, pointed = f"{typed} {board.name(self._cursor or 0)}".strip(), True
                 if not _goes_on(typed, moves):
-                    return typed
+                    return shown(typed)
             elif key == keys.ENTER and (typed.strip() or len(moves) == 1):
                 return typed.strip() or moves[0]
             elif board and key in _STEPS:
@@ -145,7 +145,7 @@ class Person:
             elif key in (keys.BACKSPACE, keys.ESCAPE):
                 typed, pointed = typed[:-1] if key == keys.BACKSPACE and not pointed else "", False
             elif len(key) == 1 and key.isprintable():
-                typed, pointed = typed + key, False
+                typed, pointed = (shown(typed) if pointed else typed) + key, False
 
 
 def _cells_in(text: str) -> list[str]:

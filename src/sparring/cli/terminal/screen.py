@@ -28,7 +28,7 @@ class Screen:
     def __init__(
         self, sitting: Sitting, console: Console, live: Live | None, keyboard: Keyboard | None, names: Sequence[str]
     ) -> None:
-        self.keyboard = keyboard
+        self.game, self.keyboard = sitting.start.game, keyboard
         self.animated = live is not None
         self.footer: list[str] = []
         self.cursor: int | None = None
@@ -52,7 +52,8 @@ class Screen:
             if event.forfeit:
                 output.say(event.forfeit)
             if not event.result.final:
-                output.say(tr('To go on from here, add --position "{position}"', position=event.position))
+                text = event.position._shown(history=True)
+                output.say(tr('To go on from here, add --position "{position}"', position=text))
         elif self.animated and (self._attended or time.monotonic() - self._drawn > _FRAME_SECONDS):
             self.show()
 
@@ -60,7 +61,7 @@ class Screen:
     def turned(self) -> bool:
         """Whether all the people sit at the top of the board."""
         people = [seat for seat, name in enumerate(self._names) if name == HUMAN]
-        return bool(people) and all(map(self._sitting.start.game._rules._sits_opposite, people))
+        return bool(people) and all(map(self.game._rules._sits_opposite, people))
 
     def take_news(self) -> str:
         """What the person to move has not been told yet."""

@@ -61,6 +61,10 @@ class Head:
             self._link.call("ALMotion", "setAngles", joint, angle, HEAD_SPEED)
         time.sleep(seconds)
 
+    def turn_back(self) -> None:
+        """To where it found the board."""
+        self.turn(*self._angles)
+
     def nod(self) -> None:
         yaw, pitch = self._angles
         self.turn(yaw, pitch - _NOD if pitch + _NOD > _LIMITS[1, 1] else pitch + _NOD, _NOD_SECONDS)

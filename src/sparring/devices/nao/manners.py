@@ -1,7 +1,9 @@
-"""Borrows NAO's head and voice, and gives them back as they were."""
+"""Borrows NAO's head, eyes and voice, and gives them back as they were."""
 
 from typing import Any
 
+from sparring.devices.nao import habits
+from sparring.devices.nao.habits import Call, Habit
 from sparring.devices.nao.link import Link
 from sparring.devices.robot import LinkLost, RobotError
 
@@ -16,7 +18,8 @@ _UNKNOWN = object()
 class Manners:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._undo: dict[str, tuple[Any, ...]] = {}  # The first finding counts: a later one would be our own doing.
+        self._habits: list[Habit] = []
+        self._undo: dict[str | Habit, Call] = {}  # The first finding counts: a later one would be our own doing.
 
     def _try(self, *call: Any) -> Any:
         """Versions of NAOqi differ in what they offer."""
@@ -29,7 +32,8 @@ class Manners:
 
     def borrow(self, language: str | None) -> None:
         """Autonomous Life is left alone, since switching it off lets the robot sink down."""
-        self._still_the_head()
+        self._note_habits()
+        self.hold_still()
         stiffness = self._try("ALMotion", "getStiffnesses", "Head")
         if isinstance(stiffness, list) and stiffness:
             self._undo.setdefault("stiffness", ("ALMotion", "setStiffnesses", "Head", stiffness[0]))
@@ -43,14 +47,18 @@ class Manners:
                 self._undo.setdefault("language", ("ALTextToSpeech", "setLanguage", spoken))
             self._link.call("ALTextToSpeech", "setLanguage", LANGUAGES[language])
 
-    def _still_the_head(self) -> None:
-        service = "ALBasicAwareness"
-        if self._try(service, "isAwarenessPaused") is True:
-            return
-        if self._try(service, "pauseAwareness") is not _UNKNOWN:
-            self._undo.setdefault("awareness", (service, "resumeAwareness"))
-        elif self._try(service, "isAwarenessRunning") and self._try(service, "stopAwareness") is not _UNKNOWN:
-            self._undo.setdefault("awareness", (service, "startAwareness"))
+    def _note_habits(self) -> None:
+        """All are asked about before any is stopped, since stopping one may stop another."""
+        can_pause = self._try(*habits.AWARENESS.question) is not _UNKNOWN
+        every = habits.AWARENESS if can_pause else habits.OLD_AWARENESS, *habits.OTHERS
+        answers = {habit: self._try(*habit.question) for habit in every}
+        self._habits = [habit for habit in every if answers[habit] is not _UNKNOWN]
+        self._undo |= {habit: habit.resume for habit in every if answers[habit] == habit.on}
+
+    def hold_still(self) -> bool:
+        """Stop its habits, and return whether it had any. Each change of Autonomous Life's state brings them back."""
+        stopped = [self._try(*habit.stop) for habit in self._habits if self._try(*habit.question) == habit.on]
+        return any(answer is not _UNKNOWN for answer in stopped)
 
     def give_back(self) -> None:
         for name, call in reversed(list(self._undo.items())):

@@ -28,7 +28,7 @@ TOUCHES = ("FrontTactilTouched", "MiddleTactilTouched", "RearTactilTouched")
 _YOUR_TURN, _MY_TURN = 0x00FF00, 0x0040FF
 _FRAME_SECONDS, _RETRY_SECONDS, _SPEECH_SECONDS = 0.15, 0.5, 30.0
 _ONE_TOUCH_SECONDS = 1.0  # A hand covers several sensors.
-_BLINK_SECONDS, _SEARCH_SECONDS = 1.5, 8.0
+_BLINK_SECONDS, _SEARCH_SECONDS, _STILL_SECONDS = 1.5, 8.0, 2.0
 
 
 class NaoPlayer(Robot):
@@ -46,6 +46,7 @@ class NaoPlayer(Robot):
         self._deeds: queue.Queue[Callable[[], object] | None] = queue.Queue()
         self._linked, self._closed, self._neck = threading.Event(), False, threading.Lock()
         self._eyes, self._nods, self._met = WHITE, 0, False
+        self._stilled_at = 0.0
 
     def wake(self, language: str | None) -> None:
         """It falls back on English, and then on text. Close it afterwards, also if this fails."""
@@ -114,6 +115,14 @@ class NaoPlayer(Robot):
                     break
             self._deeds.task_done()
 
+    def _keep_still(self) -> None:
+        if time.monotonic() - self._stilled_at > _STILL_SECONDS:
+            with self._neck:
+                if self._manners.hold_still():
+                    self.head.turn_back()
+                    self._light(self._eyes)
+            self._stilled_at = time.monotonic()
+
     def _frames(self) -> Frames:
         aimed, seen_at, pictured_at = False, 0.0, time.monotonic()
         while True:
@@ -123,6 +132,7 @@ class NaoPlayer(Robot):
                     self.link.connect()
                     self._attach()
                     self.trouble.clear(tr("NAO is back."))
+                self._keep_still()
                 if not aimed:
                     with self._neck:
                         yield from self.head.find_board()
@@ -176,6 +186,8 @@ class NaoPlayer(Robot):
     def touch(self, control: str) -> None:
         if control == "head" and isinstance(self.link, SimulatedNao):
             self.link.touch()
+        elif control == "next" and self.stage == "between games":
+            self._on_touch()
         else:
             super().touch(control)
 

@@ -12,6 +12,7 @@ import numpy as np
 from sparring.core.position import Position
 from sparring.devices.nao.head import FIELD
 from sparring.devices.nao.link import REPLY_SECONDS
+from sparring.devices.nao.simulated_life import Life, Version
 from sparring.devices.robot import RobotError
 from sparring.vision.grid import Image
 from sparring.vision.studio.film import Film
@@ -42,29 +43,11 @@ class Board:
             return self._coming.popleft() if self._coming else self._still
 
 
-class Motion:
-    def __init__(self) -> None:
-        self.angles, self.stiffness = {"HeadYaw": 0.0, "HeadPitch": -0.1}, 0.0
-
-    def getStiffnesses(self, chain: str) -> list[float]:
-        return [self.stiffness] * 2
-
-    def setStiffnesses(self, chain: str, stiffness: float) -> None:
-        self.stiffness = stiffness
-
-    def getAngles(self, joint: str, measured: bool) -> list[float]:
-        return [self.angles[joint]]
-
-    def setAngles(self, joint: str, angle: float, speed: float) -> None:
-        if self.stiffness:
-            self.angles[joint] = angle
-
-
 class Video:
-    def __init__(self, board: Board, motion: Motion) -> None:
+    def __init__(self, board: Board, life: Life) -> None:
         self.handles: dict[str, tuple[int, int]] = {}
         self.blind = False
-        self._board, self._motion, self._numbers = board, motion, itertools.count()
+        self._board, self._life, self._numbers = board, life, itertools.count()
 
     def subscribeCamera(self, name: str, camera: int, resolution: int, colours: int, rate: int) -> str:
         if len(self.handles) >= _MOST_HANDLES:
@@ -80,7 +63,8 @@ class Video:
             return None
         (camera, colours), image = self.handles[handle], self._board.picture()
         size = image.shape[1::-1]
-        gaze = np.array(list(self._motion.angles.values())) + np.array([0, _BOTTOM_CAMERA * camera])
+        self._life.pass_a_moment()
+        gaze = np.array(list(self._life.motion.angles.values())) + np.array([0, _BOTTOM_CAMERA * camera])
         shift = np.rint((_BOARD_AT - gaze) * (-1, 1) / FIELD * size)
         image = cv2.warpAffine(image, np.column_stack([np.eye(2), shift]), size, borderMode=cv2.BORDER_REPLICATE)
         pixels = (image[..., ::-1] if colours == _RGB else image).tobytes()
@@ -107,41 +91,13 @@ class Speech:
         self.said.append(text)
 
 
-class Awareness:
-    def __init__(self) -> None:
-        self.paused = False
-
-    def isAwarenessPaused(self) -> bool:
-        return self.paused
-
-    def pauseAwareness(self) -> None:
-        self.paused = True
-
-    def resumeAwareness(self) -> None:
-        self.paused = False
-
-
-class Leds:
-    def __init__(self) -> None:
-        self.colours = deque[int](maxlen=1000)
-
-    def fadeRGB(self, group: str, colour: int, seconds: float) -> None:
-        self.colours.append(colour)
-
-
 class SimulatedNao:
     """It is its own link."""
 
-    def __init__(self, seed: int = 1) -> None:
-        self.board, motion = Board(seed), Motion()
+    def __init__(self, seed: int = 1, version: Version = "2.8") -> None:
+        self.board, self.life = Board(seed), Life(version)
         self.set_up = self.board.set_up
-        self.services: dict[str, Any] = {
-            "ALMotion": motion,
-            "ALVideoDevice": Video(self.board, motion),
-            "ALTextToSpeech": Speech(),
-            "ALBasicAwareness": Awareness(),
-            "ALLeds": Leds(),
-        }
+        self.services = self.life.services | {"ALVideoDevice": Video(self.board, self.life), "ALTextToSpeech": Speech()}
         self._listeners: dict[str, Callable[[float], None]] = {}
 
     def connect(self) -> None:
@@ -152,7 +108,7 @@ class SimulatedNao:
     def call(self, service: str, method: str, *values: object, seconds: float = REPLY_SECONDS) -> Any:
         try:
             return getattr(self.services[service], method)(*values)
-        except (AttributeError, RuntimeError) as error:
+        except (KeyError, AttributeError, RuntimeError) as error:
             raise RobotError(str(error)) from None
 
     def listen(self, event: str, hear: Callable[[float], None]) -> None:

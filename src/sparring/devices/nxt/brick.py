@@ -1,5 +1,6 @@
 """What the tower needs of a brick. Any call may raise `LinkLost`."""
 
+import enum
 from typing import NamedTuple, Protocol
 
 SENSORS = (1, 2)
@@ -16,9 +17,20 @@ class Memory(NamedTuple):
 SCREEN = Memory(0x000A0001, 119)
 BUTTONS = Memory(0x00040001, 0)  # Eight bytes of counts for each button, and then each one's state.
 MENU_FLAGS = Memory(0x000C0001, 26)
+MENU_STATE = Memory(0x000C0001, 27)
 BUTTON_NAMES = ("exit", "right", "left", "centre")
 BUTTON_STATES, DOWN = 32, 0x80
-MENU_DEAF, MENU_REDRAW = 0x02, 0x08
+MENU_DEAF = 0x02  # A flag: the menu ignores all buttons but the exit.
+MENU_DRAWING, MENU_WAITING = 6, 7  # States.
+
+
+class Mode(enum.IntFlag):
+    """Of a motor's port, as the firmware numbers them."""
+
+    COAST = 0
+    ON = 1
+    BRAKE = 2
+    REGULATED = 4
 
 
 class Identity(NamedTuple):
@@ -53,12 +65,22 @@ class Brick(Protocol):
 
     def motor(self) -> Motor: ...
 
+    def set_output(self, power: int, mode: Mode, limit: int = 0) -> None:
+        """`limit` is in degrees, and 0 is none."""
+
     def drive(self, power: int, degrees: int) -> None:
         """The brick itself cuts the power after so many degrees from where the motor is."""
+        # The firmware counts a limit from the last limit, not from where the motor came to rest. A run without
+        # one makes the two agree, and at this power nothing moves.
+        self.set_output(1 if power > 0 else -1, Mode.ON | Mode.BRAKE)
+        self.set_output(power, Mode.ON | Mode.BRAKE, degrees)
 
-    def brake(self) -> None: ...
+    def brake(self) -> None:
+        """Short the windings. Regulated at power 0, the motor would be a servo, and swing about where it was."""
+        self.set_output(0, Mode.ON | Mode.BRAKE)
 
-    def coast(self) -> None: ...
+    def coast(self) -> None:
+        self.set_output(0, Mode.COAST)
 
     def count_presses(self, port: int) -> None: ...
 
@@ -75,6 +97,7 @@ class Brick(Protocol):
     def files(self) -> dict[str, int]:
         """The sound files, with their sizes."""
 
-    def upload(self, file: str, data: bytes) -> None: ...
+    def upload(self, file: str, data: bytes) -> None:
+        """If it is broken off, no part of the file is left."""
 
     def delete(self, file: str) -> None: ...

@@ -2,7 +2,7 @@
 
 import contextlib
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import nxt.brick
@@ -10,15 +10,16 @@ import nxt.error
 from nxt import motor, sensor
 
 from sparring.core.language import tr
-from sparring.devices.nxt.brick import Identity, Memory, Motor, Sensor
+from sparring.devices.nxt.brick import Brick, Identity, Memory, Mode, Motor, Sensor
 from sparring.devices.nxt.wires import SerialWire, UsbWire, Wire
 from sparring.devices.robot import LinkLost, RobotError
 
 _PRESSED = 500  # A touch sensor reads about 180 when it is pressed, and otherwise 1023.
 _BEEP = 880, 120
+_ALL_HANDLES = range(16)
 
 
-class RealBrick:
+class RealBrick(Brick):
     def __init__(self, place: str) -> None:
         self._place = place
         self._brick: Any = None
@@ -69,23 +70,11 @@ class RealBrick:
             _, power, _, _, _, state, _, _, _, angle = brick.get_output_state(motor.Port.A)
         return Motor(angle, bool(power) and state != motor.RunState.IDLE)
 
-    def _set(self, power: int, mode: Any, degrees: int = 0) -> None:
-        regulation = motor.RegulationMode.SPEED if mode & motor.Mode.REGULATED else motor.RegulationMode.IDLE
-        state = motor.RunState.RUNNING if mode else motor.RunState.IDLE
+    def set_output(self, power: int, mode: Mode, limit: int = 0) -> None:
+        regulation = motor.RegulationMode.SPEED if Mode.REGULATED in mode else motor.RegulationMode.IDLE
+        state = motor.RunState.RUNNING if Mode.ON in mode else motor.RunState.IDLE
         with self._talking() as brick:
-            brick.set_output_state(motor.Port.A, power, mode, regulation, 0, state, degrees)
-
-    def drive(self, power: int, degrees: int) -> None:
-        # The firmware counts a limit from the last limit, not from where the motor came to rest. A run without
-        # one makes the two agree, and at this power nothing moves.
-        self._set(1 if power > 0 else -1, motor.Mode.ON | motor.Mode.BRAKE)
-        self._set(power, motor.Mode.ON | motor.Mode.BRAKE, degrees)
-
-    def brake(self) -> None:
-        self._set(0, motor.Mode.ON | motor.Mode.BRAKE | motor.Mode.REGULATED)
-
-    def coast(self) -> None:
-        self._set(0, motor.Mode.IDLE)
+            brick.set_output_state(motor.Port.A, power, motor.Mode(mode), regulation, 0, state, limit)
 
     def count_presses(self, port: int) -> None:
         with self._talking() as brick:
@@ -120,12 +109,33 @@ class RealBrick:
             return dict(brick.find_files("*.rso"))
 
     def upload(self, file: str, data: bytes) -> None:
+        """A file that is left open keeps its name and its room until the brick restarts. Closing it drops it."""
         with self._talking() as brick:
-            handle = brick.file_open_write(file, len(data))
-            for start in range(0, len(data), Wire.bsize):
-                brick.file_write(handle, data[start : start + Wire.bsize])
-            brick.file_close(handle)
+            handles: Sequence[int] = _ALL_HANDLES  # Until the brick has said which it is.
+            try:
+                handles = [handle := _open_to_write(brick, file, len(data))]
+                for start in range(0, len(data), Wire.bsize):
+                    brick.file_write(handle, data[start : start + Wire.bsize])
+                brick.file_close(handle)
+            except BaseException:
+                with contextlib.suppress(OSError, LinkLost):
+                    _close(brick, handles)
+                raise
 
     def delete(self, file: str) -> None:
         with self._talking() as brick:
             brick.file_delete(file)
+
+
+def _open_to_write(brick: Any, file: str, size: int) -> int:
+    try:
+        return int(brick.file_open_write(file, size))
+    except nxt.error.FileExistsError:  # It is still open, from an upload whose link was lost.
+        _close(brick, _ALL_HANDLES)
+        return int(brick.file_open_write(file, size))
+
+
+def _close(brick: Any, handles: Sequence[int]) -> None:
+    for handle in handles:
+        with contextlib.suppress(nxt.error.ProtocolError):  # It was not open.
+            brick.file_close(handle)

@@ -44,7 +44,8 @@ def _approach(brick: Brick, target: int, clock: Clock, on_angle: Callable[[int],
         motor, now = brick.motor(), clock.monotonic()
         if now - read_at > _JAMMED / 2:  # The link stalled, which is not the motor's fault.
             began, gained_at = began + now - read_at, now
-        speed, error = (motor.angle - angle) / (now - read_at), target - motor.angle
+        seconds = max(now - read_at, _PASS)  # A clock that ticks every 15.6 ms, as on Windows, may have stood still.
+        speed, error = (motor.angle - angle) / seconds, target - motor.angle
         moved_at, angle, read_at = now if speed else moved_at, motor.angle, now
         on_angle(angle)
         if speed or abs(error) < nearest:

@@ -6,11 +6,12 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sparring.core.fonts import font
-from sparring.devices.nxt.brick import SCREEN, Brick
+from sparring.devices.nxt.brick import MENU_DRAWING, MENU_STATE, MENU_WAITING, SCREEN, Brick
 
 WIDTH, HEIGHT, COLUMNS = 100, 64, 16
 _STATUS_ROWS, _LINE = 8, 11  # The firmware keeps the top rows for its battery and Bluetooth.
 _CHUNK = 50
+_CHUNK_STARTS = range(WIDTH * _STATUS_ROWS // 8, WIDTH * HEIGHT // 8, _CHUNK)
 
 
 def pixels(lines: Sequence[str]) -> bytes:
@@ -33,13 +34,20 @@ class Screen:
     def forget(self) -> None:
         self._sent, self._owed = {}, []
 
+    def clear(self, brick: Brick) -> None:
+        """Wipe it, and have the brick draw its menu, which it would do only at the next press of a button."""
+        self.forget()
+        for at in _CHUNK_STARTS:
+            brick.poke(SCREEN._replace(offset=SCREEN.offset + at), bytes(_CHUNK))
+        if brick.peek(MENU_STATE, 1)[0] == MENU_WAITING:
+            brick.poke(MENU_STATE, bytes([MENU_DRAWING]))
+
     def send_some(self, brick: Brick, lines: Sequence[str]) -> None:
         """A picture is finished before the next is begun, so that a quick count cannot starve the rest."""
         if not self._owed:
             if lines != self.lines or not self._pixels:
                 self.lines, self._pixels = lines, pixels(lines)
-            starts = range(WIDTH * _STATUS_ROWS // 8, len(self._pixels), _CHUNK)
-            self._owed = [at for at in starts if self._sent.get(at) != self._pixels[at : at + _CHUNK]]
+            self._owed = [at for at in _CHUNK_STARTS if self._sent.get(at) != self._pixels[at : at + _CHUNK]]
         if self._owed:
             at = self._owed[0]
             brick.poke(SCREEN._replace(offset=SCREEN.offset + at), self._pixels[at : at + _CHUNK])

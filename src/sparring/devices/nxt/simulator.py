@@ -1,54 +1,20 @@
-"""A brick with a tower on it: a motor with inertia and friction, contacts that bounce, a screen and a flash."""
+"""A brick with a tower on it: a motor, contacts that bounce, a screen and a flash."""
 
-import math
 import threading
 import time
 from collections import deque
 from dataclasses import dataclass, field
 
 from sparring.devices.nxt import brick
-from sparring.devices.nxt.brick import Identity, Memory, Motor, Sensor
+from sparring.devices.nxt.brick import Brick, Identity, Memory, Mode, Motor, Sensor
 from sparring.devices.nxt.clips import FLASH_BYTES
 from sparring.devices.nxt.inputs import DEBOUNCE_SECONDS
+from sparring.devices.nxt.simulated_motor import STEP, SimulatedMotor, SimulatedOutput
 from sparring.devices.robot import Clock
 
-_STEP = 0.002  # Seconds.
 _HELD, _BETWEEN = 0.13, 0.15  # Seconds that a tap lasts, and the least between two.
 _BOUNCES = (0, 0.004, 0.008, 0.014, 0.018)  # A contact changes at each of these times, as it closes or opens.
 _MAPS = {brick.SCREEN.module: 1720, brick.BUTTONS.module: 36, brick.MENU_FLAGS.module: 40}
-
-
-@dataclass
-class SimulatedMotor:
-    """`cubes` has the direction of each cube that went out, which is when the arm passes half a turn."""
-
-    speed_a_power: float = 9.0  # Degrees a second.
-    friction: float = 11.0  # The power that it takes to move at all.
-    lag: float = 0.08  # The time constants, in seconds: under power, coasting and braking.
-    run_on: float = 0.16
-    grip: float = 0.025
-    jammed: bool = False
-    angle: float = 0.0
-    speed: float = 0.0
-    power: int = 0
-    braked: bool = False
-    limit: float | None = None
-    cubes: list[int] = field(default_factory=list)
-
-    def step(self) -> None:
-        if self.limit is not None and self.power and (self.angle - self.limit) * self.power >= 0:
-            self.power, self.braked = 0, False
-        lag = self.lag if self.power else self.grip if self.braked else self.run_on
-        speed = self.speed + (self.speed_a_power * self.power - self.speed) * _STEP / lag
-        speed = math.copysign(max(0.0, abs(speed) - self.speed_a_power * self.friction * _STEP / lag), speed)
-        self.speed, turns = 0.0 if self.jammed or (abs(speed) < 1 and not self.power) else speed, self.turns
-        self.angle += self.speed * _STEP
-        if self.turns != turns:
-            self.cubes.append(self.turns - turns)
-
-    @property
-    def turns(self) -> int:
-        return round(self.angle / brick.TURN)
 
 
 @dataclass
@@ -79,7 +45,7 @@ class SimulatedTouch:
             self.presses += self.counting and not self.down
 
 
-class SimulatedBrick:
+class SimulatedBrick(Brick):
     """Its time passes when it is asked something. `played` has the sound files that it was told to play."""
 
     def __init__(self, clock: Clock = time) -> None:
@@ -92,18 +58,21 @@ class SimulatedBrick:
     def restart(self) -> None:
         """Switch it off and on."""
         self.arm.power, self.arm.speed, self.zero = 0, 0.0, self.arm.angle
+        self.output = SimulatedOutput(self.zero)
         self.touches = {port: SimulatedTouch() for port in brick.SENSORS}
         self.maps = {module: bytearray(size) for module, size in _MAPS.items()}
+        self.poke(brick.MENU_STATE, bytes([brick.MENU_WAITING]))
 
     def catch_up(self) -> None:
         with self._lock:
             now, touches = self._clock.monotonic(), self.touches.values()
-            while self._now + _STEP <= now:
-                if not (self.arm.power or self.arm.speed or any(one.changes or one.down for one in touches)):
+            while self._now + STEP <= now:
+                turning = self.arm.power or self.arm.speed or self.output.regulated
+                if not (turning or any(one.changes or one.down for one in touches)):
                     self._now = now
                     break
-                self._now += _STEP
-                self.arm.step()
+                self._now += STEP
+                self.output.step(self.arm)
                 for touch in touches:
                     touch.step(self._now)
 
@@ -133,22 +102,12 @@ class SimulatedBrick:
 
     def motor(self) -> Motor:
         self.catch_up()
-        return Motor(round(self.arm.angle - self.zero), bool(self.arm.power))
+        return Motor(round(self.arm.angle - self.zero), self.output.running and bool(self.output.power))
 
-    def set_motor(self, power: int, limit: float | None, *, braked: bool) -> None:
+    def set_output(self, power: int, mode: Mode, limit: int = 0) -> None:
         with self._lock:
             self.catch_up()
-            self.arm.power, self.arm.limit, self.arm.braked = power, limit, braked
-
-    def drive(self, power: int, degrees: int) -> None:
-        self.catch_up()
-        self.set_motor(power, self.arm.angle + math.copysign(degrees, power), braked=True)
-
-    def brake(self) -> None:
-        self.set_motor(0, None, braked=True)
-
-    def coast(self) -> None:
-        self.set_motor(0, None, braked=False)
+            self.output.set(self.arm, power, mode, limit)
 
     def count_presses(self, port: int) -> None:
         self.touches[port].counting = True

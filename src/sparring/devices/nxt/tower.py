@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from sparring.core.language import tr
 from sparring.devices.nxt import clips, motor
-from sparring.devices.nxt.brick import MENU_DEAF, MENU_FLAGS, MENU_REDRAW, SENSORS, TURN, Brick
+from sparring.devices.nxt.brick import MENU_DEAF, MENU_FLAGS, SENSORS, TURN, Brick
 from sparring.devices.nxt.inputs import Buttons, Touch
 from sparring.devices.nxt.screen import Screen
 from sparring.devices.robot import Clock, LinkLost, RobotError, Trouble
@@ -64,7 +64,8 @@ class Tower:
     def close(self) -> None:
         with contextlib.suppress(RobotError):
             self.brick.coast()
-            self.brick.poke(MENU_FLAGS, bytes([self.brick.peek(MENU_FLAGS, 1)[0] & ~MENU_DEAF | MENU_REDRAW]))
+            self.brick.poke(MENU_FLAGS, bytes([self.brick.peek(MENU_FLAGS, 1)[0] & ~MENU_DEAF]))
+            self.screen.clear(self.brick)
         self.brick.close()
 
     def _note(self, **changes: object) -> None:

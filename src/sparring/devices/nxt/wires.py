@@ -1,6 +1,7 @@
 """The two ways to a brick, as sockets for nxt-python. Its own have no time-outs, and need a reply in one piece."""
 
 import errno
+import os
 import time
 from typing import Any
 
@@ -92,6 +93,8 @@ class UsbWire(Wire):
             self._device: Any = usb.core.find(idVendor=_LEGO, idProduct=_NXT)
             if self._device is None:
                 raise LinkLost(tr("There is no NXT on USB. Plug it in and switch it on. EV3 and SPIKE will not do."))
+            if os.name != "nt":  # As nxt-python does, which found that a reset breaks the link on Windows.
+                self._device.reset()
             self._device.set_configuration()
             self._out, self._in = self._device.get_active_configuration()[0, 0]
         except usb.core.NoBackendError:

@@ -30,7 +30,8 @@ class PdnGame:
 
     Its first `plies` moves are legal, and lead from `start` to `final`. If that is not all, `error` says why. Where
     not even the start can be read, both positions are None. `line` is where the game begins in its file, and
-    `first_number` is the number of its first move.
+    `first_number` is the number of its first move. If the file leaves the rules in doubt, `doubt` says what was
+    assumed, and the game is written without them.
     """
 
     tags: dict[str, str] = field(default_factory=dict)
@@ -42,6 +43,7 @@ class PdnGame:
     error: str | None = None
     line: int = 0
     first_number: int = 1
+    doubt: str | None = None
 
     @classmethod
     def of(cls, start: Position, moves: Sequence[Move | str], tags: Mapping[str, str] | None = None) -> PdnGame:
@@ -50,12 +52,13 @@ class PdnGame:
         for move in moves:
             played.append(PdnMove(str((final := tagging.played_on(final)).move(move))))
             final = final.play(move)
-        result = tagging.result_of(final.scores) if final.over else "*"
+        scores = [final.scores[seat] for seat in tagging.seat_order(tags or {}, start.game)]
+        result = tagging.result_of(scores) if final.over else "*"
         return cls({"Result": result, **(tags or {})}, played, [], start, final, len(played))
 
     def _number(self, ply: int) -> str:
         """Such as `12.` for the side that opens the game, and `12...` for the other."""
-        moves, second = divmod(ply + (tagging.second_starts(self.start) if self.start else 0), 2)
+        moves, second = divmod(ply + (tagging.second_starts(self.tags, self.start) if self.start else 0), 2)
         return f"{self.first_number + moves}{'...' if second else '.'}"
 
     def steps(self) -> list[tuple[Position, Move]]:

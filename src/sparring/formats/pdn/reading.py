@@ -1,181 +1,69 @@
-"""Reads PDN files, and plays each game's main line to check it."""
+"""Reads PDN files, and checks each game under the rules that it names or that the file suggests."""
 
-import dataclasses
-import functools
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
-from pathlib import Path
+from itertools import chain
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sparring.core.errors import FileError, PositionError, SparringError
-from sparring.core.kernels import compiled
-from sparring.core.language import mark, tr
-from sparring.core.position import Game, Position
-from sparring.core.randomness import signed
-from sparring.core.rules import Moves, State
-from sparring.core.typed import latin, read_pieces
+from sparring.core.errors import FileError, PositionError
+from sparring.core.language import tr
+from sparring.core.position import Game
+from sparring.core.text_file import TextFile
+from sparring.core.typed import latin
 from sparring.formats.pdn import tags as tagging
 from sparring.formats.pdn.games import PdnGame
-from sparring.formats.pdn.syntax import PLACEHOLDER, split_games
-from sparring.games.draughts.fen import OTHER_BOARD
-from sparring.games.draughts.moves import MAX_MOVES, legal_moves, origin_of, removed_by, target_of
-from sparring.games.draughts.notation import names_in, origins
+from sparring.formats.pdn.guessing import Guesser
+from sparring.formats.pdn.playing import played, refused
+from sparring.formats.pdn.syntax import split_games
 from sparring.games.draughts.rules import Draughts
-from sparring.games.draughts.squares import BITS, NUMBERED, between, square_named
-from sparring.games.draughts.state import CLOCK, COLOUR, board_in, is_drawn
 
 SUFFIX = ".pdn"
 
-_Wish = tuple[int, int, int]  # The origins with the target above them, the squares jumped, and those landed on.
-_RUSSIAN, _ENGLISH = tagging.game_of("russian"), tagging.game_of("english")
-_NO_MOVE: _Wish = 0, 0, 0
-_FAILED_AT = (
-    mark("Move {number} by White (ply {ply}): {error}"),
-    mark("Move {number} by Black (ply {ply}): {error}"),
-)
-_OPENING_ON_10X10 = re.compile(r"3[1-5] ?- ?(2[6-9]|30)")
 _TAG_LINE = re.compile(r'^\s*\[\w+\s+"', re.MULTILINE)
-_NUMBERED_MOVE = re.compile(r"\b1\.\s*(?:[aceg]3?-?[b-h]4|\d\d?-\d\d)\b")
-_ENGLISH_OPENING = re.compile(r"(0?9|1[012]) ?- ?1[3-6]")
+_NUMBERED_MOVE = re.compile(r"(?:\b1 ?[.)]\s*|^ *1 +)(?:[aceg]3? ?-? ?[b-h]4|\d\d? ?[-x] ?\d\d)\b", re.MULTILINE)
 
 
-def is_pdn(path: Path, game: Game | None) -> bool:
+def is_pdn(file: TextFile, game: Game | None) -> bool:
     """Whether a file of games is PDN, and not a record or a list of moves a line."""
-    head = next(read_pieces(path), "") if path.is_file() else ""
+    head = file.head()
     if head.lstrip().startswith(('{"', "[{", "[\n", "{\n")) and re.search(r'"moves"\s*:', head):
         return False
     numbered = (game is None or isinstance(game._rules, Draughts)) and _NUMBERED_MOVE.search(latin(head))
-    return path.suffix.lower() == SUFFIX or bool(numbered or _TAG_LINE.search(head))
+    return file.path.suffix.lower() == SUFFIX or bool(numbered or _TAG_LINE.search(head))
 
 
-def read_games(path: Path, game: Game | None) -> Iterator[PdnGame]:
+def read_games(file: TextFile, game: Game | None) -> Iterator[PdnGame]:
     """Each game, under `game`'s rules if they are given. A bad game does not stop the others."""
     if game is not None:
         tagging.check_game(game)
-    last = None
-    for written in written_games(read_pieces(path), path):
-        last = check(written, game, last)
-        yield last
+    guesser = guesser_for(file)
+    for written in written_games(file):
+        found = check(written, game, guesser)
+        if found.doubt:
+            file.tell(f"{file}: {found.doubt}")
+        yield found
 
 
-def written_games(pieces: Iterator[str], name: object) -> Iterator[PdnGame]:
-    """The games in the text of the file `name`, with their moves not yet played."""
-    written = None
-    for written in split_games(_plain(pieces, name)):
+def guesser_for(file: TextFile) -> Guesser:
+    return Guesser(lambda: written_games(file))
+
+
+def written_games(file: TextFile) -> Iterator[PdnGame]:
+    """The file's games, with their moves not yet played."""
+    head, written = next(pieces := file.pieces()), None
+    if head.count("\0") > len(head) / 1000 or head.startswith(("%PDF", "{\\rtf", "PK\3\4")):
+        raise FileError(tr("{name} is not plain text, so it is not PDN. Unpack it, or save it as text.", name=file))
+    for written in split_games(chain([head], pieces)):
         yield written
     if written is None:
         raise FileError(
-            tr('{name} has no games. PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5', name=name)
+            tr('{name} has no games. PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5', name=file)
         )
 
 
-def check(written: PdnGame, game: Game | None, last: PdnGame | None = None) -> PdnGame:
-    """The game with its main line played. `last` came before it in the file."""
+def check(written: PdnGame, game: Game | None, guesser: Guesser) -> PdnGame:
+    """The game with its main line played."""
     try:
-        return _checked(written, tagging.named_game(written.tags, game), last)
+        named = tagging.named_game(written.tags, game)
     except PositionError as error:
-        return _failed(written, str(error))
-
-
-def _plain(pieces: Iterator[str], name: object) -> Iterator[str]:
-    head = next(pieces)
-    if head.count("\0") > len(head) / 1000 or head.startswith(("%PDF", "{\\rtf", "PK\3\4")):
-        raise FileError(tr("{name} is not plain text, so it is not PDN. Unpack it, or save it as text.", name=name))
-    return chain([head], pieces)
-
-
-def _failed(written: PdnGame, error: str) -> PdnGame:
-    return dataclasses.replace(written, plies=0, error=error)
-
-
-def _checked(written: PdnGame, game: Game | None, last: PdnGame | None) -> PdnGame:
-    """A game that names no rules is Russian, unless its numbered squares suit English draughts or a larger board."""
-    first, fen = written.moves[0].text if written.moves else "", tagging.value_of(written.tags, "FEN")
-    numbered = (first or fen.rstrip(".")[-1:])[:1].isdecimal() and not any(":" in move.text for move in written.moves)
-    if game or not numbered:
-        return _played(written, game or _RUSSIAN)
-    if not fen:
-        guesses = [_ENGLISH if _ENGLISH_OPENING.match(first) else _RUSSIAN]
-    else:
-        guesses = [_ENGLISH, _RUSSIAN] if last and last.start and last.start.game == _ENGLISH else [_RUSSIAN, _ENGLISH]
-    try:
-        tries = [_played(written, guess) for guess in guesses]
-    except PositionError as error:
-        tries = [_failed(written, str(error))]
-    best = max(tries, key=lambda one: (not one.error, one.plies))
-    if best.error and last and tr(OTHER_BOARD) in (last.error or ""):
-        return _failed(written, tr(OTHER_BOARD))
-    return best
-
-
-def _played(written: PdnGame, game: Game) -> PdnGame:
-    start = tagging.start_of(written.tags, game)
-    texts = [move.text for move in written.moves[: written.plies if written.error else None]]
-    wishes = np.array(list(map(_wish, texts)), np.int64).reshape(-1, 3)
-    kernel = compiled(play_wishes, game._rules, purpose=f"the PDN reader for {game}", allocates=False)
-    state, moves, plies, error = start._state.copy(), np.empty(MAX_MOVES + 1, np.int64), 0, written.error
-    while (plies := kernel(state, wishes, plies, moves)) < len(texts):
-        position = tagging.played_on(Position(game, state.copy(), None))
-        try:
-            state, plies = position.play(texts[plies])._state.copy(), plies + 1
-        except SparringError as refusal:
-            if _is_larger_board(texts, start):
-                raise PositionError(tr(OTHER_BOARD)) from None
-            missing = texts[plies].strip(PLACEHOLDER) == ""
-            error = (
-                tr("The moves from here on are only dashes. Fill them in, or remove them.") if missing else str(refusal)
-            )
-            break
-    played = dataclasses.replace(written, start=start, final=Position(game, state, None), plies=plies)
-    if error:
-        number = played._number(plies).rstrip(".")
-        played.error = tr(_FAILED_AT[state[COLOUR]], number=number, ply=plies + 1, error=error)
-    return played
-
-
-def _is_larger_board(texts: list[str], start: Position) -> bool:
-    numbers = [int(name) for text in texts for name in names_in(text) if name.isdecimal()]
-    beyond = sum(number > len(NUMBERED) for number in numbers)
-    opens = start == start.game.start() and _OPENING_ON_10X10.fullmatch(texts[0])
-    return bool(opens) or 10 * beyond > max(len(numbers), 10)
-
-
-@functools.lru_cache(1 << 14)
-def _wish(text: str) -> _Wish:
-    """A route with a long jump is left to the full rules, as is whatever else is not plain."""
-    names = names_in(text)
-    squares = [square for name in names[1:] if (square := square_named(name)) is not None]
-    if not squares or len(squares) < len(names) - 1:
-        return _NO_MOVE
-    ends = origins(names[0]) | squares[-1] << BITS
-    if len(squares) == 1:
-        return ends, 0, 0
-    if (origin := square_named(names[0])) is None:
-        return _NO_MOVE
-    jumped = {between(*leg) for leg in pairwise([origin, *squares])}
-    if len(jumped) < len(squares) or any(leg.bit_count() != 1 for leg in jumped):
-        return _NO_MOVE
-    return ends, sum(jumped), sum(1 << square for square in {*squares} - {origin})
-
-
-def play_wishes(rules: Draughts, state: State, wishes: NDArray[np.int64], ply: int, moves: Moves) -> int:
-    """Play on for as long as each written move plainly fits just one legal move. Returns the ply where that ends."""
-    while ply < len(wishes):
-        board, ends, jumped = board_in(state), signed(wishes[ply, 0]), signed(wishes[ply, 1])
-        if signed(wishes[ply, 2]) & (board.mine | board.theirs):
-            break
-        fitting = chosen = 0
-        for move in moves[: legal_moves(rules.laws, board, moves)]:
-            on_route = not jumped or removed_by(signed(move)) == jumped
-            if (ends & (1 << BITS) - 1) >> origin_of(move) & 1 and target_of(move) == ends >> BITS and on_route:
-                fitting, chosen = fitting + 1, signed(move)
-        if fitting != 1:
-            break
-        if is_drawn(rules.laws, state):
-            state[CLOCK] = 0
-        rules.play(state, chosen)
-        ply += 1
-    return ply
+        return refused(written, str(error))
+    return played(written, named) if named else guesser.played(written)

@@ -24,7 +24,7 @@ _ALGEBRAIC = rf"{_LETTER}\d?(?:(?:[ \t]*{_SIGN}\s*)?{_LETTER}\d\d?(?![\d.]\.))+"
 _NUMERIC = rf"\d\d?(?:(?:[ \t]*{_SIGN}\s?[ \t]*)\d\d?)+(?!\d)"
 _KINDS = {
     "result": rf"(?:{_HALF}{_DASH}{_HALF}|[012]{_DASH}0|0{_DASH}[12]|1{_DASH}1)(?![\d/])|\*",
-    "number": r"\d+ ?\.[. \u2026]*|\.\.+|\u2026",
+    "number": rf"\d+ ?\.[. \u2026]*|\d{{1,3}} ?\)|\d{{1,3}}(?=[ \t]+(?:{_ALGEBRAIC}|{_NUMERIC}))|\.\.+|\u2026",
     "move": rf"{_ALGEBRAIC}|{_NUMERIC}",
     "tag": rf"{_TAG_START}(?:[^\n]*?(?<!\\)[\"\u201d\u00bb]\s*\]|[^\n]*)|\[[^\W\d]\w*[ \t]+[^\]\n\"]*\]",
     # A comment may hold another, or a lone brace. One that is never closed ends with its game.
@@ -41,14 +41,19 @@ _KINDS = {
 _TOKEN = re.compile(r"[\s,\ufeff\x1a]*+(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()) + ")")
 _TAG = re.compile(r'\[\s*(\w+)\s*["\u201c\u00ab]?(.*?)["\u201d\u00bb]?\s*\]?\s*$', re.DOTALL)
 _GOES_ON = re.compile(r"[ \t]+[\w({]|\s*\d+\.")
-_WORDS_OR_RULE = re.compile(r"[^\W\d_]{4}|^[\W_]+$")
+_LINE = re.compile(r"[^\n]{1,2000}+(?![^\n])")
+_DATE = r"\b\d\d?[./-]\d\d?[./-]\d{4}\b|\b\d{4}[./-]\d\d?[./-]\d\d?\b"
+_DATES = re.compile(rf"(?:{_DATE})[, ]*(?:\d\d?:\d\d)?|\b[012]?\d:[0-5]\d\s*$")
+_RULE, _TIME_OR_NUMBER = r"[^\w\s]{3}[\W_]*|_{3,}", r"\d\d?:\d[05]|[#\u2116] ?\d+"
+_HEADING = re.compile(rf"[^\W\d_]{{3}}(?!\d)|{_DATE}|^(?:{_RULE}|{_TIME_OR_NUMBER})\s*$")
+_GAME_NEXT = re.compile(rf"(?:\n[^\W\d_]{{3}}.*){{0,3}}\n[ \t]*(?:0?1\b(?![-/:])|{_TAG_START})")
 _NO_RESULT, _SHARES = ("", "*", "?"), {"2-0": "1-0", "1-1": "1/2-1/2", "0-2": "0-1"}
 _SIGNS = {"=": 10, "+=": 14, "=+": 15, "+/-": 16, "-/+": 17, "+-": 18, "-+": 19, "\u00b1": 16, "\u221e": 13}
 
 
 def split_games(chunks: Iterator[str]) -> Iterator[PdnGame]:
     """Each game of a text that arrives in pieces. Only a game or two are held at a time."""
-    text, line, more = _title_as_remarks(next(chunks, "")), 1, True
+    text, line, more = next(chunks, ""), 1, True
     while more:
         wanted = 2 * len(text) + 1
         while len(text) < wanted and (more := (chunk := next(chunks, None)) is not None):
@@ -63,22 +68,17 @@ def split_games(chunks: Iterator[str]) -> Iterator[PdnGame]:
         text = text[used:]
 
 
-def _title_as_remarks(head: str) -> str:
-    """In the lines above the first game, a date, a time, a score or a star is then no move or result."""
-    lines = head.split("\n")
-    for number, line in enumerate(lines[:-1]):
-        if line.strip()[:1] in ("", "%", ";"):
-            continue
-        if not _is_title(line):
-            break
-        lines[number] = f"%{line}"
-    return "\n".join(lines)
+def _heading_at(text: str, start: int, *, apart: bool) -> str | None:
+    """The line that starts here, if it is a title or a heading. A date, a time or a score in one is no move or result.
 
-
-def _is_title(line: str) -> bool:
-    kinds = [token.lastgroup for token in _TOKEN.finditer(line)]
-    plays = {("number", "move"), ("move", "move")} & {*pairwise(kinds)}
-    return bool(_WORDS_OR_RULE.search(line)) and not plays and not {"tag", "comment", "unclosed", "setup"} & {*kinds}
+    Unless it stands `apart` from the game above, it may be that game's last words, so the next must follow at once.
+    """
+    line = _LINE.match(text, start)
+    if not line or not _HEADING.search(line[0]) or not (apart or _GAME_NEXT.match(text, line.end())):
+        return None
+    kinds = [token.lastgroup for token in _TOKEN.finditer(_DATES.sub(" ", line[0]))]
+    plays = {("number", "move"), ("move", "move")} & {*pairwise(kinds)} or (not apart and "move" in kinds[:1])
+    return None if plays or {"tag", "comment", "unclosed", "setup"} & {*kinds} else line[0]
 
 
 class _Draft:
@@ -103,14 +103,16 @@ class _Draft:
         if self.game.error is None:
             self.game.error, self.game.plies = cause, len(self.game.moves)
 
-    def is_followed_by(self, kind: str, text: str, gap: str) -> bool:
-        """Whether this token, with this space before it, begins the next game."""
+    def is_followed_by(self, kind: str, text: str, gap: str, *, headed: bool) -> bool:
+        """Whether this token, with this space and perhaps a heading before it, begins the next game."""
         game = self.game
         if not (game.tags or self.has_text):
             return False
         if kind == "tag":
-            return self.has_text or self.ended or (gap.count("\n") > 1 and _tag_in(text)[0] in game.tags)
-        restarts = kind == "number" and not self.lines and len(game.moves) > 2 and text.strip() in ("1.", "01.")
+            apart = headed or gap.count("\n") > 1
+            return self.has_text or self.ended or (apart and _tag_in(text)[0] in game.tags)
+        first = kind == "number" and re.fullmatch(r"0?1 ?[.)]? *", text)
+        restarts = (first or (headed and kind == "move")) and not self.lines and len(game.moves) > (0 if headed else 2)
         return restarts or (self.ended and kind in ("number", "move"))
 
     def take(self, kind: str, text: str) -> None:
@@ -190,13 +192,24 @@ class _Draft:
 
 def _games(text: str) -> Iterator[tuple[PdnGame, int, int]]:
     """Each game, with where it starts and ends."""
-    draft = _Draft()
-    for token in _TOKEN.finditer(text):
-        kind = token.lastgroup or ""
-        word = token[kind]
-        if (kind != "move" or draft.ended) and draft.is_followed_by(kind, word, token[0]):
-            yield draft.finished(), draft.start, token.start()
+    draft, at = _Draft(), 0
+    headings, above = list[str](), 0  # Whose they are shows only at the next token. `above` is where they begin.
+    while token := _TOKEN.match(text, at):
+        kind, at = token.lastgroup or "", token.end()
+        word, gap = token[kind], text[token.start() : token.start(kind)]
+        if ("\n" in gap or not token.start()) and not draft.lines and kind not in ("tag", "comment", "remark"):
+            apart = draft.ended or not draft.has_text or gap.count("\n") > 1 or bool(headings)
+            if heading := _heading_at(text, token.start(kind), apart=apart):
+                above, at = above if headings else token.start(), token.start(kind) + len(heading)
+                headings.append(heading.strip())
+                continue
+        if kind == "number" and draft.lines and word.endswith(")"):
+            kind, word, at = "word", word[:-1].strip(), at - 1
+        if (kind != "move" or draft.ended or headings) and draft.is_followed_by(kind, word, gap, headed=bool(headings)):
+            yield draft.finished(), draft.start, above if headings else token.start()
             draft = _Draft()
+        while headings:
+            draft.note(headings.pop(0))
         if draft.start < 0:
             draft.start = token.start(kind)
         if kind == "move":
@@ -211,6 +224,8 @@ def _games(text: str) -> Iterator[tuple[PdnGame, int, int]]:
             draft.note(_FORCED)
         else:
             draft.take(kind, word)
+    for heading in headings:
+        draft.note(heading)
     if draft.game.tags or draft.has_text:
         yield draft.finished(), draft.start, len(text)
 

@@ -2,30 +2,24 @@
 
 import contextlib
 import hashlib
-import itertools
-import os
 import re
-import shutil
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from sparring.core.encodings import wide_encoding
-from sparring.core.errors import FileError, SettingError, SparringError
+from sparring.core.errors import SettingError, SparringError
 from sparring.core.language import tr
 from sparring.core.position import Move, Position
-from sparring.core.typed import read_pieces
-from sparring.formats.atomic import cannot_write, check_writable, replacing
+from sparring.formats import outputs
+from sparring.formats.atomic import back_up
 from sparring.formats.pdn import tags as tagging
 from sparring.formats.pdn.games import Note, PdnGame, PdnMove
-from sparring.formats.pdn.syntax import split_games
 from sparring.games.draughts.moves import origin_of, target_of
 from sparring.games.draughts.notation import names_in, routes, victims_of
 from sparring.games.draughts.squares import NAMES, NUMBERS
 from sparring.games.draughts.state import board_in
 
 _WIDTH = 79
-_HEAD = 4096  # Bytes that show how a file is encoded.
 _GLUE = "\0"  # A space that a line is not broken at.
 
 
@@ -34,15 +28,13 @@ def write_games(path: Path, games: Iterable[PdnGame], *, backup: bool = False) -
 
     With `backup`, a file that was there and differs is kept under another name, which is returned.
     """
-    check_writable(path)
     digest, spare = hashlib.sha256(), None
-    with replacing(path) as file:
+    with outputs.replacing(path, outputs.Kind.PDN) as file:
         for game in games:
             digest.update(data := text_of(game).encode(errors="replace"))
             file.write(data)
         if backup and path.exists() and path.stat().st_size and _digest_of(path) != digest.digest():
-            names = (path.with_name(f"{path.name}.bak{count or ''}") for count in itertools.count())
-            shutil.copyfile(path, spare := next(name for name in names if not name.exists()))
+            spare = back_up(path)
     return spare
 
 
@@ -54,30 +46,13 @@ def _digest_of(path: Path) -> bytes:
 @contextlib.contextmanager
 def appending(path: Path) -> Iterator[Callable[[PdnGame], None]]:
     """Gives a function that adds a game to the file at once. An existing file must be PDN, and is kept."""
-    check_writable(path)
-    if path.exists() and path.stat().st_size and not next(split_games(read_pieces(path)), None):
-        raise FileError(tr("{path} exists and is not PDN. Choose another name.", path=path))
-
-    def write(game: PdnGame) -> None:
-        try:
-            with path.open("a+b") as file:
-                size = file.seek(0, os.SEEK_END)
-                file.seek(max(0, size - 2))
-                file.write(("\n\n" * (file.read() not in b"\n\n") + text_of(game)).encode(errors="replace"))
-        except OSError as error:
-            raise cannot_write(path, error.strerror or str(error)) from error
-
-    with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
-        if wide_encoding(head := file.read(_HEAD)) or b"\0" in head:
-            raise FileError(
-                tr("{path} is not in UTF-8. Convert it with `sparring replay {path} --out NEW.pdn`.", path=path)
-            )
-    yield write
+    with outputs.appending(path, outputs.Kind.PDN, gap=2) as write:
+        yield lambda game: write(text_of(game))
 
 
 def text_of(game: PdnGame) -> str:
-    """Moves that are not legal stay as they were written."""
-    tags = tagging.for_writing(game.tags, game.start) if game.start else game.tags
+    """Moves that are not legal stay as they were written. So does a game whose rules are in doubt."""
+    tags = tagging.for_writing(game.tags, game.start) if game.start and not game.doubt else game.tags
     if odd := [name for name in tags if not re.fullmatch(r"[^\W\d]\w*", name)]:
         raise SettingError(
             tr("{name!r} cannot be the name of a tag. Use letters, digits and _, with a letter first.", name=odd[0])
@@ -92,19 +67,20 @@ def _escaped(value: str) -> str:
     return re.sub(r'(["\\])', r"\\\1", " ".join(str(value).splitlines()))
 
 
-def notation_of(position: Position, move: Move) -> str:
+def _notation_of(position: Position, move: Move, *, numeric: bool) -> str:
     """A move by its start and end, or by its whole route if another has the same."""
     variant, board, code = tagging.check_game(position.game), board_in(position._state), move._code
     ends = [(origin_of(one._code), target_of(one._code)) for one in position.moves()]
     route = next(routes(variant, board, code))
     squares = route if ends.count((route[0], route[-1])) > 1 else (route[0], route[-1])
     sign = "-" if not victims_of(board, code) else ":" if variant.crowns_at_once else "x"
-    return sign.join(str(NUMBERS[square]) if tagging.is_numeric(variant) else NAMES[square] for square in squares)
+    return sign.join(str(NUMBERS[square]) if numeric else NAMES[square] for square in squares)
 
 
 class _Writer:
     def __init__(self, game: PdnGame) -> None:
         self._game = game
+        self._numeric = bool(game.start and tagging.is_numeric(game.tags, game.start.game))
 
     def line(self, items: Sequence[PdnMove | Note], position: Position | None, ply: int) -> Iterator[str]:
         """The words of a line that starts at this ply. `position` is None once a move could not be played."""
@@ -114,7 +90,7 @@ class _Writer:
                 yield from self._note(item, [(position, ply)])
                 numbered = False
                 continue
-            text, reached = _step(position, item.text)
+            text, reached = self._step(position, item.text)
             number = self._game._number(ply)
             bare = (numbered and number.endswith("...")) or not (reached or names_in(text))
             yield f"{'' if bare else number + _GLUE}{text}{item.mark}"
@@ -130,13 +106,14 @@ class _Writer:
             yield "{" + " ".join(note.translate({ord("{"): "(", ord("}"): ")"}).split()) + "}"
         elif note:
             first = next((item.text for item in note if isinstance(item, PdnMove)), "")
-            start = next((start for start in starts if _step(start[0], first)[1]), starts[0])
+            start = next((start for start in starts if self._step(start[0], first)[1]), starts[0])
             yield f"({' '.join(self.line(note, *start))})"
 
-
-def _step(position: Position | None, text: str) -> tuple[str, Position | None]:
-    with contextlib.suppress(SparringError):
-        if position is not None:
-            move = (position := tagging.played_on(position)).move(text)
-            return notation_of(position, move), position.play(move)
-    return "".join(text.split()), None
+    def _step(self, position: Position | None, text: str) -> tuple[str, Position | None]:
+        written = "".join(text.split())
+        with contextlib.suppress(SparringError):
+            if position is not None:
+                move = (position := tagging.played_on(position)).move(text)
+                kept = self._game.doubt and (written[0].isdecimal() or not self._numeric)
+                return written if kept else _notation_of(position, move, numeric=self._numeric), position.play(move)
+        return written, None

@@ -47,9 +47,9 @@ def why_illegal(variant: Variant, board: Board, moves: Sequence[int], names: Seq
         )
     origin = origins(names[0]).bit_length() - 1
     if not own:
-        square = naming.names[origin]
-        other = tr(_NOT_OWN[board.colour], square=square)
-        return other if board.theirs >> origin & 1 else tr("there is no piece on {square}", square=square)
+        named = naming.names[origin]
+        other = tr(_NOT_OWN[board.colour], square=named)
+        return other if board.theirs >> origin & 1 else tr("there is no piece on {square}", square=named)
     return _judge(variant, board, moves, (origin, *rest))
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sparring.core.errors import SettingError
 from sparring.core.kernels import compiled
+from sparring.core.language import advice, tr
 from sparring.core.randomness import combine, stream
 from sparring.core.units import Bytes, write_size
 from sparring.games.draughts.rules import laws_of
@@ -36,7 +37,13 @@ class PatternLearner:
     def __init__(self, course: Course) -> None:
         if course.opponents:
             raise SettingError(
-                "patterns learns from its own games alone. Leave out --against, or use --learner ntuple."
+                advice(
+                    "patterns learns from its own games alone. Leave out --against, or use --learner ntuple.",
+                    page=tr(
+                        "Pattern tables learn from their own games alone. "
+                        "Choose Itself as the opponent, or another learner."
+                    ),
+                )
             )
         self.course = course
         self.own = own = settling.settle(Settings, "patterns", course, FIXED)

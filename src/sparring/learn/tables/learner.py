@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from sparring.core.agent import Agent
+from sparring.core.language import advice, tr
 from sparring.core.position import Position
 from sparring.core.units import write_size
 from sparring.learn.desk import DeskWorker, Method
@@ -63,10 +64,13 @@ class TableLearner(ABC):
                 self._told = True
                 _log.warning(
                     "The table is full, with %s entries in %s. "
-                    "It goes on improving those, and learns no new positions. "
-                    "Give more --memory, or use the ntuple learner.",
+                    "It goes on improving those, and learns no new positions. %s",
                     f"{self.store.counts[ENTRIES]:,}",
                     write_size(self.file_size),
+                    advice(
+                        "Give more --memory, or use the ntuple learner.",
+                        page=tr("An N-tuple network has no such limit."),
+                    ),
                 )
 
         return [

@@ -17,7 +17,12 @@ def expected(score: int) -> float:
     """The share of the point that a score stands for."""
     if abs(score) >= CERTAIN:
         return float(score > 0)
-    return 0.5 if abs(score) <= TABLE_DRAW else min(max(1 / (1 + math.exp(-score / LOGIT)), 0.0001), 0.9999)
+    return 0.5 if abs(score) <= TABLE_DRAW else unsure(1 / (1 + math.exp(-score / LOGIT)))
+
+
+def unsure(share: float) -> float:
+    """A share of the point, kept short of a certain win or loss."""
+    return min(max(share, 0.0001), 0.9999)
 
 
 def plies_to_end(score: int) -> int:

@@ -9,8 +9,9 @@ from sparring.core.language import tr, trn
 from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import below, stream
 from sparring.games.draughts.moves import AS_KING, Board, after, capturers, origin_of, passed, removed_by, target_of
+from sparring.games.draughts.naming import naming_of
 from sparring.games.draughts.rules import laws_of, material, moves_of
-from sparring.games.draughts.squares import PLACES, WAYS, listed, step
+from sparring.games.draughts.squares import PLACES, WAYS, step
 from sparring.games.draughts.state import board_in
 from sparring.games.draughts.variants import WHITE, Variant
 
@@ -79,7 +80,7 @@ class _Look:
 
     def __init__(self, variant: Variant, settings: ThumbSettings, board: Board, move: int) -> None:
         self._variant, self._settings, self._board, self._move = Variant(variant.name), settings, board, move
-        self._reached = after(board, move)
+        self._reached, self._listed = after(board, move), naming_of(variant).listed
         self._at_risk = self._prey(self._reached)
 
     def rules(self) -> Iterator[Callable[[], _Case | None]]:
@@ -104,8 +105,8 @@ class _Look:
         safe = not self._at_risk >> target_of(self._move) & 1
         merit = victims.bit_count() * self._settings.longest, (victims & board.kings).bit_count(), self._by_king, safe
         if safe:
-            return _Case(merit, tr("capture {squares}, and land safely", squares=listed(victims)))
-        return _Case(merit, tr("capture {squares}", squares=listed(victims)))
+            return _Case(merit, tr("capture {squares}, and land safely", squares=self._listed(victims)))
+        return _Case(merit, tr("capture {squares}", squares=self._listed(victims)))
 
     def _shot(self) -> _Case | None:
         gain = -self._exchange(self._reached) if self._at_risk else 0
@@ -130,9 +131,9 @@ class _Look:
         moved = saved & 1 << origin_of(self._move)
         backed = saved & ~moved & sum(step(target, way) for way in WAYS)
         how = (
-            tr("save {squares} by moving it", squares=listed(moved))
+            tr("save {squares} by moving it", squares=self._listed(moved))
             if moved and not backed
-            else tr("save {squares} by backing it up", squares=listed(backed or saved))
+            else tr("save {squares} by backing it up", squares=self._listed(backed or saved))
         )
         return _Case((-self._at_risk.bit_count(),), how)
 
@@ -141,7 +142,7 @@ class _Look:
 
     def _threaten(self) -> _Case | None:
         prey = 0 if self._at_risk else self._prey(passed(self._reached))
-        return _Case((), tr("set up a capture of {squares}", squares=listed(prey))) if prey else None
+        return _Case((), tr("set up a capture of {squares}", squares=self._listed(prey))) if prey else None
 
     def _trap(self) -> _Case | None:
         replies, worth = [] if self._at_risk else moves_of(self._variant, self._reached), -self._worth(self._reached)

@@ -53,6 +53,11 @@ class Expectimax:
     def spawn(self) -> "Expectimax":
         return Expectimax(self._rules, self._searcher.network, self._searcher.weights, self._settings)
 
+    def release(self) -> None:
+        """Free the transposition table, for one that has not been touched."""
+        old = self._searcher
+        self._searcher = Searcher(self._rules, old.network, old.weights, old.limits, self._settings.memory)
+
     def reset(self, seed: int) -> None:
         self._searcher.forget()
         self._habit = 0

@@ -13,7 +13,7 @@ from sparring.core.language import tr
 from sparring.core.position import Move, Position
 from sparring.formats.pdn import tags as tagging
 from sparring.formats.pdn.writing import text_of
-from sparring.table.coach import judged
+from sparring.table import coach
 from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
 from sparring.table.visit import as_pdn
 from sparring.web.frames import frame
@@ -69,7 +69,7 @@ def thoughts(table: str, site: Here, visitor: Who, ply: int | None = None) -> di
     position, agents = _at(hosted, ply)[0], [seat.agent for seat in hosted.setting.seats]
     name = next((one for one in agents if one.startswith((RUN, SAVED))), best_for(hosted.game, _THOUGHT_SECONDS))
     with site.judges.lent(name, hosted.game) as judge:
-        return {"position": str(position), "moves": [entry._asdict() for entry in analysis(judge, position)]}
+        return {"position": str(position), "moves": coach.thoughts(judge, position)}
 
 
 @router.get("/review")
@@ -92,8 +92,7 @@ def reviewed(site: Site, steps: Sequence[tuple[Position, Move]], first: int) -> 
             if found and time.monotonic() > deadline:
                 return {"moves": found, "next": ply}
             if position.turn >= 0:
-                verdict = judged(ply, position, move, analysis(judge, position))
-                found.append(verdict._asdict())
+                found.append(coach.judged(judge, ply, position, move)._asdict())
     return {"moves": found, "next": None}
 
 

@@ -19,6 +19,7 @@ from sparring.web.blurbs import blurb_of
 from sparring.web.boards import board_of, seats_of
 from sparring.web.frames import picture
 from sparring.web.jobs import RUN, TRAINING
+from sparring.web.labels import label_of
 from sparring.web.routes.common import TEACHER_ONLY, Here, Short, Who
 from sparring.web.shelf import choosable
 from sparring.web.site import Site, suits
@@ -32,7 +33,7 @@ _GO_SAMPLE = "........./...wb..../..w.wb.../...wb.b../..wwb..../..wbb.w../.wb...
 @router.get("/status")
 def status(site: Here, visitor: Who) -> dict[str, Any]:
     """Who you are, and what is being compiled."""
-    link = site.keys and site.address and f"{site.address}/?key={site.keys.pupils}"
+    link = site.keys.pupils and site.address and f"{site.address}/?key={site.keys.pupils}"
     facts = {"version": sparring.__version__, "teacher": visitor.teacher, "class_link": link}
     return facts | {"robot": site.robot and site.robot.kind, **site.notices.status()}
 
@@ -69,7 +70,7 @@ def one_game(game: Short, site: Here) -> dict[str, Any]:
     runs = [job for job in site.jobs.all() if job.facts["kind"] == TRAINING and _learns(site, job.order["game"], found)]
     return _described(site, found) | {
         "agents": [*LEVELS, *[ADAPTIVE] * can_adapt(found), *saved, *(RUN + job.id for job in runs)],
-        "runs": {RUN + job.id: {key: job.facts[key] for key in ("learner", "began")} for job in runs},
+        "runs": {RUN + job.id: job.identity for job in runs},
     }
 
 
@@ -84,6 +85,7 @@ def _described(site: Site, game: Game) -> dict[str, Any]:
     rules, text, sample = game._rules, site.shelf.name_of(game), _sample(game)
     settings = {
         key: {
+            "label": label_of(key),
             "value": game.settings[key],
             "type": getattr(kind, "__name__", "").lower(),
             "choices": typing.get_args(kind),
@@ -138,5 +140,7 @@ def agent_file(name: str, site: Here) -> FileResponse:
 
 @router.delete("/agents/{name}", dependencies=TEACHER_ONLY)
 def delete_agent(name: str, site: Here) -> dict[str, Any]:
-    site.stable.file_of(name).unlink()
+    """Unfinished games and runs that play it can go on."""
+    site.stable.delete(name)
+    site.tidy()
     return {"deleted": name}

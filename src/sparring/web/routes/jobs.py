@@ -10,7 +10,9 @@ from sparring.arena.schedule import has_winners
 from sparring.catalog.lineup import check_seats
 from sparring.core.errors import SettingError
 from sparring.core.language import tr
+from sparring.core.position import Game
 from sparring.formats.agent_file import SUFFIX
+from sparring.learn.tally import WINDOW
 from sparring.web import limits
 from sparring.web.jobs import MATCH, TRAINING, Job
 from sparring.web.routes.common import TEACHER_ONLY, Body, Here, Name, Short
@@ -25,6 +27,7 @@ _RANDOM_MOVES = 2  # Without them, agents that use no chance would play the same
 
 class NewRun(Body):
     game: Short
+    name: Name = ""
     learner: Short | None = None
     seconds: Seconds = 60
     against: Agents = []
@@ -41,16 +44,25 @@ class More(Body):
     seconds: Seconds | None = None
 
 
-class Saving(Body):
+class Naming(Body):
     name: Name
 
 
-def _shown(job: Job) -> dict[str, Any]:
-    return {"id": job.id, **job.facts}
+def _shown(site: Site, job: Job) -> dict[str, Any]:
+    """The runs that it plays go by their present names, or if they are gone by those that they had."""
+    runs = job.facts["runs"] | site.jobs.identities(job.agents)
+    return {"id": job.id, **job.facts, "runs": runs, "games_averaged": WINDOW}
+
+
+def _for_worker(site: Site, agents: list[str], game: Game) -> list[str]:
+    for agent in agents:
+        site.check_agent(agent, game)
+    return [site.for_worker(agent, game) for agent in agents]
 
 
 def _listed(site: Site) -> dict[str, Any]:
-    return {"jobs": [{key: value for key, value in _shown(job).items() if key != "curve"} for job in site.jobs.all()]}
+    shown = (_shown(site, job) for job in site.jobs.all())
+    return {"jobs": [{key: value for key, value in job.items() if key != "curve"} for job in shown]}
 
 
 @router.get("/games/{game}/learners")
@@ -67,8 +79,9 @@ def train(body: NewRun, site: Here) -> dict[str, Any]:
     game = site.shelf.find(body.game)
     asked = body.model_dump(include={"learner", "seconds", "against", "settings"})
     facts = asked | {"game": site.shelf.name_of(game), "spent": 0.0, "curve": []}
-    order = asked | {"against": [site.for_worker(name, game) for name in body.against]}
-    return _shown(site.jobs.start(TRAINING, game, facts, order))
+    facts |= {"name": body.name or site.jobs.unused_name(), "runs": site.jobs.identities(body.against)}
+    order = asked | {"against": _for_worker(site, body.against, game)}
+    return _shown(site, site.jobs.start(TRAINING, game, facts, order))
 
 
 @router.post("/matches", status_code=201, dependencies=TEACHER_ONLY)
@@ -77,9 +90,10 @@ def match(body: NewMatch, site: Here) -> dict[str, Any]:
     game = site.shelf.find(body.game)
     check_seats(game, len(body.agents))
     facts = {"game": site.shelf.name_of(game), "agents": body.agents, "total": body.games, "results": None}
+    facts["runs"] = site.jobs.identities(body.agents)
     opening = _RANDOM_MOVES if has_winners(game._rules) and not game._rules.small else 0
-    order = {"agents": [site.for_worker(name, game) for name in body.agents], "games": body.games}
-    return _shown(site.jobs.start(MATCH, game, facts, order | {"random_moves": opening, "seconds": limits.JOB_SECONDS}))
+    order = {"agents": _for_worker(site, body.agents, game), "games": body.games, "random_moves": opening}
+    return _shown(site, site.jobs.start(MATCH, game, facts, order | {"seconds": limits.JOB_SECONDS}))
 
 
 @router.get("/jobs")
@@ -96,7 +110,16 @@ async def all_events(socket: WebSocket, site: Here) -> None:
 
 @router.get("/jobs/{job}")
 def one_job(job: str, site: Here) -> dict[str, Any]:
-    return _shown(site.jobs.find(job))
+    return _shown(site, site.jobs.find(job))
+
+
+@router.patch("/jobs/{job}", dependencies=TEACHER_ONLY)
+def rename(job: str, body: Naming, site: Here) -> dict[str, Any]:
+    """Give a run another name."""
+    if not body.name:
+        raise SettingError(tr("A run needs a name. Type one."))
+    site.jobs.rename(site.jobs.find(job, TRAINING), body.name)
+    return one_job(job, site)
 
 
 @router.websocket("/jobs/{job}/events")
@@ -115,14 +138,15 @@ def pause(job: str, site: Here) -> dict[str, Any]:
 @router.post("/jobs/{job}/resume", dependencies=TEACHER_ONLY)
 def resume(job: str, site: Here, body: More | None = None) -> dict[str, Any]:
     """Go on with a run, also one that is done."""
-    if site.jobs.find(job).facts["kind"] != TRAINING:
+    if (run := site.jobs.find(job)).facts["kind"] != TRAINING:
         raise SettingError(tr("A match cannot go on. Start another."))
-    site.jobs.resume(site.jobs.find(job), body.seconds if body else None)
+    game = site.shelf.recorded(run.order["game"])
+    site.jobs.resume(run, body.seconds if body else None, [site.for_worker(agent, game) for agent in run.agents])
     return one_job(job, site)
 
 
 @router.post("/jobs/{job}/save", dependencies=TEACHER_ONLY)
-def save(job: str, body: Saving, site: Here) -> dict[str, Any]:
+def save(job: str, body: Naming, site: Here) -> dict[str, Any]:
     """Keep a copy of a run's agent as it is now."""
     site.stable.save(site.jobs.find(job, TRAINING).saved_file(), body.name)
     return {"name": body.name}
@@ -138,5 +162,7 @@ def download(job: str, site: Here) -> FileResponse:
 
 @router.delete("/jobs/{job}", dependencies=TEACHER_ONLY)
 def delete(job: str, site: Here) -> dict[str, Any]:
-    site.jobs.delete(site.jobs.find(job))
+    """Unfinished games and runs that play its agent can go on."""
+    site.jobs.delete(site.jobs.find(job), site.needed_agents())
+    site.tidy()
     return {"deleted": job}

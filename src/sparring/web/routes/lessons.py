@@ -9,12 +9,13 @@ from fastapi import APIRouter, WebSocket
 from pydantic import Field
 
 from sparring.core.position import Game
-from sparring.learn.tables.box_set import Round, boxes_of
+from sparring.learn.tables.box_set import Round, Turn, boxes_of
 from sparring.table.lesson import FLAT_OUT, Lesson, Plan
 from sparring.web.classroom import Bench
 from sparring.web.frames import frame, picture
 from sparring.web.gestures import motion
 from sparring.web.routes.common import TEACHER_ONLY, Body, Here, Name, Short, Who, admitted
+from sparring.web.visitors import Visitor
 
 router = APIRouter(prefix="/lessons")
 _OWN_SECONDS, _CLASS_SECONDS = 0.1, 1.0
@@ -39,18 +40,20 @@ class OwnMove(Body):
     move: Short
 
 
-def _summary(bench: Bench, visitor_id: str) -> dict[str, Any]:
+def _summary(bench: Bench, visitor: Visitor) -> dict[str, Any]:
     lesson = bench.lesson
     with lesson.lock:
         counts = {teacher: count._asdict() for teacher, count in (lesson.counts | {"total": lesson.total}).items()}
-        facts = {"id": bench.id, "own": bench.owner == visitor_id, "pace": lesson.pace, "curve": lesson.curve()}
-        return dataclasses.asdict(lesson.plan) | facts | {"counts": counts}
+        own = bench.owner == visitor.id
+        whose = {"own": own, "pupils": not (bench.teachers or (own and visitor.teacher))}
+        facts = {"id": bench.id, "pace": lesson.pace, "curve": lesson.curve(), "counts": counts}
+        return dataclasses.asdict(lesson.plan) | whose | facts
 
 
-def _state(bench: Bench, visitor_id: str) -> dict[str, Any]:
+def _state(bench: Bench, visitor: Visitor) -> dict[str, Any]:
     lesson = bench.lesson
     with lesson.lock:
-        return _summary(bench, visitor_id) | {
+        return _summary(bench, visitor) | {
             "beads": lesson.boxes.all_beads(),
             "game_with_you": shown_round(lesson.own),
             "background": lesson.background and shown_round(lesson.background),
@@ -62,21 +65,31 @@ def shown_round(game: Round) -> dict[str, Any]:
     return {
         "position": frame(game.position, turns[-1][:2] if turns else None),
         "between": [picture(turns[-1].position, turns[-2][:2])] if len(turns) > 1 else [],
-        "moves": [{"seat": at.turn, "move": str(move), "bead": draw and draw._asdict()} for at, move, draw in turns],
+        "moves": [{"seat": turn.position.turn, "move": str(turn.move), "bead": _bead(turn)} for turn in turns],
         "rewards": [reward._asdict() for reward in game.rewards],
     }
+
+
+def _bead(turn: Turn) -> dict[str, Any] | None:
+    """One box serves all the positions, and one colour all the moves, that are alike but for a symmetry."""
+    position, move, draw = turn
+    if draw is None:
+        return None
+    box = boxes_of(position.game)[draw.box]
+    same = str(box.moves[draw.colour]) == str(move) and picture(box.position)["cells"] == picture(position)["cells"]
+    return draw._asdict() | {"mirrored": not same}
 
 
 @router.post("", status_code=201)
 def open_lesson(site: Here, visitor: Who, body: Choices | None = None) -> dict[str, Any]:
     """Get a new set of boxes."""
-    return _state(site.classroom.open(visitor, Plan(**body.model_dump()) if body else Plan()), visitor.id)
+    return _state(site.classroom.open(visitor, Plan(**body.model_dump()) if body else Plan()), visitor)
 
 
 @router.get("")
 def lessons(site: Here, visitor: Who) -> dict[str, Any]:
     """Your lessons with their curves. The teacher sees everyone's."""
-    return {"lessons": [_summary(bench, visitor.id) for bench in site.classroom.seen_by(visitor)]}
+    return {"lessons": [_summary(bench, visitor) for bench in site.classroom.seen_by(visitor)]}
 
 
 @router.websocket("/events")
@@ -87,7 +100,7 @@ async def class_events(socket: WebSocket, site: Here, visitor: Who) -> None:
 
 @router.get("/{lesson}")
 def one_lesson(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
-    return _state(site.classroom.find(lesson, visitor), visitor.id)
+    return _state(site.classroom.find(lesson, visitor), visitor)
 
 
 @router.get("/{lesson}/boxes")
@@ -121,7 +134,7 @@ def _changed(lesson: str, site: Here, visitor: Who, change: Callable[[Lesson], N
     bench = site.classroom.find(lesson, visitor)
     with site.classroom.changing(bench) as found:
         change(found)
-    return _state(bench, visitor.id)
+    return _state(bench, visitor)
 
 
 @router.patch("/{lesson}")

@@ -82,7 +82,10 @@ def open_table(body: NewTable, site: Here, visitor: Who) -> JSONResponse:
     for agent in set(agents).difference(PEOPLE):
         site.check_agent(agent, game)
     named = zip(agents, body.names + [""] * game.seats, strict=False)
-    seats = [Seat(agent, name, holder=visitor.id if agent == HUMAN else None) for agent, name in named]
+    seats = [
+        Seat(agent, name or site.jobs.name_of(agent), holder=visitor.id if agent == HUMAN else None)
+        for agent, name in named
+    ]
     clock = (body.clock.seconds, body.clock.increment) if body.clock else None
     place = site.hall.open(visitor, start, seats, clock, seed_or_new(body.seed))
     return JSONResponse(state_of(site, place.table, visitor), 201)
@@ -114,12 +117,13 @@ def _entry(site: Site, visitor: Visitor, record: Record) -> dict[str, Any]:
         "plies": record.plies,
         **result_of(None, result),
         "seat_names": None,
+        "has_winners": False,
         "result": None,
     }
     with contextlib.suppress(SparringError):
         game = site.shelf.recorded(setting.game)
         entry |= {"game": site.shelf.name_of(game), "available": True, "seat_names": status.seat_names(game)}
-        entry |= result_of(game, result)
+        entry |= result_of(game, result) | {"has_winners": has_winners(game._rules)}
         names = status.seat_names(game, [seat.name for seat in setting.seats])
         if status.is_decided(game, result):
             entry["result"] = status.capital(status.outcome(result, names))
@@ -281,9 +285,7 @@ def rematch(table: str, site: Here, visitor: Who) -> JSONResponse:
 
 @router.post("/{table}/join")
 def join(table: str, body: Joining, site: Here, visitor: Who) -> JSONResponse:
-    """Take the seat that an invitation is for. `joined` is false for the host, who keeps their own."""
+    """Take the seat that an invitation is for. `joined` is false for someone who has another seat, and keeps it."""
     with site.hall.changing(site.hall.find(table, None).table) as hosted:
-        own = [at for at, seat in enumerate(hosted.setting.seats) if seat.agent == HUMAN]
-        is_host = visitor.id in (hosted.owner, *(hosted.setting.seats[at].holder for at in own))
-        joined = hosted.join(body.invitation, visitor.id, body.name, is_host=is_host and bool(own))
+        joined = hosted.join(body.invitation, visitor.id, body.name)
     return JSONResponse(state_of(site, site.hall.find(table, visitor).table, visitor) | {"joined": joined})

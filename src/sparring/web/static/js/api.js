@@ -3,7 +3,7 @@
 import { language, t } from "./i18n.js";
 
 export const API = "/api/v1";
-const GONE = 4404;
+const [GONE, NO_SECRET] = [4404, 401];
 
 export async function request(method, path, body, signal) {
   const raw = body instanceof Blob;
@@ -40,10 +40,11 @@ export function follow(path, signal, onState, onGone) {
     };
     socket.onclose = async (event) => {
       if (signal.aborted) return;
-      if (event.code === GONE) {
-        const error = await get(path).then(() => null, (refusal) => refusal);
-        if (error?.status) return onGone?.(error);
-      } else if (failures) report(false);
+      const error = event.code === GONE || failures ? await get(path).then(() => null, (refusal) => refusal) : null;
+      if (signal.aborted) return;
+      if (error?.status === NO_SECRET) return dispatchEvent(new CustomEvent("shutout", { detail: error }));
+      if (error?.status && event.code === GONE) return onGone?.(error);
+      if (failures) report(false);
       setTimeout(connect, Math.min(2000, 200 * 2 ** failures++));
     };
   }

@@ -47,12 +47,12 @@ function drawFrame() {
   );
   addEventListener(
     "navigated",
-    (/** @type {CustomEvent} */ { detail }) =>
+    (/** @type {CustomEventInit} */ { detail }) =>
       sections.forEach(([names], at) => (links[at].ariaCurrent = names.includes(detail) ? "page" : null)),
   );
   addEventListener(
     "connection",
-    (/** @type {CustomEvent} */ { detail }) =>
+    (/** @type {CustomEventInit} */ { detail }) =>
       put(offline, !detail && t("The server does not answer. Everything is kept, and goes on when it is back.")),
   );
 }

@@ -1,6 +1,6 @@
 // Shows the page that the address names.
 
-import { h, put, within } from "./dom.js";
+import { h, put, toast, within } from "./dom.js";
 import { t } from "./i18n.js";
 
 const PAGES = {
@@ -21,6 +21,12 @@ let leaving;
 export function go(address, { replace = false } = {}) {
   history[replace ? "replaceState" : "pushState"](null, "", address);
   return show(true);
+}
+
+/** For a page whose subject has been deleted: says so on another page, which takes its place in the history. */
+export function leaveFor(address, news) {
+  toast(news, "good");
+  return go(address, { replace: true });
 }
 
 export function showError(error) {
@@ -60,6 +66,7 @@ export async function show(moveFocus = false) {
 
 export function startRouting() {
   addEventListener("popstate", () => show(true));
+  addEventListener("shutout", (/** @type {CustomEventInit} */ { detail }) => showError(detail));
   document.addEventListener("click", (event) => {
     const link = within(event, "a[href^='/']:not([download])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;

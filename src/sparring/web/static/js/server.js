@@ -16,26 +16,9 @@ export async function allGames() {
 
 export const describeGame = (text) => get(`/games/${encodeURIComponent(text)}`);
 
-export const settingName = (key) =>
-  ({
-    pile: t("Sticks in the pile"),
-    take: t("Most to take"),
-    players: t("Players"),
-    misere: t("The last stick loses"),
-    rows: t("Rows"),
-    cols: t("Columns"),
-    k: t("In a row"),
-    gravity: t("Marks fall down"),
-    size: t("Board size"),
-    komi: t("Komi"),
-    evil: t("The evil"),
-    spawn: t("New tiles"),
-    variant: t("Variant"),
-    huffing: t("Huffing"),
-  })[key] ?? key;
-
 export const choiceName = (choice) =>
   ({
+    false: t("No"),
     off: t("None"),
     blind: t("Blind"),
     sighted: t("Sighted"),
@@ -50,13 +33,12 @@ export const choiceName = (choice) =>
 
 /** The settings in a game's text, as people say them. */
 export function settingsText(text) {
-  return (text.split(":")[1]?.split(",") ?? []).map((pair) => {
+  const [name, pairs] = text.split(":");
+  const settings = games?.find((game) => game.name === name)?.settings;
+  return (pairs?.split(",") ?? []).map((pair) => {
     const [key, value] = pair.split("=");
-    return key === "variant"
-      ? choiceName(value)
-      : value === "true"
-      ? settingName(key)
-      : `${settingName(key)}: ${choiceName(value)}`;
+    const label = settings?.[key]?.label ?? key;
+    return key === "variant" ? choiceName(value) : value === "true" ? label : `${label}: ${choiceName(value)}`;
   }).join(", ");
 }
 
@@ -77,7 +59,8 @@ export function agentName(agent, runs) {
   if (agent.startsWith("saved:")) return agent.slice("saved:".length);
   if (agent.startsWith("run:")) {
     const run = runs?.[agent];
-    return run ? t("Learner: {learner}, {time}", { learner: run.learner, time: when(run.began) }) : t("Learner");
+    if (!run) return t("Learner");
+    return run.name || t("Learner: {learner}, {time}", { learner: run.learner, time: when(run.began) });
   }
   return { human: t("Person"), guest: t("Guest"), adaptive: t("Adaptive"), random: t("Random player") }[agent] ?? agent;
 }

@@ -14,10 +14,11 @@ const SIDES = { W: [1, 3], B: [2, 4] }; // The kinds of each colour's man and ki
 export function setUpPosition(game, frame) {
   return dialog(t("Set up a position"), (close) => {
     let [cells, tool] = [[...frame.cells], 1];
-    const show = (next) => board.show({ cells: cells = next });
-    const cell = (at) => cells[at] !== LIGHT_SQUARE && show(cells.with(at, cells[at] === tool ? EMPTY : tool));
+    const show = (next) => (say(problem, null), board.show({ cells: cells = next }));
+    const placed = (kind) => (kind === LIGHT_SQUARE ? kind : kind === tool ? EMPTY : tool);
+    const cell = (picked) => show(cells.map((kind, at) => (at === picked ? placed(kind) : kind)));
     const board = new Board(game.board, t("Set up a position"), { cell });
-    const turn = select([["W", t("White")], ["B", t("Black")]], frame.text[0]);
+    const turn = select([["W", t("White")], ["B", t("Black")]], frame.text[0], () => say(problem, null));
     const problem = h("p", { class: "problem", role: "alert" });
 
     const tools = [1, 3, 2, 4, EMPTY].map((kind) =>
@@ -46,7 +47,7 @@ export function setUpPosition(game, frame) {
     );
     const pieces = (side, [man, king]) =>
       side + board.layout.cells.filter((at) => [man, king].includes(cells[at]))
-        .map((at) => (cells[at] === king ? "K" : "") + board.layout.name(at)).join(",");
+        .map((at) => (cells[at] === king ? "K" : "") + board.layout.spoken(at)).join(",");
     const onsubmit = guarded(async () => {
       const position = [turn.chosen(), ...Object.keys(SIDES).map((side) => pieces(side, SIDES[side]))].join(":");
       close((await post("/positions", { game: game.game, position })).text);

@@ -3,6 +3,7 @@
 import { post } from "../api.js";
 import { h, put, sleep } from "../dom.js";
 import { percent, t } from "../i18n.js";
+import { lineText } from "../parts/stage.js";
 
 const SECONDS = [0.05, 0.3, 1, 3];
 const LINES = 3;
@@ -30,16 +31,16 @@ export class EngineLines {
       await sleep(seconds < 1 ? 60 : 400); // Someone who steps through a game does not wait behind a long search.
       if (turn !== this.turn || this.signal.aborted) return;
       this.asking = true;
-      const found = await post("/analysis", { game, position: frame.text, seconds }, this.signal).catch((error) =>
-        error
-      );
+      const found = await post("/analysis", { game: game.game, position: frame.text, seconds }, this.signal).catch((
+        error,
+      ) => error);
       if (turn !== this.turn) return;
       this.asking = false;
       if (!found.moves) return put(this.element, h("li", { class: "muted" }, found.message));
       const focused = [...this.element.querySelectorAll("button")].indexOf(document.activeElement);
       put(
         this.element,
-        found.moves.slice(0, LINES).map(({ value, line }) =>
+        found.moves.slice(0, LINES).map(({ value, line, outcome }) =>
           h(
             "li",
             {},
@@ -47,11 +48,11 @@ export class EngineLines {
               "button",
               {
                 type: "button",
-                title: line.join(" "),
+                title: lineText(game, line, " "),
                 onclick: () => this.on.play(line.slice(0, 1)),
               },
-              h("strong", {}, percent(value)),
-              h("span", {}, line.join(" ")),
+              h("strong", {}, outcome ?? percent(value)),
+              h("span", {}, lineText(game, line, " ")),
             ),
           )
         ),

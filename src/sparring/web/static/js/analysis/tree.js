@@ -4,13 +4,27 @@ const NOTES = { mark: "", glyphs: [], lead: "", comment: "" };
 
 export class Tree {
   /** `sheet` is as the API reads and writes it: a game, a position, tags, a comment, and moves with variations. */
-  constructor({ game, position, tags = {}, comment = "", moves = [], first_number: firstNumber = 1 }) {
+  constructor({ game, position, tags = {}, comment = "", moves = [], first_number: firstNumber = 1, doubt = null }) {
+    this.doubt = doubt;
     this.game = game;
     /** @type {Record<string, string>} */
     this.tags = tags;
     this.firstNumber = firstNumber;
     this.root = { ...NOTES, position, comment, children: [], ply: 0, frame: null };
     this.graft(this.root, moves);
+    const [first] = this.root.children;
+    if (first) [this.root.comment, first.lead] = [`${comment} ${first.lead}`.trim(), ""];
+  }
+
+  /** The colour that a result names first: "W" or "B". */
+  opener(game) {
+    return this.tags.GameType?.match(/^\d+ *, *([WB])/i)?.[1].toUpperCase() ?? (game.seats[0].top ? "B" : "W");
+  }
+
+  /** Such as "12." or "12…", for the move that is made after so many plies. */
+  number(game, ply) {
+    const counted = ply + Number(this.root.position[0] !== this.opener(game));
+    return `${this.firstNumber + Math.floor(counted / 2)}${counted % 2 ? "…" : "."}`;
   }
 
   graft(parent, line) {
@@ -27,9 +41,11 @@ export class Tree {
     return node;
   }
 
-  /** The node for this move, which is made if it is new. */
-  add(parent, move, position) {
-    return parent.children.find((child) => child.move === move) ?? this.append(parent, { move, position });
+  /** The node for a move as a sheet has it, which is made if it is new. Any notes that it has replace the node's. */
+  add(parent, { move, position, variations = [], ...notes }) {
+    const node = parent.children.find((child) => child.move === move) ?? this.append(parent, { move, position });
+    for (const variation of variations) variation.reduce((last, next) => this.add(last, next), parent);
+    return Object.assign(node, Object.fromEntries(Object.entries(notes).filter(([, note]) => note.length)));
   }
 
   remove(node) {
@@ -75,8 +91,8 @@ export class Tree {
         ...(withPositions && { position: node.position }),
         variations: node === node.parent.children[0] ? node.parent.children.slice(1).map(written) : [],
       }));
-    const { game, tags, root, firstNumber } = this;
+    const { game, tags, root, firstNumber, doubt } = this;
     const moves = root.children.length ? written(root.children[0]) : [];
-    return { game, tags, moves, position: root.position, comment: root.comment, first_number: firstNumber };
+    return { game, tags, moves, position: root.position, comment: root.comment, first_number: firstNumber, doubt };
   }
 }

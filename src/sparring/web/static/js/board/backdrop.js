@@ -75,10 +75,10 @@ export function front(layout) {
   ];
   return [
     layout.style === "rack" && s("path", { class: "rack", d: rounded + holes(), "fill-rule": "evenodd" }),
-    layout.named && names(),
+    layout.named && !layout.numbers.length && names(),
     layout.named &&
     layout.numbers.map(([cell, number]) =>
-      s("text", { class: "number", x: centre(cell)[0] - 39, y: centre(cell)[1] - 40 }, number)
+      s("text", { class: "number", x: centre(cell)[0] - 37, y: centre(cell)[1] - 39 }, number)
     ),
   ];
 }

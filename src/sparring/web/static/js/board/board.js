@@ -3,7 +3,7 @@
 import { put, sentence } from "../dom.js";
 import { t } from "../i18n.js";
 import { Hands } from "./hands.js";
-import { badge, dot, pointer, ring, tint } from "./marks.js";
+import { badge, claim, dot, pointer, ring, tint } from "./marks.js";
 import { Picking } from "./picking.js";
 import { Picture } from "./picture.js";
 
@@ -53,7 +53,8 @@ export class Board {
   }
 
   /** `advice` may have a `hint` path, `wrong` cells, and `values` with a path, a text and a grade each.
-   * With `awaited`, the last move is yet to be made on a real board. */
+   * With `awaited`, the last move is yet to be made on a real board.
+   * A `count` has the `dead` cells, and `owners`, a map from each cell of territory to its seat's `name` and `colour`. */
   advise(advice) {
     this.advice = { ...this.advice, ...advice };
     this.mark();
@@ -99,7 +100,7 @@ export class Board {
     const occupied = layout.looks[frame.cells[cells.at(-1)]].figure;
     if (!this.picking.movesPieces) {
       if (layout.name(cells[0]) && !this.slides) this.on.moves([layout.name(cells[0])]);
-    } else if (cells.length > 1 && !occupied) this.on.moves([cells.map(layout.name).join("-")]);
+    } else if (cells.length > 1 && !occupied) this.on.moves([cells.map(layout.spoken).join("-")]);
     else if (occupied) this.on.note(frame.forced ? sentence(frame.forced) : t("This piece cannot move now."));
   }
 
@@ -149,6 +150,8 @@ export class Board {
       (picking.movesPieces || (layout.gravity ? false : next.length === empty || layout.style === "lines"));
     const hovered = next.includes(this.hovered) ? [this.hovered] : [];
     const tinted = ["chequered", "grid"].includes(layout.style);
+    const { dead = [], owners = new Map() } = advice.count ?? {};
+    for (const [cell, piece] of this.picture.pieces) piece.classList.toggle("dead", dead.includes(cell));
     const forced = frame.forced && !picked.length && !advice.awaited ? picking.ways : [];
     put(
       this.picture.layers.under,
@@ -171,6 +174,7 @@ export class Board {
             : dot(layout, cell, "target", pile ? 8 : 14)
         ),
       picking.movesPieces && !picked.length && !forced.length && next.map((cell) => ring(layout, cell, "movable")),
+      [...owners].map(([cell, { colour }]) => claim(layout, cell, colour)),
       advice.wrong?.map((cell) => ring(layout, cell, "played")),
       advice.awaited && last.length > 1 && pointer(layout, last, "hint"),
       advice.hint && pointer(layout, advice.hint, "hint"),
@@ -179,10 +183,12 @@ export class Board {
     );
     this.hands.describe((cell) =>
       [
-        layout.name(cell) +
+        layout.spoken(cell) +
           (layout.gravity && !layout.row_names[0] ? `, ${layout.rows - Math.floor(cell / layout.cols)}` : "") ||
         String(cell + 1),
         layout.looks[frame.cells[cell]].name,
+        dead.includes(cell) && t("dead"),
+        owners.has(cell) && t("territory of {seat}", { seat: owners.get(cell).name }),
         picked.includes(cell) ? t("selected") : next.includes(cell) && t("can be picked"),
       ].filter(Boolean).join(", ")
     );

@@ -17,7 +17,8 @@ export function layoutOf(board, { flipped = false, labelled = true } = {}) {
     return hex ? [100 * (col + row / 2), HEX_RISE * row] : [width * col, height * row];
   }
 
-  const edge = named ? Math.max(26, 5.2 * Math.max(rows, cols)) : style === "pile" ? 30 : 8;
+  const name = (cell) => board.col_names[cell % cols] + board.row_names[Math.floor(cell / cols)];
+  const edge = named && !board.numbers.length ? Math.max(26, 5.2 * Math.max(rows, cols)) : style === "pile" ? 30 : 8;
   const [xs, ys] = [0, 1].map((axis) => cells.map((cell) => centre(cell)[axis]));
   const [reachX, reachY] = [width / 2 + edge, (hex ? 58 : height / 2) + edge];
   const box = { x: Math.min(...xs) - reachX, y: Math.min(...ys) - reachY };
@@ -34,7 +35,9 @@ export function layoutOf(board, { flipped = false, labelled = true } = {}) {
     hex,
     width,
     height,
-    name: (cell) => board.col_names[cell % cols] + board.row_names[Math.floor(cell / cols)],
+    name,
+    /** What players call it, which may be a number. */
+    spoken: (cell) => board.words[name(cell)] ?? name(cell),
     /** The outline of a cell, as a path. */
     outline(cell, inset = 0) {
       const [x, y] = centre(cell);

@@ -15,6 +15,12 @@ export function dot(layout, cell, kind = "target", r = 14) {
   return s("circle", { class: `dot ${kind}`, cx, cy: cy + (layout.style === "pile" ? 168 : 0), r });
 }
 
+/** A square in its owner's colour, on a cell that counts as territory. */
+export function claim(layout, cell, colour) {
+  const [x, y] = layout.centre(cell);
+  return s("rect", { class: "territory", x: x - 16, y: y - 16, width: 32, height: 32, fill: colour });
+}
+
 /** An arrow along a path, or a ring on a path of one cell. */
 export function pointer(layout, path, kind, colour) {
   if (path.length < 2) return path.map((cell) => ring(layout, cell, kind, 38));

@@ -3,6 +3,7 @@
 import { follow, remove } from "../api.js";
 import { h, refresh, say } from "../dom.js";
 import { number, percent, t } from "../i18n.js";
+import { swatch } from "../parts/chart.js";
 import { card, confirmed, field, iconButton, linkBox, qrCode, select, table } from "../parts/controls.js";
 import { status, titleOf } from "../server.js";
 import { curveChart, GAMES, ruleNames } from "./lesson.js";
@@ -15,8 +16,8 @@ function teachersOf({ person, partner }) {
 function invitation() {
   if (!status.class_link) {
     return [
-      h("p", {}, t("Only this computer can reach Sparring now. To let a class in, start it like this:")),
-      h("code", {}, "sparring serve --host 0.0.0.0"),
+      h("p", {}, t("Only this computer can reach Sparring now.")),
+      h("p", {}, t("To let a class in, start it as the manual says under “The app”, in “A classroom”.")),
     ];
   }
   return [
@@ -26,49 +27,51 @@ function invitation() {
   ];
 }
 
+function pupilRow(pupil) {
+  const erase = async () =>
+    (await confirmed(t("Delete the boxes of {name} for good?", pupil), t("Delete"))) && remove(`/lessons/${pupil.id}`);
+  return [
+    h("div", { class: "row tight" }, swatch(pupil.style), h("a", { href: `/lesson/${pupil.id}` }, pupil.name)),
+    titleOf(pupil.game),
+    ruleNames()[pupil.rule],
+    teachersOf(pupil),
+    "",
+    "",
+    status.teacher && iconButton("remove", t("Delete"), erase),
+  ];
+}
+
 export default function classPage({ signal }) {
   const [chart, list] = [curveChart(340), h("div")];
-  const nameOf = (lesson, at) => lesson.name || t("Pupil {number}", { number: at + 1 });
-  const erase = (lesson) => async () =>
-    (await confirmed(t("Delete these boxes for good?"), t("Delete"))) && remove(`/lessons/${lesson.id}`);
   const headings = [t("Name"), t("Game"), t("Rule"), t("Teacher"), t("Games"), t("Latest score"), ""];
-  let latest = [];
-  const filter = select([[null, t("All games")], ...GAMES.map((game) => [game, titleOf(game)])], null, () => plot());
-  const plot = () =>
-    chart.update(
-      latest.flatMap((
-        lesson,
-        at,
-      ) => ([null, lesson.game].includes(filter.chosen()) ? [{ name: nameOf(lesson, at), points: lesson.curve }] : [])),
-    );
+  const filter = select([[null, t("All games")], ...GAMES.map((game) => [game, titleOf(game)])], null, plot);
+  const hint = h("p", { class: "muted" }, t("Pick a name or a curve to make it stand out."));
+  let pupils = [];
+
+  function plot() {
+    const shown = pupils.filter(({ game, curve }) => curve.length && [null, game].includes(filter.chosen()));
+    hint.hidden = shown.length < 2;
+    chart.update(shown.map(({ id, name, style, curve }) => ({ id, name, style, points: curve })));
+  }
+
   follow("/lessons", signal, ({ lessons }) => {
-    latest = lessons;
+    pupils = lessons.filter((one) => one.pupils)
+      .map((one, at) => ({ ...one, style: at, name: one.name || t("Pupil {number}", { number: at + 1 }) }));
     plot();
     refresh(
       list,
-      lessons.map((one) => [one.id, one.name, one.game, one.rule, one.person, one.partner]),
+      pupils.map((one) => [one.id, one.name, one.game, one.rule, one.person, one.partner]),
       () =>
-        lessons.length
-          ? table(
-            t("Pupils"),
-            headings,
-            lessons.map((lesson, at) => [
-              h("a", { href: `/lesson/${lesson.id}` }, nameOf(lesson, at)),
-              titleOf(lesson.game),
-              ruleNames()[lesson.rule],
-              teachersOf(lesson),
-              "",
-              "",
-              status.teacher && iconButton("remove", t("Delete"), erase(lesson)),
-            ]),
-          )
+        pupils.length
+          ? table(t("Pupils"), headings, pupils.map(pupilRow))
           : h("p", { class: "muted" }, t("Pupils appear here when they open the matchbox lesson.")),
     );
     list.querySelectorAll("tbody tr").forEach(({ cells }, at) => {
-      say(cells[4], number(lessons[at].counts.total.games));
-      say(cells[5], lessons[at].curve.length ? percent(lessons[at].curve.at(-1)[1]) : "–");
+      say(cells[4], number(pupils[at].counts.total.games));
+      say(cells[5], pupils[at].curve.length ? percent(pupils[at].curve.at(-1)[1]) : "–");
     });
   });
+  plot();
   return h(
     "div",
     {},
@@ -80,7 +83,7 @@ export default function classPage({ signal }) {
       h(
         "div",
         { class: "stack loose" },
-        card(t("Everyone's matchboxes"), field(t("Game"), filter), chart.element),
+        card(t("Everyone's matchboxes"), field(t("Game"), filter), chart.element, hint),
         card(t("Pupils"), list),
       ),
     ),

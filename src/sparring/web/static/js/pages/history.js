@@ -5,17 +5,21 @@ import { h, put } from "../dom.js";
 import { number, t, when } from "../i18n.js";
 import { button, confirmed, iconButton, table } from "../parts/controls.js";
 import { sitterName } from "../parts/players.js";
+import { resultText } from "../parts/results.js";
 import { status, titleOf } from "../server.js";
 
+/** How the game went for the visitor, where that was in one seat. */
+function ownTag({ mine, winners, decided, departures }) {
+  const tag = (kind, text) => h("span", { class: `tag ${kind}` }, text);
+  if (mine.length !== 1) return null;
+  if (departures.some(({ seat }) => seat === mine[0])) return tag("bad", t("You lost"));
+  if (!decided || winners?.length === 0) return null;
+  if (!winners?.includes(mine[0])) return tag("bad", t("You lost"));
+  return tag("good", winners.length > 1 ? t("You shared the win") : t("You won"));
+}
+
 function result(entry) {
-  const { scores, winners, mine } = entry;
-  if (!scores) return h("span", { class: "tag" }, t("Unfinished"));
-  if (!winners || !winners.length || mine.length !== 1) {
-    return entry.result ?? t("Score {points}", { points: number(scores[0], 1) });
-  }
-  return winners.includes(mine[0])
-    ? h("span", { class: "tag good" }, t("You won"))
-    : h("span", { class: "tag bad" }, t("You lost"));
+  return [ownTag(entry) ?? (!entry.over && h("span", { class: "tag" }, t("Unfinished"))), " ", resultText(entry)];
 }
 
 export default async function historyPage() {

@@ -1,40 +1,22 @@
 // A training run with its live curve, or a match with its score.
 
-import { API, follow, get, post } from "../api.js";
+import { API, follow, get, post, request } from "../api.js";
 import { guarded, h, put, refresh, say, toast } from "../dom.js";
 import { compact, duration, number, percent, t } from "../i18n.js";
 import { Chart } from "../parts/chart.js";
 import { button, card, dialog, field, icon, table } from "../parts/controls.js";
-import { deleteJob, learnerName, meet, pit, stateTag } from "../parts/jobs.js";
+import { deleteJob, jobName, meet, pit, stateTag } from "../parts/jobs.js";
+import { definitions, examTable, intervalText, runSettings, seriesOf } from "../parts/runfacts.js";
 import { valueText } from "../parts/stage.js";
-import { go, showError } from "../router.js";
+import { leaveFor, showError } from "../router.js";
 import { agentName, describeGame, status, titleOf } from "../server.js";
 
-const figures = (pairs) => pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
-
-function seriesOf(curve) {
-  const examiners = Object.keys(curve.at(-1)?.exams ?? {});
-  if (!examiners.length) {
-    return [{
-      name: t("Average score of the last games"),
-      points: curve.map((point) => [point.games, point.average_score]),
-    }];
-  }
-  const names = { random: t("Against a random player"), perfect: t("Against perfect play") };
-  return examiners.map((name) => ({
-    name: names[name] ?? t("Against a tree search"),
-    points: curve.filter((point) => point.exams[name]).map((point) => [point.games, point.exams[name].score]),
-  }));
-}
-
-function saveAs(job) {
-  return dialog(t("Save the agent"), (close) => {
-    const name = h("input", { required: true, maxlength: 40, value: `${job.game.split(":")[0]}-${job.learner}` });
+/** The dialog stays open for as long as `use` refuses the name. */
+function askName(title, value, use) {
+  return dialog(title, (close) => {
     const problem = h("p", { class: "problem", role: "alert" });
-    const onsubmit = guarded(async () => {
-      close(await post(`/jobs/${job.id}/save`, { name: name.value }));
-      toast(t("Saved. It is now among the opponents for this game."), "good");
-    }, (text) => say(problem, text));
+    const name = h("input", { required: true, maxlength: 40, value, oninput: () => say(problem, null) });
+    const onsubmit = guarded(async () => close(await use(name.value)), (text) => say(problem, text));
     return h(
       "form",
       { class: "stack", onsubmit },
@@ -45,8 +27,16 @@ function saveAs(job) {
   });
 }
 
+async function saveAs(job) {
+  const suggested = `${job.game.split(":")[0]}-${job.learner}`;
+  if (await askName(t("Save the agent"), suggested, (name) => post(`/jobs/${job.id}/save`, { name }))) {
+    toast(t("Saved. It is now among the opponents for this game."), "good");
+  }
+}
+
 function runControls(job, game) {
   const [agent, path, running] = [`run:${job.id}`, `/jobs/${job.id}`, job.state === "running"];
+  const rename = () => askName(t("Rename the run"), jobName(job), (name) => request("PATCH", path, { name }));
   return [
     status.teacher &&
     (running
@@ -57,37 +47,36 @@ function runControls(job, game) {
       status.teacher && [button(t("A match"), () => pit(job.game, agent)), button(t("Save"), () => saveAs(job))],
       h("a", { class: "button", href: `${API}${path}/file`, download: true }, icon("download"), t("Download")),
     ],
+    status.teacher && button(t("Rename"), rename, { class: "quiet" }),
   ];
 }
 
 function scoreTable(job, game) {
-  const counts = (
-    result,
-  ) => (game.has_winners ? [result.wins, result.draws, result.losses].map((count) => number(count)) : []);
+  const counts = ({ wins, draws, losses }) => (game.has_winners ? [wins, draws, losses] : []);
   return table(
     t("Result"),
     [t("Agent"), ...(game.has_winners ? [t("Wins"), t("Draws"), t("Losses")] : []), t("Score"), t("95% interval")],
     job.results.map((result, at) => [
-      agentName(job.agents[at], game.runs),
-      ...counts(result),
+      agentName(job.agents[at], job.runs),
+      ...counts(result).map((count) => number(count)),
       h("strong", {}, valueText(game, result.score)),
-      result.interval.map((end) => valueText(game, end)).join(" – "),
+      intervalText(game, result.interval),
     ]),
   );
 }
 
-export default async function jobPage({ id, signal }) {
-  const first = await get(`/jobs/${id}`);
-  const game = await describeGame(first.game);
-  const isRun = first.kind === "training";
-  const [tag, facts, controls, scores] = [
-    h("span"),
-    h("dl", { class: "figures" }),
-    h("div", { class: "row" }),
-    h("div"),
-  ];
-  const [notice, problem] = [h("p", { class: "notice", role: "status" }), h("p", { class: "problem", role: "alert" })];
-  const bar = h("progress", { max: 1, "aria-label": t("Progress") });
+/** Each of these gives its `element`, the `figures` of a job, and a way to `draw` one. */
+function matchView(game) {
+  const scores = h("div");
+  return {
+    element: card(t("Result"), scores),
+    figures: (job) => [[t("Games"), `${number(job.games)} / ${number(job.total)}`]],
+    draw: (job) => refresh(scores, [job.results, job.runs], () => job.results && scoreTable(job, game)),
+  };
+}
+
+function runView(game) {
+  const [exams, settings] = [h("div"), h("dl", { class: "facts" })];
   const shares = game.has_winners && game.shares_point;
   const chart = new Chart({
     label: t("The learning curve"),
@@ -96,56 +85,70 @@ export default async function jobPage({ id, signal }) {
     yText: shares ? percent : compact,
     yRange: shares ? [0, 1] : null,
   });
+  const explanation = game.has_winners && h(
+    "p",
+    { class: "muted" },
+    t("From time to time it sits an exam against fixed opponents, without looking ahead. A draw counts as a shared win."),
+    " ",
+    t("The bands are 95% intervals."),
+  );
+  return {
+    element: [card(t("Settings"), settings), card(t("The learning curve"), chart.element, exams, explanation)],
+    figures: (job) => [
+      [t("Games"), number(job.games)],
+      [t("Time"), `${duration(job.spent)} / ${duration(job.seconds + 0.5)}`],
+      [t("Moves a second"), compact(job.moves / (job.spent || 1))],
+    ],
+    draw(job) {
+      const latest = job.curve.at(-1)?.exams ?? {};
+      refresh(settings, [job.learner, job.runs, job.all_settings], () => runSettings(job, game));
+      refresh(exams, latest, () => examTable(latest, game));
+      chart.update(seriesOf(job), { xMax: job.games });
+    },
+  };
+}
+
+const deleted = () => leaveFor("/train", t("The run or match has been deleted."));
+const refused = (error) => (error.status === 404 ? deleted() : showError(error));
+
+export default async function jobPage({ id, signal }) {
+  const first = await get(`/jobs/${id}`).catch((error) => signal.aborted || refused(error));
+  if (signal.aborted) return null;
+  const game = await describeGame(first.game);
+  const isRun = first.kind === "training";
+  const view = isRun ? runView(game) : matchView(game);
+  const [title, tag, figures, controls] = [
+    h("h1"),
+    h("span"),
+    h("dl", { class: "figures" }),
+    h("div", { class: "row" }),
+  ];
+  const [notice, problem] = [h("p", { class: "notice", role: "status" }), h("p", { class: "problem", role: "alert" })];
+  const bar = h("progress", { max: 1, "aria-label": t("Progress") });
 
   function draw(job) {
     const running = job.state === "running";
+    const erase = async () => (await deleteJob(job)) && !signal.aborted && deleted();
+    say(title, isRun ? jobName(job) : `${titleOf(job.game)}: ${t("A match")}`);
     refresh(tag, job.state, () => stateTag(job));
     say(notice, job.notice ?? (running && !job.moves && !job.games ? t("Getting ready…") : null));
     say(problem, job.error);
     bar.value = isRun ? job.spent / job.seconds : job.games / job.total;
-    refresh(controls, [job.state, job.moves > 0], () => [
+    refresh(controls, [job.state, job.moves > 0, job.name], () => [
       isRun ? runControls(job, game) : status.teacher && running && button(t("Stop"), () => post(`/jobs/${id}/pause`)),
-      status.teacher &&
-      button(t("Delete"), async () => (await deleteJob(job)) && go("/train"), { icon: "remove", class: "quiet" }),
+      status.teacher && button(t("Delete"), erase, { icon: "remove", class: "quiet" }),
     ]);
-    if (!isRun) {
-      put(facts, figures([[t("Games"), `${number(job.games)} / ${number(job.total)}`]]));
-      return refresh(scores, job.results, () => job.results && scoreTable(job, game));
-    }
-    put(
-      facts,
-      figures([
-        [t("Games"), number(job.games)],
-        [t("Time"), `${duration(job.spent)} / ${duration(job.seconds + 0.5)}`],
-        [t("Moves a second"), compact(job.moves / (job.spent || 1))],
-      ]),
-    );
-    chart.update(seriesOf(job.curve), { xMax: job.games });
+    put(figures, definitions(view.figures(job)));
+    view.draw(job);
   }
 
   draw(first);
-  follow(`/jobs/${id}`, signal, draw, showError);
+  follow(`/jobs/${id}`, signal, draw, (error) => signal.aborted || refused(error));
   return h(
     "div",
     { class: "narrow wide stack loose" },
-    h(
-      "div",
-      { class: "heading" },
-      h("h1", {}, `${titleOf(first.game)}: ${isRun ? learnerName(first.learner) : t("A match")}`),
-      tag,
-    ),
-    h("div", { class: "card stack" }, facts, bar, notice, problem, controls),
-    isRun
-      ? card(
-        t("The learning curve"),
-        chart.element,
-        game.has_winners &&
-          h(
-            "p",
-            { class: "muted" },
-            t("From time to time it sits an exam against fixed opponents, without looking ahead. A draw counts as a shared win."),
-          ),
-      )
-      : card(t("Result"), scores),
+    h("div", { class: "heading" }, title, tag),
+    h("div", { class: "card stack" }, figures, bar, notice, problem, controls),
+    view.element,
   );
 }

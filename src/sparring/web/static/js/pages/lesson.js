@@ -1,7 +1,7 @@
 // The matchbox lesson: a machine of boxes and beads learns a game from its teachers.
 
 import { follow, get, post, request } from "../api.js";
-import { h, refresh, toast } from "../dom.js";
+import { h, refresh, say, toast } from "../dom.js";
 import { number, percent, t, tn } from "../i18n.js";
 import { Chart } from "../parts/chart.js";
 import { compilingNotice } from "../parts/compiling.js";
@@ -9,8 +9,8 @@ import { button, card, confirmed, field, select, table } from "../parts/controls
 import { Matchboxes } from "../parts/matchboxes.js";
 import { RoundView } from "../parts/round.js";
 import { recall, remember } from "../prefs.js";
-import { show, showError } from "../router.js";
-import { describeGame, titleOf } from "../server.js";
+import { leaveFor, show, showError } from "../router.js";
+import { describeGame, status, titleOf } from "../server.js";
 
 const FLAT_OUT = 1e9;
 const FEW_BOXES = 50; // With more, the curve goes above them.
@@ -18,12 +18,12 @@ export const GAMES = ["sticks", "hexapawn", "tic-tac-toe"];
 
 export const ruleNames = () => ({ robot: t("The LEGO robot's"), menace: t("MENACE's"), gardner: t("Gardner's") });
 
-export const teachers = () => [
-  [[true, null], t("You")],
+const teachers = (own) => [
+  [[true, null], own ? t("You") : t("The pupil")],
   [[false, "random"], t("A random player")],
   [[false, "boxes"], t("A second set of boxes")],
-  [[true, "random"], t("You and a random player")],
-  [[true, "boxes"], t("You and a second set")],
+  [[true, "random"], own ? t("You and a random player") : t("The pupil and a random player")],
+  [[true, "boxes"], own ? t("You and a second set") : t("The pupil and a second set")],
 ];
 
 export const paces =
@@ -53,6 +53,23 @@ const ruleText = (rule) =>
     gardner: t("After a loss, the last bead drawn is taken away for good. A win changes nothing."),
   })[rule];
 
+const titleFor = ({ own, name }) =>
+  own ? t("Matchboxes") : name ? t("{name}'s matchboxes", { name }) : t("A pupil's matchboxes");
+
+const visitNotice = () =>
+  h(
+    "p",
+    { class: "notice" },
+    t("These boxes are not yours. Whatever you change here changes on the pupil's screen too."),
+    " ",
+    h("a", { href: "/class" }, t("Back to the class")),
+  );
+
+function refused(error) {
+  if (error.status !== 404) return showError(error);
+  return leaveFor(status.teacher ? "/class" : "/", t("These boxes have been deleted."));
+}
+
 class Lesson {
   constructor(state, game, boxes, signal) {
     this.state = state;
@@ -62,14 +79,18 @@ class Lesson {
     this.pace = state.pace || 1;
     this.shelves = [state.seat, 1 - state.seat].map((seat) => new Matchboxes(game, boxes, seat));
     const shown = (round) => ((this.focus = round), this.drawBoxes());
-    this.own = new RoundView(game, boxes, signal, (move) => this.act("moves", { move }), shown);
+    const play = state.own ? (move) => this.act("moves", { move }) : null;
+    this.person = state.own ? t("You") : t("The pupil");
+    this.own = new RoundView(game, boxes, signal, play, shown, this.person);
     this.partner = new RoundView(game, boxes, signal, null, (round) => this.state.pace > 10 || shown(round));
+    this.title = h("h1");
+    this.name = h("input", { maxlength: 40, onchange: () => this.rename() });
     this.controls = h("div", { class: "row pacing" });
     this.counts = h("div");
-    this.choices = h("div", { class: "fields" });
+    this.choices = h("div", { class: "unboxed" });
     this.chart = curveChart(220);
     this.cards = {
-      own: card(t("Your game"), this.own.element),
+      own: card(state.own ? t("Your game") : t("The pupil's game"), this.own.element),
       partner: card(t("In the background"), this.partner.element),
       second: h("details", { class: "card" }, h("summary", {}, t("The second set of boxes")), this.shelves[1].element),
     };
@@ -83,7 +104,7 @@ class Lesson {
       h(
         "div",
         { class: "heading" },
-        h("h1", {}, t("Matchboxes")),
+        this.title,
         h(
           "div",
           { class: "row" },
@@ -91,10 +112,16 @@ class Lesson {
           button(t("Reset the boxes"), () => this.reset(), { icon: "undo" }),
         ),
       ),
+      !state.own && visitNotice(),
       h(
         "div",
         { class: "card stack plan" },
-        this.choices,
+        h(
+          "div",
+          { class: "fields" },
+          this.choices,
+          field(state.own ? t("Your name") : t("The pupil's name"), this.name),
+        ),
         h(
           "p",
           { class: "muted" },
@@ -112,7 +139,7 @@ class Lesson {
       ),
     );
     this.hear(state);
-    follow(this.path, signal, (news) => this.hear(news), showError);
+    follow(this.path, signal, (news) => this.hear(news), (error) => signal.aborted || refused(error));
   }
 
   act(what, body) {
@@ -126,6 +153,11 @@ class Lesson {
     ) await this.act("reset");
   }
 
+  rename() {
+    if (this.state.own) remember("name", this.name.value.trim());
+    return this.change({ name: this.name.value });
+  }
+
   async change(choices, resets) {
     const sure = !resets || !this.state.counts.total.games ||
       (await confirmed(t("This starts again with new boxes. Go on?"), t("Reset the boxes")));
@@ -137,7 +169,10 @@ class Lesson {
   hear(state) {
     if (["game", "rule", "seat"].some((key) => state[key] !== this.state[key])) return show();
     this.busy = state.counts.partner.games !== this.state.counts.partner.games;
+    if (state.name !== this.shownName && document.activeElement !== this.name) this.name.value = state.name;
+    this.shownName = state.name;
     this.state = state;
+    say(this.title, titleFor(state));
     const { own, partner, second } = this.cards;
     [own.hidden, partner.hidden, second.hidden] = [!state.person, !state.background, state.partner !== "boxes"];
     this.controls.hidden = !state.partner;
@@ -148,7 +183,7 @@ class Lesson {
     this.drawChoices();
     this.drawControls();
     this.drawBoxes();
-    const rows = [[t("You"), state.counts.person], [t("In the background"), state.counts.partner]];
+    const rows = [[this.person, state.counts.person], [t("In the background"), state.counts.partner]];
     refresh(
       this.counts,
       state.counts,
@@ -170,15 +205,13 @@ class Lesson {
     }
   }
 
+  /** The name is no part of these. It is sent when a click leaves its field, and that click may be on one of them. */
   drawChoices() {
-    const { game, rule, seat, person, partner, name } = this.state;
-    const rename = (
-      { target },
-    ) => (this.state.own && remember("name", target.value.trim()), this.change({ name: target.value }));
-    refresh(this.choices, [person, partner, name], () => [
+    const { game, rule, seat, person, partner, own } = this.state;
+    refresh(this.choices, [person, partner], () => [
       field(
         t("Teacher"),
-        select(teachers(), [person, partner], (pair) => this.change({ person: pair[0], partner: pair[1] })),
+        select(teachers(own), [person, partner], (pair) => this.change({ person: pair[0], partner: pair[1] })),
       ),
       field(
         t("Game"),
@@ -193,7 +226,6 @@ class Lesson {
         t("The boxes move"),
         select([[0, t("First")], [1, t("Second")]], seat, (one) => this.change({ seat: one }, true)),
       ),
-      field(t("Your name"), h("input", { maxlength: 40, value: name, onchange: rename })),
     ]);
   }
 
@@ -212,14 +244,16 @@ class Lesson {
     refresh(
       this.own.extras,
       own.position.over,
-      () => own.position.over && button(t("Next game"), () => this.act("next"), { class: "primary" }),
+      () => own.position.over && this.state.own && button(t("Next game"), () => this.act("next"), { class: "primary" }),
     );
   }
 }
 
 export default async function lessonPage({ id, signal }) {
   id ??= (await get("/lessons")).lessons.filter((one) => one.own).at(-1)?.id;
-  const state = await (id ? get(`/lessons/${id}`) : post("/lessons", { name: recall("name", "") }));
+  const state = await (id ? get(`/lessons/${id}`) : post("/lessons", { name: recall("name", "") }))
+    .catch((error) => signal.aborted || refused(error));
+  if (signal.aborted) return null;
   const [game, { boxes }] = await Promise.all([describeGame(state.game), get(`/lessons/${state.id}/boxes`)]);
   return new Lesson(state, game, boxes, signal).element;
 }

@@ -1,23 +1,30 @@
 // A game at a table. The server's events are the only truth here, so every tab shows the same.
 
 import { follow, get, post } from "../api.js";
-import { announce, h, put, say, sentence, toast } from "../dom.js";
+import { announce, anySignal, h, put, say, sentence, toast } from "../dom.js";
 import { t } from "../i18n.js";
-import { Actions, helpAllowed, tryAgain } from "../parts/actions.js";
+import { Actions, helpAllowed } from "../parts/actions.js";
+import { tryAgain } from "../parts/again.js";
 import { compilingNotice } from "../parts/compiling.js";
 import { button, iconButton, toggle } from "../parts/controls.js";
+import { Counting } from "../parts/counting.js";
 import { MoveList, stepper } from "../parts/movelist.js";
-import { Players } from "../parts/players.js";
+import { ownSeats, Players } from "../parts/players.js";
 import { RealBoard } from "../parts/realboard.js";
-import { Review } from "../parts/review.js";
-import { moveName, Stage, valueText } from "../parts/stage.js";
-import { recall, remember } from "../prefs.js";
+import { passingText, statusText } from "../parts/results.js";
+import { keptReview, Review } from "../parts/review.js";
+import { lineText, moveName, Stage, valueText } from "../parts/stage.js";
+import { recall, remember, THIS_TAB } from "../prefs.js";
 import { showError } from "../router.js";
 import { describeGame, settingsText } from "../server.js";
 
 const BACKLOG = 5; // With more pictures waiting than this, the board jumps to the last.
 const MOVES_TOLD = 4;
 const SIDE_OF_KIND = [0, 1, 2, 1, 2, 0]; // In draughts: empty, two men, two kings and a light square.
+
+/** When this changes, whatever was said under the board no longer applies. */
+const situation = ({ over, waiting, mine, departures, offer, count }) =>
+  JSON.stringify([over, waiting, mine, departures, offer, count]);
 
 class Play {
   constructor(game, state, signal) {
@@ -34,6 +41,7 @@ class Play {
     this.players = new Players(game, signal);
     this.list = new MoveList(game, (ply) => this.look(ply));
     this.actions = new Actions(game, this);
+    this.counting = new Counting(game, this.stage, this.path);
     this.status = h("p", { class: "status" });
     this.past = h("div", { class: "row centred" });
     this.thoughts = h("ol", { class: "thoughts", "aria-label": t("The best moves") });
@@ -56,7 +64,7 @@ class Play {
     return h(
       "div",
       { class: "play" },
-      h("div", { class: "main" }, stage.element, this.past),
+      h("div", { class: "main" }, stage.element, this.counting.element, this.past),
       h(
         "div",
         { class: "panel card" },
@@ -96,7 +104,7 @@ class Play {
     };
     if (on) {
       this.element.prepend(
-        new RealBoard(this.path, AbortSignal.any([this.signal, this.watching.signal]), mark).element,
+        new RealBoard(this.game, this.path, anySignal([this.signal, this.watching.signal]), mark).element,
       );
     } else mark(null);
   }
@@ -117,7 +125,8 @@ class Play {
     this.actions.set(state);
     this.cameraButton.hidden = this.game.name !== "draughts" || !state.mine.length || (state.over && !this.watching);
     this.thoughtsToggle.hidden = !helpAllowed(state);
-    if (before && (moved || before.over !== state.over)) this.tell(fresh);
+    const changed = before && situation(before) !== situation(state);
+    if (before && (moved || statusText(this.game, before) !== statusText(this.game, state))) this.tell(fresh);
     if (moved && (state.mine.length || this.viewed > state.plies)) this.viewed = null;
     if (this.viewed !== null) return this.list.draw(this.viewed, this.marks);
     if (moved) {
@@ -125,8 +134,9 @@ class Play {
       const smooth = fresh.length > 0 && between.length === fresh.length - 1 &&
         this.shown === state.plies - fresh.length;
       this.queue([...between, state.position].map((frame) => [frame, smooth]));
-    } else if (!this.playing && before.over !== state.over) this.settle();
-    else if (!this.playing && (before.waiting !== state.waiting || String(before.mine) !== String(state.mine))) {
+    } else if (changed && !this.playing) {
+      this.stage.tell(null);
+      this.stage.hint(null);
       this.settle();
     }
   }
@@ -137,12 +147,15 @@ class Play {
     const words = told.map(({ seat, move, note }) =>
       [game.seats[seat]?.name, moveName(game, move), note].filter(Boolean).join(" ")
     );
-    if (told.length || state.over || !fresh.length) announce([...words, state.status].join(". "));
+    if (told.length || state.over || !fresh.length) {
+      announce([...words, statusText(game, state)].join(". "));
+    }
   }
 
   async queue(frames) {
     this.shown = this.state.plies;
     this.waiting.push(...frames);
+    this.counting.set(null);
     this.list.draw(this.state.plies, this.marks);
     if (this.playing) return;
     this.playing = true;
@@ -157,13 +170,14 @@ class Play {
   /** The board shows the game as it stands. */
   settle() {
     const { state, stage } = this;
-    const own = !state.over && state.mine.includes(state.position.turn);
-    say(this.status, state.status);
+    const own = !state.over && ownSeats(state).includes(state.position.turn);
+    say(this.status, statusText(this.game, state));
     this.status.classList.toggle("over", state.over);
     put(this.past);
     stage.allow(own);
-    const note = this.moves.findLast(({ seat }) => seat >= 0)?.note;
-    if (note && !stage.note.textContent) stage.tell(sentence(note));
+    this.counting.set(state);
+    const note = this.moves.filter(({ seat }) => seat >= 0).at(-1)?.note;
+    if (!stage.note.textContent) stage.tell([note && sentence(note), passingText(this.game, state)].join(" ").trim());
     if (own && stage.sliding && this.moves.every(({ seat }) => seat !== state.position.turn)) {
       stage.tell(t("Slide with the arrow keys, or swipe."));
     }
@@ -201,6 +215,8 @@ class Play {
     this.shown = ply;
     this.waiting = [];
     this.list.draw(ply, this.marks);
+    this.counting.set(null);
+    stage.releaseKeys();
     await stage.show(frame, forwards);
     if (stage.frame !== frame) return;
     if (this.viewed === null) return this.settle();
@@ -217,7 +233,7 @@ class Play {
       stage.tell(
         t("{move} was played. Better was {better}.", {
           move: moveName(game, verdict.move),
-          better: verdict.better.slice(0, 5).map((move) => moveName(game, move)).join(", "),
+          better: lineText(game, verdict.better.slice(0, 5)),
         }),
       );
       stage.element.scrollIntoView({ block: "nearest", behavior: "smooth" });
@@ -241,13 +257,13 @@ class Play {
     stage.evaluate(found.moves);
     put(
       this.thoughts,
-      found.moves.slice(0, 3).map(({ line, value }) =>
+      found.moves.slice(0, 3).map(({ line, value, outcome }) =>
         h(
           "li",
           {},
-          h("strong", {}, valueText(game, value)),
+          h("strong", {}, outcome ?? valueText(game, value)),
           " ",
-          line.slice(0, 5).map((move) => moveName(game, move)).join(", "),
+          lineText(game, line.slice(0, 5)),
         )
       ),
     );
@@ -257,6 +273,7 @@ class Play {
     const { game, state } = this;
     const fresh = !this.reviewed;
     this.reviewed ??= new Review(game, {
+      kept: keptReview(state.id),
       plies: state.plies,
       rounds: this.list.rows.length,
       mine: state.mine,
@@ -264,12 +281,13 @@ class Play {
       page: (first) => get(`${this.path}/review?first=${first}`, this.signal),
       number: (ply) => `${this.list.numbers[ply]}.`,
       look: (ply, verdict) => this.look(this.list.settled(ply, 1), verdict),
-      retry: (ply, seat) => tryAgain(game, state, ply, seat),
+      retry: (ply) => tryAgain(game, state, ply),
     });
     put(this.below, this.reviewed.element).scrollIntoView({ block: "nearest", behavior: "smooth" });
     if (!fresh) return;
-    await this.reviewed.run((verdicts) => {
-      this.marks = new Map(verdicts.map(({ ply, mark }) => [ply, mark]));
+    await this.reviewed.run((progress) => {
+      remember(`review.${state.id}`, progress, THIS_TAB);
+      this.marks = new Map(progress.verdicts.map(({ ply, mark }) => [ply, mark]));
       this.list.draw(this.viewed ?? state.plies, this.marks);
     });
   }
@@ -280,7 +298,11 @@ export default async function play({ id, query, signal }) {
   const state =
     await (invitation ? post(`/tables/${id}/join`, { invitation, name: recall("name", "") }) : get(`/tables/${id}`));
   if (invitation) history.replaceState(null, "", location.pathname);
+  if (state.joined === false) {
+    toast(t("You have a seat in this game already. This link is for another player."), "good");
+  }
   const page = new Play(await describeGame(state.game), state, signal);
   if (query.has("camera") && !page.cameraButton.hidden) page.useCamera(true);
+  if (state.over && keptReview(id)) page.review();
   return page.element;
 }

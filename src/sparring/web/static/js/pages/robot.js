@@ -1,26 +1,47 @@
 // The robot that `sparring table --robot` runs: what it does and says, and a simulated one's controls.
 
 import { follow, get, post } from "../api.js";
-import { h, say } from "../dom.js";
+import { h, refresh, say } from "../dom.js";
 import { t } from "../i18n.js";
 import { NaoView } from "../robots/nao.js";
 import { TowerView } from "../robots/tower.js";
+import { button } from "../parts/controls.js";
 import { Saying } from "../parts/saying.js";
-import { showError } from "../router.js";
+import { show, showError } from "../router.js";
 import { describeGame, status } from "../server.js";
+
+function whatNext(stage) {
+  if (stage === "closed") {
+    return h("p", { class: "notice" }, t("The robot has been put away. This page goes on when it is started again."));
+  }
+  return stage === "between games" && status.teacher &&
+    button(t("Next game"), () => post("/robot/touch", { control: "next" }), { class: "primary" });
+}
 
 export default async function robotPage({ signal }) {
   const first = await get("/robot");
   const game = await describeGame(first.game);
   const [saying, problem] = [new Saying(), h("p", { class: "problem", role: "alert" })];
   const touch = first.simulated && status.teacher && ((control) => post("/robot/touch", { control }));
-  const words = h("div", { class: "stack" }, problem, saying.lines, first.simulated && saying.toggle, saying.note);
+  const next = h("div", { role: "status" });
+  const words = h(
+    "div",
+    { class: "stack" },
+    problem,
+    saying.lines,
+    next,
+    first.simulated && saying.toggle,
+    saying.note,
+  );
   const view = first.kind === "nao"
     ? new NaoView(game, words, touch, signal)
     : new TowerView(game, words, touch, (await get("/robot/boxes")).boxes);
   let heard = 0;
 
   function hear(state) {
+    if (state.began !== first.began) return show(); // It has been started again, perhaps as another robot.
+    next.dataset.stage = state.stage;
+    refresh(next, state.stage, () => whatNext(state.stage));
     for (const line of state.said.filter(({ serial }) => serial > heard)) {
       saying.add(line, state.simulated && state !== first, line.language);
       heard = line.serial;

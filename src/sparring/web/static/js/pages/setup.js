@@ -1,7 +1,7 @@
 // A game's rules, its settings, and who sits where.
 
 import { seatIcon } from "../board/figures.js";
-import { guarded, h, put, say } from "../dom.js";
+import { guarded, h, put, refresh, say } from "../dom.js";
 import { t } from "../i18n.js";
 import { card, field, select } from "../parts/controls.js";
 import { settingsFields } from "../parts/settings.js";
@@ -13,7 +13,8 @@ const CLOCKS = [[1, 0], [3, 2], [5, 3], [10, 5], [30, 20]];
 
 export default async function setup({ id, query }) {
   let game = await describeGame(id);
-  const seats = query.getAll("seat");
+  const wished = query.getAll("seat"); // A choice outlasts settings that it does not suit.
+  let seats;
   const [picture, seating, problem] = [
     h("div", { class: "picture" }),
     h("div", { class: "stack" }),
@@ -25,12 +26,13 @@ export default async function setup({ id, query }) {
     const options = [...people, ...game.agents.map((agent) => [agent, agentName(agent, game.runs)])];
     const usual = game.agents.includes(chosenLevel()) ? chosenLevel() : "level-4";
     put(picture, preview(game));
-    put(
+    const offered = (agent) => options.some(([one]) => one === agent);
+    seats = game.seats.map((_, seat) => (offered(wished[seat]) ? wished[seat] : seat ? usual : "human"));
+    const chooser = (seat) => select(options, seats[seat], (agent) => (seats[seat] = wished[seat] = agent));
+    refresh(
       seating,
-      game.seats.map(({ name }, seat) => {
-        if (!options.some(([agent]) => agent === seats[seat])) seats[seat] = seat ? usual : "human";
-        return field([seatIcon(game, seat), name], select(options, seats[seat], (agent) => (seats[seat] = agent)));
-      }),
+      [game.seats, game.agents],
+      () => game.seats.map(({ name }, seat) => field([seatIcon(game, seat), name], chooser(seat))),
     );
   }
 
@@ -45,10 +47,10 @@ export default async function setup({ id, query }) {
       t("{minutes} min, and {seconds} s a move", { minutes, seconds: increment }),
     ]),
   ]);
-  const onsubmit = guarded(() => {
-    settings.check();
+  const onsubmit = guarded(async () => {
+    if (!(await settings.accepted())) return;
     remember("name", name.value.trim());
-    return openTable({ game: game.game, seats: seats.slice(0, game.seats.length), clock: clock.chosen() });
+    return openTable({ game: game.game, seats, clock: clock.chosen() });
   }, (text) => say(problem, text));
   draw();
 
@@ -61,7 +63,7 @@ export default async function setup({ id, query }) {
       { class: "columns" },
       h(
         "form",
-        { class: "card stack", onsubmit },
+        { class: "card stack", onsubmit, oninput: () => say(problem, null) },
         Object.keys(game.settings).length > 0 && [h("h2", {}, t("Settings")), settings],
         h("h2", {}, t("Players")),
         seating,

@@ -4,10 +4,11 @@ import { API, follow, get, post, remove } from "../api.js";
 import { guarded, h, put, refresh, say } from "../dom.js";
 import { compact, t, tn, when } from "../i18n.js";
 import { button, card, confirmed, field, icon, iconButton, select, table } from "../parts/controls.js";
-import { agentOptions, deleteJob, learnerName, meet, pit, stateTag } from "../parts/jobs.js";
+import { agentOptions, deleteJob, jobName, learnerName, meet, pit, stateTag } from "../parts/jobs.js";
+import { opponentsText, pairsText } from "../parts/runfacts.js";
 import { settingsFields } from "../parts/settings.js";
 import { go } from "../router.js";
-import { allGames, describeGame, status, titleOf } from "../server.js";
+import { agentName, allGames, describeGame, status, titleOf } from "../server.js";
 
 function settingsOf(text) {
   const pairs = text.replace(/\s*=\s*/g, "=").split(/[\s,;]+(?=[\w-]+=)/).map((pair) => pair.trim()).filter(Boolean);
@@ -32,48 +33,73 @@ async function newRun() {
     select(lengths, 60),
     h("input", { placeholder: "alpha=0.1", autocapitalize: "off", spellcheck: "false" }),
   ];
+  const name = h("input", { maxlength: 40, placeholder: t("Optional") });
   const start = h("button", { class: "primary large" }, t("Start training"));
-  let game, settings, learner, against;
+  const unfit = h("p", { class: "problem", role: "alert" });
+  const wished = { learner: null, against: null }; // These outlast a change of the game or its settings.
+  let game, settings, learner;
+  let runs = {};
 
-  async function take(found) {
-    const { learners } = await get(`/games/${encodeURIComponent(found.game)}/learners`);
-    learner = select(learners.map((name) => [name, learnerName(name)]), game?.name === found.name && learner.chosen());
-    against = select([[null, t("Itself")], ...agentOptions(found)]);
-    game = found;
-    put(
-      choices,
-      field(t("Learner"), learner),
-      found.seats.length > 1 && field(t("Against"), against),
-      field(t("For"), length),
-    );
+  const opponent = () => (game.seats.length > 1 ? wished.against : null);
+  const fits = () => !opponent() || agentOptions(game).some(([agent]) => agent === opponent());
+
+  function checkOpponent() {
+    const named = !fits() && { name: agentName(opponent(), runs) };
+    say(unfit, named ? t("{name} cannot play this game with these settings. Choose another opponent.", named) : null);
   }
 
-  async function choose(name) {
-    const found = await describeGame(name);
+  async function take(found) {
+    game = found;
+    runs = { ...runs, ...found.runs };
+    const { learners } = await get(`/games/${encodeURIComponent(found.game)}/learners`);
+    if (game !== found) return;
+    const kept = fits() ? [] : [[opponent(), agentName(opponent(), runs)]];
+    const opponents = [[null, t("Itself")], ...agentOptions(game), ...kept];
+    refresh(choices, [learners, game.seats.length > 1 && opponents], () => {
+      learner = select(learners.map((one) => [one, learnerName(one)]), wished.learner, (one) => (wished.learner = one));
+      const against = select(opponents, wished.against, (one) => ((wished.against = one), checkOpponent()));
+      return [
+        field(t("Learner"), learner),
+        game.seats.length > 1 && field(t("Against"), against),
+        field(t("For"), length),
+      ];
+    });
+    checkOpponent();
+  }
+
+  async function open(text) {
+    const found = await describeGame(text);
     put(settingsBox, settings = settingsFields(found, take));
     await take(found);
   }
 
+  let opened = open("connect-four");
+  const choose = (text) => (opened = opened.then(() => open(text)).catch((error) => say(problem, error.message)));
   const onsubmit = guarded(async () => {
-    settings.check();
+    await opened;
+    if (!(await settings.accepted()) || !fits()) return;
     const request = {
       game: game.game,
+      name: name.value,
       learner: learner.chosen(),
+      against: opponent() ? [opponent()] : [],
       seconds: length.chosen(),
       settings: settingsOf(own.value),
     };
     say(problem, null);
     say(start, t("Starting…"));
-    await go(`/train/${(await post("/trainings", { ...request, against: [against.chosen()].filter(Boolean) })).id}`);
+    await go(`/train/${(await post("/trainings", request)).id}`);
   }, (text) => (say(problem, text), say(start, t("Start training"))));
-  await choose("connect-four");
+  await opened;
   return h(
     "form",
-    { class: "card stack", onsubmit },
+    { class: "card stack", onsubmit, oninput: () => say(problem, null) },
     h("h2", {}, t("Teach a new opponent")),
     field(t("Game"), select(games.map((one) => [one.name, one.title]), "connect-four", choose)),
     settingsBox,
     choices,
+    unfit,
+    field(t("The run's name"), name),
     h(
       "details",
       {},
@@ -85,26 +111,31 @@ async function newRun() {
   );
 }
 
+const twoLines = (first, second) => h("div", { class: "who" }, first, second && h("small", {}, second));
+
+function jobRow(job) {
+  const isRun = job.kind === "training";
+  return [
+    twoLines(h("a", { href: `/train/${job.id}` }, jobName(job)), when(job.began)),
+    titleOf(job.game),
+    isRun ? twoLines(learnerName(job.learner), pairsText(job.settings)) : t("A match"),
+    isRun ? opponentsText(job) : "–",
+    stateTag(job),
+    h("span", { class: "played" }),
+    ...(status.teacher ? [iconButton("remove", t("Delete"), () => deleteJob(job))] : []),
+  ];
+}
+
 function jobList(signal) {
   const box = h("div");
+  const headings = [t("Name"), t("Game"), t("Kind"), t("Against"), t("State"), t("Games")];
   follow("/jobs", signal, ({ jobs }) => {
     refresh(
       box,
-      jobs.map((job) => [job.id, job.state]),
+      jobs.map((job) => [job.id, job.state, job.name, job.learner, job.runs]),
       () =>
         jobs.length
-          ? table(
-            t("Runs and matches"),
-            [t("Game"), t("Kind"), t("State"), t("Games"), t("When"), ...(status.teacher ? [""] : [])],
-            jobs.map((job) => [
-              h("a", { href: `/train/${job.id}` }, titleOf(job.game)),
-              job.kind === "match" ? t("A match") : learnerName(job.learner),
-              stateTag(job),
-              h("span", { class: "played" }),
-              when(job.began),
-              ...(status.teacher ? [iconButton("remove", t("Delete"), () => deleteJob(job))] : []),
-            ]),
-          )
+          ? table(t("Runs and matches"), status.teacher ? [...headings, ""] : headings, jobs.map(jobRow))
           : h("p", { class: "muted" }, t("None yet.")),
     );
     box.querySelectorAll(".played").forEach((cell, at) => say(cell, compact(jobs[at].games)));

@@ -1,32 +1,22 @@
 // What a person can do at a table besides moving: during the game, and after it.
 
+import { downloadGame, readTable } from "../analysis/files.js";
+import { Tree } from "../analysis/tree.js";
 import { API, get, post } from "../api.js";
-import { h, refresh } from "../dom.js";
+import { guarded, h, refresh } from "../dom.js";
 import { t, tn } from "../i18n.js";
-import { chosenLevel, openTable } from "../pages/gallery.js";
 import { go } from "../router.js";
 import { status } from "../server.js";
+import { playAgain } from "./again.js";
 import { button, confirmed, field, icon, linkBox, qrCode, select } from "./controls.js";
-import { sitterName } from "./players.js";
+import { ownSeats, sitterName } from "./players.js";
+import { keptReview } from "./review.js";
 import { moveName } from "./stage.js";
 
 const PACES = [0.5, 1, 2, 5, 15, 50];
 
 export const helpAllowed = (state) =>
   state.over || !state.mine.length || !state.seats.some(({ agent }) => agent === "guest");
-
-/** Opens a new game from a ply of this one, with the person in `seat` and the same opponents. */
-export async function tryAgain(game, state, ply, seat) {
-  const { text, turn } = await get(`/tables/${state.id}/positions/${ply}`);
-  const machine = state.seats.map(({ agent }) => agent).find((agent) => game.agents.includes(agent));
-  const level = machine ?? (game.agents.includes(chosenLevel()) ? chosenLevel() : "level-4");
-  const own = seat ?? (state.mine.length === 1 ? state.mine[0] : Math.max(turn, 0));
-  await openTable({
-    game: game.game,
-    position: text,
-    seats: game.seats.map((_, at) => (at === own ? "human" : level)),
-  });
-}
 
 export class Actions {
   /** `page` has the `stage`, and `review()`. */
@@ -43,32 +33,52 @@ export class Actions {
 
   set(state) {
     this.state = state;
+    const seated = ownSeats(state).length > 0;
+    const { offer, declined_offer: declined, trouble, seats, over, rematch } = state;
     refresh(
       this.alerts,
-      [state.offer, state.trouble, state.seats, state.over, state.rematch],
+      [offer, declined, trouble, seats, over, rematch, seated],
       () =>
-        state.over
-          ? this.rematchOffer()
-          : [this.offer(), this.trouble(), state.seats.map((seat, at) => seat.link && this.invitation(seat, at))],
+        over ? this.rematchOffer() : [
+          seated && [this.offer(), this.declined()],
+          this.trouble(),
+          seats.map((seat, at) => seat.link && this.invitation(seat, at)),
+        ],
     );
-    refresh(this.element, [state.over, state.mine, state.pace], () => [
-      state.over
-        ? this.afterwards()
-        : state.pace !== null && state.place === "browser"
-        ? this.watching()
-        : state.mine.length > 0 && this.playing(),
+    refresh(this.element, [over, seated, state.pace, state.abortable, state.position.over], () => [
+      over && this.afterwards(),
+      !over && state.pace !== null && state.place === "browser" && this.watching(),
+      !over && (seated ? this.playing() : state.mine.length > 0 && this.newGame()),
       this.game.name === "draughts" && (state.over || !state.mine.length) && [
         h("a", { class: "button", href: `/analysis?table=${state.id}` }, t("Analysis board")),
-        h("a", { class: "button", href: `${API}/tables/${state.id}/pdn`, download: true }, icon("download"), "PDN"),
+        h(
+          "a",
+          {
+            class: "button",
+            href: `${API}/tables/${state.id}/pdn`,
+            download: true,
+            onclick: (event) => this.pdn(event),
+          },
+          icon("download"),
+          "PDN",
+        ),
       ],
     ]);
+  }
+
+  /** After a review, the file has its marks and lines. */
+  pdn(event) {
+    const { id } = this.state;
+    if (!keptReview(id)) return;
+    event.preventDefault();
+    guarded(async () => downloadGame(new Tree(await readTable(id)), keptReview(id), `sparring-${id}`))();
   }
 
   playing() {
     const { game, state, page } = this;
     const hint = async () => {
       const { move, position } = await get(`/tables/${state.id}/hint`);
-      if (position !== page.stage.frame.text) return;
+      if (position !== page.stage.frame.text || this.state.over) return;
       page.stage.hint(move);
       page.stage.tell(t("Hint: {move}", { move: moveName(game, move) }));
     };
@@ -77,9 +87,12 @@ export class Actions {
     const resign = async () =>
       (await confirmed(game.has_winners ? t("Resign this game?") : t("End this game?"), ending)) && this.act("resign");
     return [
-      button(t("Undo"), () => this.act("undo"), { icon: "undo" }),
-      helpAllowed(state) && button(t("Hint"), hint, { icon: "hint" }),
-      game.has_winners && game.shares_point && button(t("Offer a draw"), draw, { icon: "draw" }),
+      !state.position.over && [
+        button(t("Undo"), () => this.act("undo"), { icon: "undo" }),
+        helpAllowed(state) && button(t("Hint"), hint, { icon: "hint" }),
+        game.has_winners && game.shares_point && button(t("Offer a draw"), draw, { icon: "draw" }),
+      ],
+      state.abortable && button(t("Call the game off"), () => this.act("abort")),
       button(ending, resign, { icon: "resign" }),
     ];
   }
@@ -100,20 +113,16 @@ export class Actions {
 
   afterwards() {
     const { game, state, page } = this;
-    const agents = state.seats.map(({ agent }) => agent);
-    const [seconds, increment] = state.time_control ?? [];
-    const again = () =>
-      agents.includes("guest") ? this.rematch() : openTable({
-        game: game.game,
-        seats: agents,
-        position: state.start,
-        clock: seconds ? { seconds, increment } : null,
-      });
+    const again = () => (state.seats.some(({ agent }) => agent === "guest") ? this.rematch() : playAgain(game, state));
     return [
       state.mine.length > 0 && button(t("Play again"), again, { class: "primary" }),
-      button(t("Review"), () => page.review()),
-      h("a", { class: "button", href: `/new/${encodeURIComponent(game.game)}` }, t("New game")),
+      state.plies > 0 && button(t("Review"), () => page.review()),
+      this.newGame(),
     ];
+  }
+
+  newGame() {
+    return h("a", { class: "button", href: `/new/${encodeURIComponent(this.game.game)}` }, t("New game"));
   }
 
   async rematch() {
@@ -132,10 +141,10 @@ export class Actions {
 
   offer() {
     const { state } = this;
-    if (!state.offer || !state.mine.length) return null;
+    if (!state.offer) return null;
     const { kind, seat, agreed } = state.offer;
     const name = sitterName(state, seat);
-    if (state.mine.every((one) => agreed.includes(one))) {
+    if (ownSeats(state).every((one) => agreed.includes(one))) {
       return h(
         "div",
         { class: "alert" },
@@ -160,6 +169,18 @@ export class Actions {
     );
   }
 
+  /** It is shown until a person moves. */
+  declined() {
+    const { state } = this;
+    const { kind, by } = state.declined_offer ?? {};
+    if (!kind || state.mine.includes(by)) return null;
+    const name = sitterName(state, by);
+    const text = kind === "draw"
+      ? t("{name} declined the draw.", { name })
+      : t("{name} declined to take the move back.", { name });
+    return h("div", { class: "alert" }, h("p", {}, text));
+  }
+
   trouble() {
     return this.state.trouble &&
       h("div", { class: "alert bad" }, h("p", {}, this.state.trouble), button(t("Try again"), () => this.act("retry")));
@@ -175,7 +196,7 @@ export class Actions {
       status.class_link ? qrCode(link) : h(
         "small",
         {},
-        t("It works only on this computer. For other devices, start with: sparring serve --host 0.0.0.0"),
+        t("It works only on this computer. The Class page tells how to let other devices in."),
       ),
     );
   }

@@ -30,7 +30,9 @@ const ICONS = {
 export const icon = (name) =>
   s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, s("path", { d: ICONS[name] }));
 
-export function button(text, action, { icon: name = null, ...attributes } = {}) {
+/** @param {Record<string, any>} [options] The name of an `icon`, and attributes. */
+export function button(text, action, options = {}) {
+  const { icon: name, ...attributes } = options;
   return h("button", { type: "button", onclick: guarded(action), ...attributes }, name && icon(name), text);
 }
 
@@ -78,17 +80,19 @@ export function dialog(title, build) {
   });
 }
 
-export const confirmed = (question, yes) =>
-  dialog(
-    question,
-    (close) =>
+export const confirmed = (question, yes, detail = null) =>
+  dialog(question, (close) =>
+    h(
+      "div",
+      { class: "stack" },
+      detail && h("p", {}, detail),
       h(
         "div",
         { class: "row end" },
         button(t("Cancel"), () => close(false)),
         button(yes, () => close(true), { class: "danger" }),
       ),
-  );
+    ));
 
 export function table(caption, headings, rows) {
   return h(

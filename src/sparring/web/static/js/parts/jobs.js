@@ -25,9 +25,19 @@ export const learnerName = (learner) =>
 
 export const agentOptions = (game) => ["random", ...game.agents].map((agent) => [agent, agentName(agent, game.runs)]);
 
+/** A run without a name goes by its learner, and a match by its players. */
+export const jobName = (job) =>
+  job.kind === "match"
+    ? job.agents.map((agent) => agentName(agent, job.runs)).join(" – ")
+    : job.name || learnerName(job.learner);
+
 export async function deleteJob(job) {
-  const question = job.kind === "match" ? t("Delete this match?") : t("Delete this run, and what it has learned?");
-  return (await confirmed(question, t("Delete"))) && remove(`/jobs/${job.id}`);
+  const sure = job.kind === "match" ? confirmed(t("Delete this match?"), t("Delete")) : confirmed(
+    t("Delete “{name}”, and what it has learned?", { name: jobName(job) }),
+    t("Delete"),
+    t("Unfinished games and runs against it can go on."),
+  );
+  return (await sure) && remove(`/jobs/${job.id}`);
 }
 
 /** A person plays the agent. Where there is one seat, they watch it. */

@@ -19,6 +19,14 @@ export const boxName = (game, boxes, index) =>
     ? tn("{count} stick", "{count} sticks", parseInt(boxes[index].text))
     : t("Box {number}", { number: boxes.slice(0, index + 1).filter(({ seat }) => seat === boxes[index].seat).length });
 
+/** One box serves a position and all its mirror images, so a bead's move may have another name on the board. */
+export function mirroring(game, boxes, move, { box, colour }) {
+  return t("The box is a mirrored or turned copy of the board: its {boxed} is {move} there.", {
+    boxed: moveName(game, boxes[box].moves[colour].move),
+    move: moveName(game, move),
+  });
+}
+
 function label(game, box) {
   const picture = thumbnail(game.board, box.cells);
   if (game.name !== "sticks") {
@@ -66,7 +74,7 @@ export class Matchboxes {
 
   /** `round` is the game whose beads and rewards are shown. */
   set(beads, round) {
-    const drawn = new Map(round?.moves.filter((move) => move.bead).map((move) => [move.bead.box, move.bead.colour]));
+    const drawn = new Map(round?.moves.filter((move) => move.bead).map((move) => [move.bead.box, move]));
     const shown = this.own.filter((index, at) => this.everything || at < BOXES_AT_FIRST || drawn.has(index));
     refresh(this.list, shown, () => shown.map((index) => this.card(index)));
     refresh(this.more, [this.everything, this.own.length], () =>
@@ -78,9 +86,9 @@ export class Matchboxes {
     this.last = [beads, round];
     for (const index of shown) {
       const reward = round?.rewards.find((one) => one.box === index);
-      const card = this.card(index);
+      const [card, turn] = [this.card(index), drawn.get(index)];
       card.classList.toggle("open", drawn.has(index));
-      refresh(card.lastChild, [beads[index], drawn.get(index), reward], () => [
+      refresh(card.lastChild, [beads[index], turn, reward], () => [
         h("div", { class: "drawer" }, drawer(beads[index])),
         h(
           "ul",
@@ -88,7 +96,7 @@ export class Matchboxes {
           this.boxes[index].moves.map(({ move }, colour) =>
             h(
               "li",
-              { class: drawn.get(index) === colour ? "drawn" : null },
+              { class: turn?.bead.colour === colour ? "drawn" : null },
               bead(colour),
               h("span", {}, moveName(this.game, move)),
               reward?.colour === colour &&
@@ -100,6 +108,12 @@ export class Matchboxes {
               h("strong", {}, counted(beads[index][colour])),
             )
           ),
+        ),
+        turn?.bead.mirrored &&
+        h(
+          "small",
+          { class: "mirrored" },
+          t("Mirrored or turned: {move} on the board", { move: moveName(this.game, turn.move) }),
         ),
       ]);
     }

@@ -71,7 +71,7 @@ export class MoveList {
   draw(ply, marks = new Map()) {
     const number = this.numbers[ply - 1] ?? 0;
     const from = Math.max(0, Math.min(number - ROWS_SHOWN / 2, this.rows.length - ROWS_SHOWN));
-    const current = this.rows[number - 1]?.findLast((one) => one < ply);
+    const current = this.rows[number - 1]?.filter((one) => one < ply).at(-1);
     const entry = (one) => {
       const { seat, move, note } = this.moves[one];
       return h("button", {

@@ -13,6 +13,14 @@ export function sitterName({ seats, mine }, seat) {
   return name || (mine.length === 1 && mine[0] === seat ? t("You") : agentName(agent));
 }
 
+/** The seats that the visitor still plays. */
+export const ownSeats = ({ mine, departures }) => mine.filter((seat) => !departures.some((one) => one.seat === seat));
+
+function caption(state, seat, mark) {
+  const left = state.departures.some((one) => one.seat === seat);
+  return [h("strong", {}, left ? t("Stand-in") : sitterName(state, seat)), h("small", {}, mark)];
+}
+
 export class Players {
   constructor(game, signal) {
     this.game = game;
@@ -28,14 +36,14 @@ export class Players {
     const turn = state.over ? null : state.position.turn;
     refresh(
       this.element,
-      [state.seats, state.mine, turn, state.thinking],
+      [state.seats, state.mine, state.departures, turn, state.thinking],
       () =>
         game.seats.map(({ name }, seat) =>
           h(
             "li",
             { class: seat === turn ? "to-move" : null },
             seatIcon(game, seat),
-            h("span", { class: "who" }, h("strong", {}, sitterName(state, seat)), h("small", {}, name)),
+            h("span", { class: "who" }, caption(state, seat, name)),
             seat === turn && state.thinking &&
               h("span", { class: "thinking", role: "img", "aria-label": t("thinking") }),
             h("span", { class: "clock", role: "timer" }),

@@ -5,6 +5,7 @@ import { h, put, refresh, s, say, sleep, within } from "../dom.js";
 import { t } from "../i18n.js";
 import { button, toggle } from "./controls.js";
 import { Saying } from "./saying.js";
+import { isTyping, moveName } from "./stage.js";
 import { Webcam } from "./webcam.js";
 
 const FRAME_MILLISECONDS = 120;
@@ -21,9 +22,13 @@ const stateText = (state) =>
     objecting: t("Something is wrong"),
   })[state];
 
+/** A control keeps the focus after a click, and Space must not work it again. Enter does instead. */
+const looksNow = (event) => event.key === " " && !isTyping(event) && !within(event, "[role=grid]");
+
 export class RealBoard {
   /** `onSeen` gets what stands on each cell as far as the camera can tell, or null, and whether a move is yet to be made. */
-  constructor(path, signal, onSeen) {
+  constructor(game, path, signal, onSeen) {
+    this.game = game;
     this.path = path;
     this.signal = signal;
     this.onSeen = onSeen;
@@ -62,10 +67,14 @@ export class RealBoard {
       this.saying.note,
     );
     document.addEventListener("keydown", (event) => {
-      if (event.key !== " " || within(event, "button, input, select, summary, [role=grid]")) return;
+      if (!looksNow(event)) return;
       event.preventDefault();
       this.now = true;
     }, { signal });
+    document.addEventListener("keyup", (event) => looksNow(event) && event.preventDefault(), { signal });
+    document.addEventListener("keydown", (event) => event.key === "Enter" && within(event, ".toggle")?.click(), {
+      signal,
+    });
     this.watch();
   }
 
@@ -148,7 +157,9 @@ export class RealBoard {
     this.onSeen(["objecting", "setting up", "asking"].includes(state) ? seen : null, state === "waiting");
     refresh(this.question, question, () =>
       question && [
-        button(t("Yes, {move}", { move: question }), () => this.answer("yes"), { class: "primary" }),
+        button(t("Yes, {move}", { move: moveName(this.game, question) }), () => this.answer("yes"), {
+          class: "primary",
+        }),
         button(t("No"), () => this.answer("no")),
       ]);
     for (const line of said) this.saying.add(line);

@@ -2,21 +2,45 @@
 
 import { h, put, say } from "../dom.js";
 import { compact, percent, t } from "../i18n.js";
+import { recall, THIS_TAB } from "../prefs.js";
 import { Chart } from "./chart.js";
 import { button } from "./controls.js";
 import { moveName, valueText } from "./stage.js";
 
-const MOST_SHOWN = 6;
+const [MOST_SHOWN, BETTER_PLIES] = [6, 8];
+
+/** The progress of this tab's review of a table. */
+export const keptReview = (table) => recall(`review.${table}`, null, THIS_TAB);
+
+/** A game of draughts for download, with the marks that its moves lack and the better lines as variations. */
+export function withVerdicts(sheet, verdicts) {
+  const moves = [...sheet.moves];
+  for (const { ply, move, mark, better } of verdicts.filter((one) => one.mark)) {
+    const written = moves[ply];
+    if (written?.move !== move) continue;
+    const marked = written.mark || written.glyphs.some((glyph) => glyph >= 1 && glyph <= 6);
+    const known = written.variations.some(([first]) => first.move === better[0]);
+    const line = better.slice(0, BETTER_PLIES).map((one) => ({ move: one }));
+    moves[ply] = {
+      ...written,
+      mark: marked ? written.mark : mark,
+      variations: [...written.variations, ...(known ? [] : [line])],
+    };
+  }
+  return { ...sheet, moves };
+}
 
 /**
- * `source` has `plies`, and `rounds` as its moves are numbered; `page(first)`, which fetches verdicts; `number(ply)`; `look(ply, verdict)`, which shows a
- * position; `retry(ply, seat)`; and optionally `scores` if the game was played out, and `mine`, the seats of interest.
+ * `source` has `plies`, and `rounds` as its moves are numbered; `page(first)`, which fetches verdicts; `number(ply)`;
+ * `look(ply, verdict)`, which shows a position; and `retry(ply, seat)`. It may have `scores` if the game was played
+ * out; `mine`, the seats of interest; and `kept`, the progress of an earlier review to go on from.
  */
 export class Review {
   constructor(game, source) {
     this.game = game;
     this.source = source;
-    this.verdicts = [];
+    this.verdicts = source.kept?.verdicts ?? [];
+    this.next = source.kept ? source.kept.next : 0;
     this.scale = source.rounds / source.plies || 1;
     this.chart = new Chart({
       label: t("The chances over the game"),
@@ -39,15 +63,17 @@ export class Review {
     );
   }
 
+  /** `onPage` gets the progress: the `verdicts` so far, and the `next` ply or null. */
   async run(onPage) {
     say(this.progress, t("The coach is looking at the game…"));
     try {
-      for (let first = 0; first !== null;) {
-        const page = await this.source.page(first);
-        this.verdicts.push(...page.moves);
-        first = page.next;
+      for (;;) {
         this.draw();
-        onPage?.(this.verdicts);
+        onPage({ verdicts: this.verdicts, next: this.next });
+        if (this.next === null) break;
+        const page = await this.source.page(this.next);
+        this.verdicts.push(...page.moves);
+        this.next = page.next;
       }
       say(this.progress, this.list.children.length ? null : t("No move threw much away."));
     } catch (error) {
@@ -92,6 +118,7 @@ export class Review {
 
   draw() {
     const { game, source } = this;
+    const worth = (outcome, value) => (outcome ? t("“{label}”", { label: outcome }) : valueText(game, value));
     this.point(this.cursor);
     put(
       this.list,
@@ -110,8 +137,8 @@ export class Review {
             " ",
             t("{seat}: from {best} to {value}. Better was {better}.", {
               seat: game.seats[one.seat].name,
-              best: valueText(game, one.best),
-              value: valueText(game, one.value),
+              best: worth(one.outcomes[1], one.best),
+              value: worth(one.outcomes[0], one.value),
               better: moveName(game, one.better[0]),
             }),
           ),

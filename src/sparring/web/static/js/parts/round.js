@@ -2,14 +2,16 @@
 
 import { h, refresh, sleep } from "../dom.js";
 import { t, tn } from "../i18n.js";
-import { bead, boxName } from "./matchboxes.js";
+import { bead, boxName, mirroring } from "./matchboxes.js";
 import { moveName, Stage } from "./stage.js";
 
 const DRAWING_MILLISECONDS = 450;
 
 export class RoundView {
-  /** With `play`, the pupil moves here. `onShown` hears when the board has caught up with a round. */
-  constructor(game, boxes, signal, play, onShown) {
+  /** With `play`, the pupil moves here. `onShown` hears when the board has caught up with a round.
+   * `person` is what to call the boxes' opponent, where that is a person. */
+  constructor(game, boxes, signal, play, onShown, person = play && t("You")) {
+    this.person = person;
     this.game = game;
     this.boxes = boxes;
     this.play = play;
@@ -48,17 +50,11 @@ export class RoundView {
 
   line({ seat, move, bead: drawn }, lesson) {
     const { game, boxes } = this;
-    const who = seat === lesson.seat
-      ? t("The boxes")
-      : this.play
-      ? t("You")
-      : lesson.partner === "boxes"
-      ? t("The second set")
-      : t("Random player");
+    const opponent = this.person ?? (lesson.partner === "boxes" ? t("The second set") : t("Random player"));
     return h(
       "li",
       {},
-      h("strong", {}, who),
+      h("strong", {}, seat === lesson.seat ? t("The boxes") : opponent),
       ": ",
       moveName(game, move),
       drawn && h(
@@ -69,6 +65,7 @@ export class RoundView {
           ? t("The box is empty, so this is a guess.")
           : [bead(drawn.colour), " ", t("drawn from “{box}”", { box: boxName(game, boxes, drawn.box) })],
       ),
+      drawn?.mirrored && !drawn.empty && h("small", { class: "mirrored" }, mirroring(game, boxes, move, drawn)),
     );
   }
 

@@ -1,7 +1,7 @@
 // The fields for a game's settings, made from its own description.
 
 import { h, put, say } from "../dom.js";
-import { choiceName, describeGame, settingName } from "../server.js";
+import { choiceName, describeGame } from "../server.js";
 import { field, select, toggle } from "./controls.js";
 
 /** `onChange` gets the description of the game with its new settings, once the server has accepted them. */
@@ -9,9 +9,10 @@ export function settingsFields(game, onChange) {
   const given = Object.fromEntries((game.game.split(":")[1]?.split(",") ?? []).map((pair) => pair.split("=")));
   const problem = h("p", { class: "problem", role: "alert" });
   const inputs = {};
-  let asked = 0;
+  let [asked, answered] = [0, Promise.resolve()];
+  const change = (key, value) => (answered = ask(key, value));
 
-  async function change(key, value) {
+  async function ask(key, value) {
     given[key] = value;
     if (value === "") delete given[key];
     const pairs = Object.entries(given).map((pair) => pair.join("=")).join(",");
@@ -23,14 +24,13 @@ export function settingsFields(game, onChange) {
       for (const [name, input] of Object.entries(inputs)) {
         if (!(name in given) && name !== key) input.value = found.settings[name].value;
       }
-      onChange(found);
+      await onChange(found);
     } catch (error) {
       if (turn === asked) say(problem, error.message);
     }
   }
 
-  function control([key, { value, type, choices }]) {
-    const label = settingName(key);
+  function control([key, { label, value, type, choices }]) {
     if (type === "bool") return toggle(label, value, (checked) => change(key, checked));
     if (choices.length) {
       return field(
@@ -48,8 +48,11 @@ export function settingsFields(game, onChange) {
   }
 
   const element = put(h("div"), h("div", { class: "fields" }, Object.entries(game.settings).map(control)), problem);
-  element.check = () => {
-    if (problem.textContent) throw new Error(problem.textContent);
+  /** Whether the settings as they now stand are accepted. If not, the reason is on show. */
+  element.accepted = async () => {
+    await answered;
+    if (problem.textContent) problem.scrollIntoView({ block: "nearest" });
+    return !problem.textContent;
   };
   return element;
 }

@@ -1,7 +1,7 @@
 // A board with all the other ways to move: buttons, keys and typing. A game without a board shows its text.
 
 import { Board } from "../board/board.js";
-import { guarded, h, put, refresh, say, sentence } from "../dom.js";
+import { guarded, h, put, refresh, say, sentence, within } from "../dom.js";
 import { number, percent, t, tn } from "../i18n.js";
 import { button, dialog, icon } from "./controls.js";
 
@@ -12,7 +12,9 @@ const KEYS_AHEAD = 2;
 
 export function moveName(game, move) {
   if (game.name === "sticks") return tn("Take {count}", "Take {count}", Number(move));
-  return { up: t("up"), down: t("down"), left: t("left"), right: t("right"), pass: t("pass") }[move] ?? move;
+  const words = new Map(Object.entries(game.board?.words ?? {}));
+  const shown = move.replace(/\w+|\W/g, (word) => words.get(word) ?? word);
+  return { up: t("up"), down: t("down"), left: t("left"), right: t("right"), pass: t("pass") }[move] ?? shown;
 }
 
 export const valueText = (
@@ -20,8 +22,12 @@ export const valueText = (
   value,
 ) => (game.shares_point ? percent(value) : number(value, Math.abs(value) < 100 ? 1 : 0));
 
+export const lineText = (game, moves, gap = ", ") => moves.map((move) => moveName(game, move)).join(gap);
+
+/** A checkbox keeps the focus after a click, but has no use for arrows or letters. */
 export const isTyping = (event) =>
-  event.target.closest("input, textarea, select, dialog") || event.ctrlKey || event.metaKey || event.altKey;
+  within(event, "input:not([type=checkbox]), textarea, select, dialog") || event.ctrlKey || event.metaKey ||
+  event.altKey;
 
 export class Stage {
   /** `play` makes a move, given as text, and throws if it is refused. */
@@ -39,6 +45,8 @@ export class Stage {
     this.element = h("div", { class: "stage" }, this.board?.element ?? this.text, this.buttons, this.note);
     if (this.board) this.element.style.setProperty("--ratio", this.board.element.style.aspectRatio);
     document.addEventListener("keydown", (event) => this.key(event), { signal });
+    const reconnected = (/** @type {CustomEventInit} */ { detail: online }) => online && this.unsent && this.tell(null);
+    addEventListener("connection", reconnected, { signal });
   }
 
   async show(frame, animated = false) {
@@ -56,6 +64,7 @@ export class Stage {
     this.moves = allowed ? this.frame.moves : [];
     const shortcuts = Object.values(this.game.shortcuts);
     this.sliding = this.moves.some(({ move }) => shortcuts.includes(move));
+    this.keepsKeys ||= this.sliding;
     this.board?.allow(this.moves, this.sliding && ((key) => this.press(key)));
     if (allowed && this.frame.forced) this.tell(sentence(this.frame.forced));
     this.drawButtons();
@@ -64,6 +73,7 @@ export class Stage {
   }
 
   tell(text) {
+    this.unsent = false;
     say(this.note, text);
   }
 
@@ -81,10 +91,10 @@ export class Stage {
   evaluate(ranked) {
     const [best, worst] = [ranked?.[0].value, ranked?.at(-1).value];
     const spread = this.game.shares_point ? 0.3 : best - worst || 1;
-    const values = ranked?.map(({ move, value }) => ({
+    const values = ranked?.map(({ move, value, proven }) => ({
       move,
       path: this.pathOf(move),
-      text: valueText(this.game, value),
+      text: { win: t("Win"), draw: t("Draw"), loss: t("Loss") }[proven] ?? valueText(this.game, value),
       grade: 1 - (best - value) / spread,
     }));
     this.values = new Map(values?.map((one) => [one.move, one.text]));
@@ -123,7 +133,7 @@ export class Stage {
     const text = texts.length === 1
       ? texts[0]
       : await dialog(t("Which move?"), (close) =>
-        h("div", { class: "row" }, texts.map((one) => button(one, () => close(one)))));
+        h("div", { class: "row" }, texts.map((one) => button(moveName(this.game, one), () => close(one)))));
     return text ? this.send(text) : this.board.restore();
   }
 
@@ -144,6 +154,7 @@ export class Stage {
         this.allow(true);
       }
       this.tell(error.message);
+      this.unsent = !error.status;
       return false;
     }
   }
@@ -155,14 +166,19 @@ export class Stage {
     else if (!this.moves.length && this.ahead.length < KEYS_AHEAD) this.ahead.push(key);
   }
 
+  /** Once the keys have been for sliding, they do nothing else until this is called: not even after the last slide. */
+  releaseKeys() {
+    this.keepsKeys = false;
+  }
+
   key(event) {
     const key = [KEYS[event.key], event.key, LETTERS[event.code]].find((one) =>
       Object.hasOwn(this.game.shortcuts, one)
     );
-    if (!key || !this.sliding || isTyping(event)) return;
+    if (!key || !this.keepsKeys || isTyping(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    this.press(key);
+    if (this.sliding) this.press(key);
   }
 
   /** A field for typing a move. */

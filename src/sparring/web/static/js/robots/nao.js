@@ -74,11 +74,11 @@ export class NaoView {
     }
   }
 
-  async set({ eyes, nods, position, people, over, seeing }) {
+  async set({ eyes, nods, position, people, over, seeing, stage }) {
     this.eyes.setAttribute("stroke", eyes);
     if (nods > this.nods) this.head.animate({ translate: ["0 0", "0 10px", "0 0"] }, 500);
     this.nods = nods;
-    this.seeing = seeing;
+    this.seeing = seeing && stage === "playing";
     const key = position && `${position.text} ${over}`;
     if (!position || key === this.key) return;
     const animated = Boolean(this.key);

@@ -1,0 +1,29 @@
+"""A learner's scores in words. None is shown without its count of games, and no exam without its interval."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sparring.cli import output
+
+if TYPE_CHECKING:
+    from sparring.formats.header import Exam
+
+
+def exam(result: Exam, opponent: str, digits: int = 2) -> str:
+    score, low, high = (f"{value:.{digits}f}" for value in (result.score, result.low, result.high))
+    return f"{score} against {opponent} ({low} to {high}, over {output.counted(result.games, 'game')})"
+
+
+def average(score: float, games: int) -> str:
+    """The running average of a run that has played so many games."""
+    from sparring.learn.tally import WINDOW
+
+    return f"{output.number(score, 1)} over the last {output.counted(min(games, WINDOW), 'game')}"
+
+
+def too_few(exams: dict[str, Exam]) -> list[str]:
+    """The opponents against which the exam was too short to mean much."""
+    from sparring.learn.exams import FEW_GAMES
+
+    return [opponent for opponent, result in exams.items() if result.games < FEW_GAMES]

@@ -1,0 +1,41 @@
+"""Games of Othello in PGN, as the WTHOR base is passed round: tags, then squares, with the passes left out."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sparring.core.typed import latin
+
+_TAG = r'\[[ \t]*(\w+)[ \t]*["\u201c](.*?)["\u201d][ \t]*\]'
+_TOKEN = re.compile(rf"{_TAG}|\{{[^{{}}]*\}}|[%;].*|\d+ ?\.+|[()]|[^\s(){{}}\[]+")
+_NO_MOVE = re.compile(r"[{%;$*].*|\d+ ?\.+|[\d/\u00bd]+[-:][\d/\u00bd]+", re.DOTALL)
+# Othello opens on one of four squares, and chess never so with the second move that follows here.
+_OPENS = re.compile(r"^[ \t]*(?:1 ?\. *)?(?:f5 *(?:d6|f6|f4)|e6 *(?:f4|f6|d6)|d3 *(?:c5|c3|e3)|c4 *(?:e3|c3|c5))", re.M)
+
+
+class PgnGame(NamedTuple):
+    line: int
+    tags: dict[str, str]
+    moves: str
+
+
+def looks_like(head: str) -> bool:
+    return bool(re.search(rf"^[ \t]*{_TAG}", head, re.MULTILINE) and _OPENS.search(latin(head)))
+
+
+def read(text: str) -> Iterator[PgnGame]:
+    """Each game's main line. A title above the tags is left out."""
+    tags, words, depth, line, counted = dict[str, str](), list[str](), 0, 1, 0
+    for token in _TOKEN.finditer(text):
+        if token[1] and (words or token[1] in tags):
+            yield PgnGame(line, tags, " ".join(words))
+            tags, words, depth = {}, [], 0
+        if token[1] and not tags:
+            line, counted = line + text.count("\n", counted, token.start()), token.start()
+        if token[1]:
+            tags[token[1]] = token[2]
+        elif token[0] in "()":
+            depth = max(0, depth + (1 if token[0] == "(" else -1))
+        elif tags and not depth and not _NO_MOVE.fullmatch(latin(token[0])):
+            words.append(token[0].rstrip("!?"))
+    yield PgnGame(line, tags, " ".join(words))
