@@ -1,15 +1,19 @@
-"""The browser app: how soon its gallery is up, and how it answers a whole class."""
+"""The browser app: how soon its gallery is up, how it answers a whole class, and its memory over a class's day."""
 
 import asyncio
 import json
 import random
+import re
 import shutil
 import statistics
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
+import psutil
 from common import Trial, begin_table, row, run_parts, serving
 from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
@@ -21,6 +25,13 @@ CLASSES = {
     "All draughts": ["draughts"],
     "All Go": ["go"],
 }
+DAY, AT_ONCE, DAYS_MOVES, LEFT_UNFINISHED = 1000, 30, 3, 0.15
+DAYS_LEVELS = [f"level-{level}" for level in range(1, 8)]
+DAYS_GAMES = [
+    *["draughts"] * 3,
+    *("draughts:variant=english", "connect-four", "othello", "four-in-a-row", "go"),
+    *("2584:evil=blind", "2048", "tic-tac-toe", "sticks", "hexapawn"),
+]
 
 
 def start(trial: Trial) -> None:
@@ -124,5 +135,44 @@ def classroom(trial: Trial) -> None:
             )
 
 
+def one_of_the_day(link: str, number: int) -> None:
+    """A few moves against some level, and then it is resigned or left. Some get a hint, or a review."""
+    chance = random.Random(number)
+    game, level = DAYS_GAMES[number % len(DAYS_GAMES)], chance.choice(DAYS_LEVELS)
+    with httpx.Client(base_url=f"http://{urlsplit(link).netloc}/api/v1", timeout=300, trust_env=False) as http:
+        http.get(link)
+        seats = ["human", *[level] * (len(http.get(f"/games/{game}").json()["seats"]) - 1)]
+        table = "/tables/" + http.post("/tables", json={"game": game, "seats": seats}).raise_for_status().json()["id"]
+        for turn in range(DAYS_MOVES + 1):
+            while (state := http.get(table).json())["thinking"]:
+                time.sleep(0.02)
+            assert not state["trouble"], state["trouble"]
+            if state["position"]["over"] or turn == DAYS_MOVES:
+                break
+            if not turn and chance.random() < 0.1:
+                http.get(f"{table}/hint").raise_for_status()
+            http.post(f"{table}/moves", json={"move": chance.choice(state["position"]["moves"])["move"]})
+        if not state["over"] and chance.random() > LEFT_UNFINISHED:
+            http.post(f"{table}/resign").raise_for_status()
+            if chance.random() < 0.1:
+                http.get(f"{table}/review").raise_for_status()
+
+
+def day(trial: Trial) -> None:
+    """The cache is empty at first, so the figures include what compiling leaves behind."""
+    begin_table("Games so far", "The server's memory, MB", "Its peak, MB")
+    before = set(psutil.Process().children())
+    with serving(trial.folder, "--classroom", NUMBA_CACHE_DIR=str(trial.folder / "days-cache")) as links:
+        (server,) = set(psutil.Process().children()) - before
+        with ThreadPoolExecutor(AT_ONCE) as pupils:
+            for done in range(0, DAY, DAY // 4):
+                list(
+                    pupils.map(lambda number: one_of_the_day(links["class_link"], number), range(done, done + DAY // 4))
+                )
+                status = Path(f"/proc/{server.pid}/status").read_text()
+                sizes = (int(re.search(rf"{name}:\s*(\d+)", status)[1]) // 1024 for name in ("VmRSS", "VmHWM"))
+                row([f"{done + DAY // 4:,}", *sizes])
+
+
 if __name__ == "__main__":
-    run_parts({"start": start, "class": classroom})
+    run_parts({"start": start, "class": classroom, "day": day})

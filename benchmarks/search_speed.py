@@ -1,6 +1,6 @@
 """MCTS simulations a second beside OpenSpiel's C++ bot, and how long a game takes to compile.
 
-Usage: python benchmarks/search_speed.py [speed] [first-use]
+Usage: python benchmarks/search_speed.py [speed] [bounds] [first-use]
 """
 
 import statistics
@@ -32,7 +32,7 @@ PAIRS = {
 }
 
 
-def ours(name: str) -> Callable[[], int]:
+def ours(name: str | sparring.Rules) -> Callable[[], int]:
     game = sparring.game(name)
     agent = sparring.agent(f"mcts:sims={SIMULATIONS},reuse=false", game, seed=1)
 
@@ -69,6 +69,21 @@ def speed(_: Trial) -> None:
         row([f"`{Path(name).name}`", f"{mine:,.0f}", f"{other:,.0f}", spread])
 
 
+def bounds(_: Trial) -> None:
+    """Each game of a user's own, beside a subclass that turns its bounds checks off."""
+    begin_table("Game", "With bounds checks", "Without", "Their cost in speed (range)")
+    for path in (*sorted(EXAMPLES.glob("*.py")), Path(__file__).with_name("own_tic_tac_toe.py")):
+        kind = type(sparring.game(path)._rules)
+        searches = ours(kind()), ours(type(kind.__name__, (kind,), {"bounds_checks": False, "__module__": __name__})())
+        for search in searches:
+            search()
+        rounds = [[rate(search) for search in searches] for _ in range(ROUNDS)]
+        checked, bare = map(statistics.median, zip(*rounds, strict=True))
+        costs = [1 - one / two for one, two in rounds]
+        spread = f"{statistics.median(costs):.0%} ({min(costs):.0%} to {max(costs):.0%})"
+        row([f"`{path.name}`", f"{checked:,.0f}", f"{bare:,.0f}", spread])
+
+
 def first_use(_: Trial) -> None:
     """Whole commands that open a game and have `best` play it out in every seat, thinking next to nothing."""
     begin_table("Game", "First use", "From then on")
@@ -82,4 +97,4 @@ def first_use(_: Trial) -> None:
 
 
 if __name__ == "__main__":
-    run_parts({"speed": speed, "first-use": first_use})
+    run_parts({"speed": speed, "bounds": bounds, "first-use": first_use})

@@ -41,3 +41,11 @@ def test_a_forbidden_camera_is_explained(visit):
     page = sit(visit(), "draughts", "human", "human")
     button(page, "Play on a real board").click()
     expect(page.locator(".real-board .problem")).to_contain_text("The game is kept")
+
+
+def test_space_looks_now_and_leaves_the_camera_on(visit):
+    page = sit(visit(permissions=["camera"]), "draughts", "human", "human")
+    button(page, "Play on a real board").click()
+    with page.expect_request(lambda request: "settled=true" in request.url):
+        page.keyboard.press("Space")
+    expect(button(page, "Turn the camera off")).to_be_visible()

@@ -37,3 +37,20 @@ def test_the_simulated_nao_sees_a_move_that_is_made_on_the_page(visit):
         expect(page.locator(".said")).to_contain_text("My move is")
         assert faults(page) == []
         assert page.request.get("/api/v1/robot/picture").headers["content-type"] == "image/jpeg"
+
+
+def test_after_a_game_nao_offers_the_next_and_its_page_follows_a_restart(visit):
+    words = "draughts", "first", "--robot", "nao:simulated"
+    with contextlib.closing(Table(*words, "--position", "W:Wc3:Bd4")) as table:
+        page = visit("/robot", (address := table.link().removesuffix("/robot")))
+        expect(page.locator(".said")).to_contain_text("I can see the board.")
+        pick(page, "c3", "e5")
+        expect(page.locator(".said")).to_contain_text("White wins")
+        button(page, "Next game").click()
+        expect(page.locator(".piece")).to_have_count(2)
+        table.interrupt()
+    expect(page.locator("main")).to_contain_text("The robot has been put away")
+    expect(page.locator(".offline")).to_be_hidden()
+    with contextlib.closing(Table(*words, port=address.rpartition(":")[2])):
+        expect(page.locator(".piece")).to_have_count(24)
+        expect(page.locator(".said")).not_to_contain_text("wins")

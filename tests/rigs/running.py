@@ -13,8 +13,17 @@ PATIENCE = 120
 class Table:
     """`lines` has what it has printed for people."""
 
-    def __init__(self, *words, home=None):
-        command = [sys.executable, "-m", "sparring", "table", *map(str, words), "--port", "0", "--no-browser", "--json"]
+    def __init__(self, *words, home=None, port=0):
+        command = [
+            sys.executable,
+            "-m",
+            "sparring",
+            "table",
+            *map(str, words),
+            f"--port={port}",
+            "--no-browser",
+            "--json",
+        ]
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         environment = os.environ | ({"SPARRING_HOME": str(home)} if home else {})
         self.process = subprocess.Popen(command, **pipes, encoding="utf-8", env=environment)
@@ -36,7 +45,7 @@ class Table:
             time.sleep(0.02)
 
     def link(self):
-        return self.says("Sparring is at").split()[3]
+        return self.says("Sparring is at").split()[3].partition("?")[0]
 
     def interrupt(self):
         """It takes this as Ctrl-C, which a job in the background would ignore."""

@@ -149,3 +149,23 @@ def test_moves_are_pronounced_in_both_languages():
     assert pronounced(on_a_move(before, before.move("d4:f6"), own=True)) == "My move is D4 captures to F6. Take off E5."
     with speaking("ru"):
         assert pronounced("Ход: a3-b4, c3:e5:g7") == "Ход, а 3 на бэ 4, цэ 3 бьёт на е 5, затем на жэ 7"
+
+
+def test_a_wrong_board_is_not_taken_as_right_at_once_and_spoils_nothing_later():
+    scene = Scene()
+    scene.look(h8=".", a1=".", d4="b")
+    scene.referee.answer(True)
+    assert "does not look right. Clear d4. Put White on a1. Put Black on h8." in scene.said[-1]
+    scene.referee.answer(True)
+    assert "take the board as right" in scene.said[-1]
+    assert scene.look(h8="b", a1="w", d4=".") == ""
+    scene.look(c3=".", d4="w")
+    scene.look(f6=".", g5="b")
+    assert scene.moves == ["c3-d4", "f6-g5"]
+
+
+def test_english_draughts_is_spoken_in_numbers():
+    scene = Scene(game="draughts:variant=english")
+    assert "The piece on 4 has vanished" in scene.look(h8=".")
+    start = scene.sitting.position
+    assert pronounced(on_a_move(start, start.move("11-15"), own=True)) == "My move is 11 to 15."

@@ -18,9 +18,9 @@ def seat_name(game: Game, seat: int) -> str:
     return tr("seat {number}", number=seat) if name == f"seat {seat}" else tr(name) or tr("chance")
 
 
-def seat_names(game: Game, sitters: Sequence[str] = ()) -> list[str]:
+def seat_names(game: Game, sitters: Sequence[str] = (), *, mid_sentence: bool = False) -> list[str]:
     """Each seat, with who sits there where that is known: `Ann (X)`."""
-    marks = [capital(seat_name(game, seat)) for seat in range(game.seats)]
+    marks = [(str if mid_sentence else capital)(seat_name(game, seat)) for seat in range(game.seats)]
     return [f"{who} ({mark})" if who else mark for mark, who in zip_longest(marks, sitters)]
 
 
@@ -31,9 +31,7 @@ def capital(text: str) -> str:
 def describe(position: Position) -> str:
     """Whose turn it is or how the game ended, by the rules alone."""
     if position.over:
-        return _ending(
-            position.game, Result(position.scores), seat_names(position.game), remark(position), _largest(position)
-        )
+        return _ending(position.game, Result(position.scores), (), remark(position), _largest(position))
     return _joined(remark(position), capital(tr("{seat} to move.", seat=seat_name(position.game, position.turn))))
 
 
@@ -41,7 +39,7 @@ def standing(sitting: Sitting, sitters: Sequence[str] = ()) -> str:
     """The same for a game at a table, where people leave and count. A result names the `sitters`."""
     position, result, names = sitting.position, sitting.result, seat_names(sitting.position.game, sitters)
     if result.final:
-        return _ending(position.game, result, names, final_remark(sitting))
+        return _ending(position.game, result, sitters, final_remark(sitting))
     left = [cause(one, names) for one in result.departures]
     if position.over:
         return _joined(*left, tr("All have passed."), final_remark(sitting))
@@ -134,12 +132,12 @@ def overruling(sitting: Sitting) -> str | None:
     return sitting.forfeit or (None if by_the_rules else standing(sitting))
 
 
-def _ending(game: Game, result: Result, names: Sequence[str], *remarks: str) -> str:
-    verdict = result.verdict
+def _ending(game: Game, result: Result, sitters: Sequence[str], *remarks: str) -> str:
+    verdict, names = result.verdict, seat_names(game, sitters)
     if verdict and verdict.reason == "agreed":
         headline = tr("Game over: a draw by agreement.")
     elif is_decided(game, result):
-        headline = tr("Game over: {result}.", result=outcome(result, names))
+        headline = tr("Game over: {result}.", result=outcome(result, seat_names(game, sitters, mid_sentence=True)))
     else:
         headline = tr("Game over.")
     stopped = cause(verdict, names) if verdict and (game.seats > 1 or verdict.reason == "time") else ""

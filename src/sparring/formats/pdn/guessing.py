@@ -196,16 +196,10 @@ def _reach(game: PdnGame, rules: _Rules) -> int:
 
 
 def _doubt(rules: _Rules, rival: _Rules) -> str:
+    names = {"rules": tr(rules.name), "rival": tr(rival.name)}
+    doubt = tr("The file does not name its rules. It is read as {rules}, but may be {rival}.", **names)
     if not rival.supported:
-        text = tr(
-            "It is read as {rules}, but may be {rival}, which is not supported.",
-            rules=tr(rules.name),
-            rival=tr(rival.name),
-        )
-        return f"{tr('The file does not name its rules.')} {text}"
-    text = tr("It is read as {rules}, but may be {rival}.", rules=tr(rules.name), rival=tr(rival.name))
-    remedy = advice(
-        tr("To be sure, name the game, as in {game}.", game=f"draughts:variant={tagging.check_game(rival.game).name}"),
-        page=tr("To be sure, choose them under Rules."),
-    )
-    return f"{tr('The file does not name its rules.')} {text} {remedy}"
+        return " ".join([doubt, tr("Those rules are not supported.")])
+    other = f"draughts:variant={tagging.check_game(rival.game).name}"
+    typed = tr("To be sure, name the game, as in {game}.", game=other)
+    return " ".join([doubt, advice(typed, page=tr("To be sure, choose them under Rules."))])
