@@ -6,7 +6,7 @@ from sparring.core.agent import Entrant
 # Black wins by 28 to 22.5 once b5 and g3 are taken off. With them on the board, White wins by 9.5 to 8.
 GO, WITH_DEAD_STONES = "go:size=7,komi=1.5", "...bw../...bw../.w.bw../...bw../...bw.b/...bw../...bw..:b"
 # O is to move, and X threatens to win on both sides.
-THREE, X_IS_WINNING = "four-in-a-row:rows=4,cols=5,k=3", "..x../.xx../o..../o..yy"
+THREE, X_IS_WINNING = "four-in-a-row:rows=4,cols=5,k=3", "..x../.xx../o..../..oyy"
 
 
 class Scripted:

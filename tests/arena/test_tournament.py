@@ -111,8 +111,8 @@ def test_compiled_games_between_baselines_are_the_plain_ones(game, agents):
         (["tournament", "sticks", "random"], "at least 2"),
         (["tournament", "sticks", "random", "first", "--games", 0], "out of range"),
         (["match", "sticks", "random", "random", "--openings", "bad.txt"], "bad.txt, line 2"),
-        (["match", "sticks", "random", "random", "--csv", "a.txt", "--record", "a.txt"], "would replace"),
-        (["match", "sticks", "random", "random", "--record", "bad.txt"], "not a record"),
+        (["match", "sticks", "random", "random", "--csv", "a.txt", "--record", "a.txt"], "also in use"),
+        (["match", "sticks", "random", "random", "--record", "bad.txt"], "holds something else"),
     ],
 )
 def test_mistakes_are_refused_before_any_game(words, cause, cli):

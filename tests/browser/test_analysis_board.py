@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 RUSSIAN = "1. c3-d4 f6-e5 2. d4:f6 g7:e5"
 ENGLISH = '[GameType "21"] 1. 11-15 22-18 2. 15x22 25x18 *'
-BLUNDER = '[FEN "W:Wc3,a1:Be5"] 1. c3-d4 e5:c3 *'
+BLUNDER = '[FEN "W:Wc3,h2:Be5"] 1. c3-d4 e5:c3 *'
 
 
 def paste(page, text):
@@ -49,7 +49,9 @@ def test_a_change_of_variant_keeps_the_position_and_asks_before_it_cuts_a_game(v
     choose(page, "Variant", "English")
     expect(page.get_by_role("textbox", name="FEN")).to_have_value("W:W21,K30:BK4")
     paste(page, RUSSIAN)
+    expect(moves(page)).to_have_count(4)
     choose(page, "Variant", "Brazilian")
+    page.wait_for_function("sessionStorage['sparring.analysis'].includes('brazilian')")
     expect(variant(page)).to_have_text("Brazilian")
     expect(moves(page)).to_have_count(4)
     choose(page, "Variant", "English")
@@ -83,7 +85,7 @@ def test_a_comment_on_the_start_can_be_edited_after_reopening(visit):
 
 def test_the_review_is_downloaded_and_outlasts_a_try_and_back(visit):
     page = visit("/analysis")
-    paste(page, BLUNDER.replace("a1", "h2"))
+    paste(page, BLUNDER)
     button(page, "Review").click()
     expect(page.locator(".turning-points li")).to_have_count(1)
     assert re.search(r"1. c3-d4\?\?? \(1. [ch]", downloaded(page))

@@ -21,15 +21,15 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def teacher(server, visit):
-    client = server.visitor(server.key("teacher_link"))
+    client = server.visitor(server.key("link"))
     for lesson in client.get("/lessons")["lessons"]:
         client.ask("DELETE", f"/lessons/{lesson['id']}")
-    return lambda path: visit(f"{path}?key={server.key('teacher_link')}")
+    return lambda path: visit(f"{path}?key={server.key('link')}")
 
 
 @pytest.fixture
 def ann(server, visit, teacher):
-    page = visit(f"/lesson?key={server.key('link')}", ready="dialog")
+    page = visit(f"/lesson?key={server.key('class_link')}", ready="dialog")
     page.get_by_label("Your name").fill("Ann")
     button(page, "Go on").click()
     page.locator(".matchbox").first.wait_for()
@@ -74,7 +74,7 @@ def test_the_teacher_is_no_pupil_and_a_pupils_boxes_say_whose_they_are(ann, teac
 
 def test_thirty_curves_all_differ_and_any_can_be_picked_out(server, teacher):
     for number in range(30):
-        pupil = server.visitor(server.key("link"))
+        pupil = server.visitor(server.key("class_link"))
         lesson = "/lessons/" + pupil.post("/lessons", name=f"Child {number}", partner="random")["id"]
         eventually(lambda pupil=pupil, lesson=lesson: pupil.post(f"{lesson}/step")["curve"], pause=0)
     page = teacher("/class")

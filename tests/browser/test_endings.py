@@ -16,6 +16,12 @@ def resign(page):
     page.get_by_role("dialog").get_by_role("button", name="Resign").click()
 
 
+def pass_twice(page):
+    for count in (1, 2):
+        button(page, "pass").click()
+        expect(moves(page)).to_have_count(count)
+
+
 def invited(host):
     return host.get_by_role("textbox", name="Link").first.input_value()
 
@@ -30,8 +36,8 @@ def test_when_one_of_three_resigns_the_others_play_on(visit):
 
 
 def test_go_is_counted_without_its_dead_stones(visit):
-    page = sit(visit(), GO, "human", "level-1", position=WITH_DEAD_STONES, names=["Ann"])
-    button(page, "pass").click()
+    page = sit(visit(), GO, "human", "human", position=WITH_DEAD_STONES, names=["Ann"])
+    pass_twice(page)
     expect(page.locator(".count li")).to_have_text(
         ["Black: 7 stones + 21 territory = 28", "White: 7 stones + 14 territory + 1.5 komi = 22.5"]
     )
@@ -41,7 +47,7 @@ def test_go_is_counted_without_its_dead_stones(visit):
     expect(page.locator(".piece.dead")).to_have_count(1)
     button(page, "Play on").click()
     expect(moves(page)).to_have_count(0)
-    button(page, "pass").click()
+    pass_twice(page)
     button(page, "Accept the count").click()
     expect(page.locator(".status")).to_have_text("Game over. Ann (Black) wins.")
 

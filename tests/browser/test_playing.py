@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 CAPTURE = "W:Wc3,a1:Bd4,f6,d6,b8"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 # What the page offers to a person who is to move.
-OPEN = '[role=gridcell][aria-label$="can be picked"], .move-buttons button[aria-disabled=false]'
+OPEN = '[role=gridcell][aria-label$="can be picked"], .move-buttons button[aria-disabled=false], .count .primary'
 
 
 def play_out(page):
@@ -117,7 +117,7 @@ def test_the_review_leads_back_to_the_mistake(visit):
     button(page, "Resign").click()
     page.get_by_role("dialog").get_by_role("button", name="Resign").click()
     button(page, "Review").click()
-    expect(page.locator(".turning-points li").first).to_contain_text("b1?? O: from 50% to 0%")
+    expect(page.locator(".turning-points li").first).to_contain_text("b1?? O: from “Draw” to “X wins in 3”")
     expect(page.locator(".review .line").first).to_be_attached()
     address = page.url
     page.locator(".turning-points").get_by_role("button", name="Try this position again").first.click()
@@ -160,7 +160,7 @@ def test_a_guest_joins_by_link_and_names_stay_text(visit):
     button(host, "Accept").click()
     expect(guest.locator(".status")).to_have_text("Game over: a draw by agreement.")
     host.get_by_role("link", name="History").click()
-    expect(host.locator("tbody tr").first).to_contain_text(f"{name} – GuestA draw")
+    expect(host.locator("tbody tr").first).to_contain_text(f"{name} – Guest A draw")
 
 
 def test_on_a_phone_tiles_follow_a_swipe_and_nothing_overflows(visit):

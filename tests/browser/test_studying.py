@@ -1,65 +1,11 @@
-import re
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from pages import button, cell, choose, moves, pick, sit
+from pages import button, cell, pick, sit
 from playwright.sync_api import expect
 
-import sparring
-
 TWO_GAMES = '[White "Иванов"] 1. c3-d4 f6-g5 * [White "Петров"] [Black "<b>Сидоров</b>"] 1. g3-h4 {хорошо} b6-a5 *'
-
-
-def test_a_run_is_trained_played_and_saved(visit):
-    page = visit("/train")
-    choose(page, "Game", "Sticks")
-    choose(page, "Learner", "Matchboxes")
-    button(page, "Start training").click()
-    expect(page.locator(".legend li")).to_have_text(["Against a random player", "Against perfect play"])
-    address = page.url
-    button(page, "Play it").click()
-    button(page, "Start the game").click()
-    button(page, "Take 1").click()
-    expect(moves(page)).to_have_count(2)
-    page.goto(address)
-    button(page, "Pause").click()
-    expect(page.locator(".heading .tag")).to_have_text("Paused")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
-    assert sparring.agent(download.value.path(), sparring.game("sticks"))
-    button(page, "Save").click()
-    page.get_by_role("dialog").get_by_role("button", name="Save").click()
-    expect(page.locator("#toast")).to_contain_text("Saved")
-    page.get_by_role("link", name="Training").click()
-    page.locator("tr", has_text="sticks-matchbox").get_by_role("button", name="A match").click()
-    button(page, "Start the match").click()
-    expect(page.locator(".heading .tag")).to_have_text("Done")
-    expect(page.locator("tbody tr").first).to_contain_text("sticks-matchbox")
-
-
-def test_the_matchbox_lesson_and_the_teachers_view(visit):
-    page = visit("/lesson")
-    page.get_by_label("Your name").fill("Ann")
-    page.keyboard.press("Tab")
-    expect(page.locator(".matchbox.open .drawn")).to_have_count(1)
-    take, again = button(page, "Take 1"), button(page, "Next game")
-    while take.or_(again).wait_for() or not again.count():
-        told = page.locator(".story li").count()
-        take.click()
-        expect(page.locator(".story li")).not_to_have_count(told)
-    expect(page.locator(".story .ending")).to_contain_text(re.compile("They get|No bead"))
-    choose(page, "Teacher", "You and a second set")
-    button(page, "One move").click()
-    expect(page.locator(".story").nth(1).locator("li")).to_have_count(1)
-    choose(page, "Pace", "Flat out")
-    button(page, "Run").click()
-    teacher = visit("/class")
-    expect(teacher.locator("tbody tr", has_text="Ann")).to_contain_text("100%")
-    expect(teacher.locator(".legend")).to_contain_text("Ann")
-    button(page, "Reset the boxes").click()
-    page.get_by_role("dialog").get_by_role("button", name="Reset the boxes").click()
-    expect(page.locator(".matchbox").first.locator("strong")).to_have_text(["1", "1"])
 
 
 def test_a_score_sheet_gets_variations_and_comments_and_is_downloaded(visit):
@@ -123,7 +69,13 @@ def tour(page):
     page.locator(".turning-points li").first.wait_for()
     yield page
     shown = {"/": ".gallery", "/new/go": "form", f"/train/{run}": ".legend li", f"/train/{match}": "td", "/train": "td"}
-    shown |= {"/lesson": ".drawn", "/class": "td", "/history": "td", "/play/none": "h1", "/analysis": ".lines button"}
+    shown |= {
+        "/lesson": ".drawn",
+        "/class": "code",
+        "/history": "td",
+        "/play/none": "h1",
+        "/analysis": ".lines button",
+    }
     for path, sign in shown.items():
         page.goto(path)
         page.locator(sign).first.wait_for()

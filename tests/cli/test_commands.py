@@ -67,7 +67,7 @@ def test_train_prints_the_settings_in_force_and_replaces_only_when_told(cli, ask
 
 def test_analyse_lists_the_best_move_for_the_mover_first(ask, cli):
     moves = ask("analyse", "tic-tac-toe", "--position", "xx./oo./x..")["moves"]
-    assert (moves[0], moves[-1]["value"], len(moves)) == ({"move": "c2", "value": 1}, 0, 4)
+    assert (moves[0], moves[-1]["value"], len(moves)) == ({"move": "c2", "value": 1, "proven": "win", "plies": 1}, 0, 4)
     evil = ask("analyse", "2584:evil=blind", "--position", "1,0,0,0/3,1,0,0/8,21,2,0/144,55,13,5 drops=1")["moves"]
     assert 0 > evil[0]["value"] > evil[-1]["value"]
     assert ask("analyse", "2584", "--seed", 1)["turn"] == 0
@@ -87,6 +87,8 @@ def test_solve(ask, cli):
     assert ask("solve", TINY, "--position", "4,2/0,2")["moves"][-1] == {
         "move": "left",
         "value": pytest.approx(57.7458026),
+        "proven": None,
+        "plies": None,
     }
     assert "66.964149457" in cli("solve", TINY)[1]
     status, out, _ = cli("solve", "2584:rows=2,cols=3", "--memory", "1M", "--json")
@@ -113,12 +115,12 @@ def test_solve(ask, cli):
         ("train 2584 --set alpha", "key=value"),
         ("train 2584 --out missing/a", "no folder missing"),
         ("train 2584 --out .", "is a folder"),
-        ("train 2584 --out junk", "--resume"),
-        ("train 2584 --out junk --resume", "damaged"),
+        ("train 2584 --out junk", "holds something else"),
+        ("train 2584 --out junk --resume", "holds something else"),
         ("train 2584 --out new --resume", "no new to resume"),
         ("train 2584 --resume", "--out"),
         ("train 2584 --plot curve.doc", ".png"),
-        ("train 2584 --out same.csv --csv same.csv", "share a file"),
+        ("train 2584 --out same.csv --csv same.csv", "also in use"),
         ("train 2584 --against first", "evil=blind"),
         ("match 2584 mtcs", "Did you mean mcts"),
         ("match 2584 mcts:sim=3", "Did you mean sims"),

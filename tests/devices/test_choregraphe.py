@@ -90,7 +90,7 @@ def test_it_plays_with_a_still_head_and_leaves_the_robot_as_it_was(keep, server,
 
 def test_after_a_refusal_or_an_error_it_leaves_the_robot_as_it_was(keep, server):
     refused = keep(Box(server.address))
-    assert "needs its secret" in refused.until("say")
+    assert "Ask the teacher" in refused.until("say")
     refused.until("stopped")
     failing = keep(Box(server.links["class_link"]))
     failing.nao.services["ALVideoDevice"].getImageRemote = lambda _: failing.nao.call("ALVideoDevice", "missing")

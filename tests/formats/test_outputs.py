@@ -94,7 +94,7 @@ def test_an_earlier_output_is_written_again_with_its_permissions(name, cli):
         after = path.stat()
         assert status == 0, err
         assert (stat.S_IMODE(after.st_mode), kind_of(path.read_bytes()[:HEAD], "")) == (mode, kind)
-        assert after.st_ino != before.st_ino or after.st_size > before.st_size
+        assert after.st_mtime_ns > before.st_mtime_ns
 
 
 @unix

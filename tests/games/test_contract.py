@@ -42,4 +42,4 @@ def test_positions_read_back_pickle_and_draw_themselves(name):
         for copy in (position.game.parse(str(position)), pickle.loads(pickle.dumps(position))):
             assert (copy, hash(copy), str(copy), copy.turn) == (position, hash(position), str(position), position.turn)
         assert [position.move(f" {move} ".upper()) for move in position.moves()] == position.moves()
-    assert ElementTree.fromstring(positions[-1]._repr_svg_())[0].text == str(positions[-1])
+    assert ElementTree.fromstring(positions[-1]._repr_svg_())[0].text == positions[-1]._shown(history=True)

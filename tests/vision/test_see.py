@@ -87,7 +87,7 @@ def test_what_is_no_picture_is_refused(cli, shot):
         Path("bad.jpg").write_bytes(data)
         status, _, error = cli("see", "bad.jpg")
         assert (status, cause in error) == (2, True), error
-    assert "this command names twice" in cli("see", "board.png", "--out", "board.png")[2]
+    assert "also in use" in cli("see", "board.png", "--out", "board.png")[2]
 
 
 def test_real_photos(cli, ask):

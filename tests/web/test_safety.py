@@ -61,7 +61,7 @@ def test_no_request_names_a_file_or_a_program(me, agent):
         ("/matches", {"agents": ["random", agent]}),
     ]:
         assert re.search(
-            "cannot name|No saved agent|does not exist", me.refusal("POST", path, game="draughts", **body)[1]
+            "cannot name|No saved agent|has been deleted", me.refusal("POST", path, game="draughts", **body)[1]
         )
 
 

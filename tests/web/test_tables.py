@@ -31,7 +31,12 @@ def test_a_whole_game_follows_the_rules_and_reaches_the_history(me, game):
     rules, chance = sparring.game(game), random.Random(1)
     table = me.open(game, "human", *["random"] * (rules.seats - 1), seed=1)
     while not (state := me.settled(table))["over"]:
-        me.post(f"{table}/moves", move=chance.choice(state["position"]["moves"])["move"], ply=state["plies"])
+        if count := state["count"]:  # With no stone dead, the count is that of the rules.
+            for cell in count["dead"]:
+                me.post(f"{table}/count/mark", cell=cell, dead=False)
+            me.post(f"{table}/count/accept")
+        else:
+            me.post(f"{table}/moves", move=chance.choice(state["position"]["moves"])["move"], ply=state["plies"])
     position = rules.start()
     for move in moves_of(state):
         position = position.play(move)

@@ -152,15 +152,20 @@ def _show(position: Position, moves: Sequence[Entry]) -> None:
         output.say("")
         lines = any(len(move.line) > 1 for move in moves)
         gap = ", " if any(" " in move.move for move in moves) else " "
-        reasons = any(move.reason for move in moves)
+        reasons, proofs = any(move.reason for move in moves), any(move.proof for move in moves)
         shown = position.game._shown
         rows = (
             [
                 shown(move),
-                outcome(position, proof) or output.number(value),
+                output.number(value),
+                *[outcome(position, proof) or ""] * proofs,
                 *[gap.join(map(shown, line[1:]))] * lines,
                 *[str(why or "")] * reasons,
             ]
             for move, value, line, why, proof in moves
         )
-        output.table(["Move", "Value", *["Expected reply"] * lines, *["Reason"] * reasons], rows, numbers_to=2)
+        output.table(
+            ["Move", "Value", *["Result"] * proofs, *["Expected reply"] * lines, *["Reason"] * reasons],
+            rows,
+            numbers_to=2,
+        )

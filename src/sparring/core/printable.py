@@ -8,19 +8,19 @@ _REORDERING = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))  # Bidirectional 
 _STAND_INS = (
     {code: chr(_PICTURES + code) for code in range(0x20)}
     | dict.fromkeys((*range(0x7F, 0xA0), *_REORDERING, *range(0xD800, 0xE000)), _UNKNOWN)
-    | dict.fromkeys(map(ord, "\t\u2028\u2029"), " ")
-    | {ord("\n"): "\n"}
+    | dict.fromkeys(map(ord, "\u2028\u2029"), " ")
+    | {ord(kept): kept for kept in "\t\n"}
 )
 
 
 def printable(text: str) -> str:
-    """The text with a visible stand-in for each control character but the line feed."""
+    """The text with a visible stand-in for each control character but the tab and the line feed."""
     return text.translate(_STAND_INS)
 
 
 def one_line(text: str) -> str:
     """Printable text that cannot pass for a line of our own."""
-    return printable(text).replace("\n", " ")
+    return printable(text).replace("\n", " ").replace("\t", " ")
 
 
 def make_printable(record: logging.LogRecord) -> bool:

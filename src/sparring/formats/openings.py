@@ -84,8 +84,8 @@ def _is_moves(items: list[object], game: Game, *, top: bool) -> bool:
     texts = [str(item) for item in items if isinstance(item, str | int)]
     if not texts or len(texts) < len(items) or (top and all(reads(text, game) for text in texts)):
         return False
-    opens = any(game.start()._fitting(texts[0]))
-    return opens and not any(" " in text and reads(text, game) and not game.start()._fitting(text) for text in texts)
+    opens = [bool(game.start()._fitting(text)) for text in texts]
+    return opens[0] and not any(reads(text, game) for text, single in zip(texts, opens, strict=True) if not single)
 
 
 def _names(thing: object) -> Iterator[str]:

@@ -8,7 +8,7 @@ import { choiceName } from "../server.js";
 import { readGame, variantText } from "./files.js";
 
 const GAMES_AT_ONCE = 200;
-const FEN = /^\W*(fen\W*)?[wbв?]\s*:[^\n]*$/i;
+const FEN = /^\W*(fen\W*)?[wbв?]\s*:[^\]\n]*\]?$/i;
 const ENCODINGS = ["cp1251", "cp866", "koi8-r", "cp1252", "utf-8"];
 
 /** The last file of several games, with the search in it and the game that was picked. It outlasts the dialog. */

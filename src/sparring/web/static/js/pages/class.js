@@ -16,8 +16,8 @@ function teachersOf({ person, partner }) {
 function invitation() {
   if (!status.class_link) {
     return [
-      h("p", {}, t("Only this computer can reach Sparring now.")),
-      h("p", {}, t("To let a class in, start it as the manual says under “The app”, in “A classroom”.")),
+      h("p", {}, t("Only this computer can reach Sparring now. To let a class in, start it like this:")),
+      h("code", {}, "sparring serve --host 0.0.0.0"),
     ];
   }
   return [
