@@ -6,6 +6,7 @@ from endings import GO, THREE, WITH_DEAD_STONES, X_IS_WINNING
 from pages import button, cell, moves, pick, sit
 from playwright.sync_api import expect
 from served import Server
+from support import DATA
 
 LAST_SLIDE = "0,2,8,21/55,144,1,3/1,8,55,144/21,377,3,13"
 NO_MOVE_FOR_WHITE = "c4 c3 f5 b4 a4 a5 c2"
@@ -18,7 +19,7 @@ def resign(page):
 
 def pass_twice(page):
     for count in (1, 2):
-        button(page, "pass").click()
+        button(page, "pass").first.click()
         expect(moves(page)).to_have_count(count)
 
 
@@ -128,3 +129,10 @@ def test_after_new_secrets_a_pupil_is_told_to_ask_for_the_link(visit, home):
         server.restart("--new-secrets")
         expect(page.locator("main")).to_contain_text("Ask the teacher for the new link")
         expect(page.locator(".offline")).to_be_empty()
+
+
+def test_the_badges_of_a_users_game_are_its_pieces(visit, home):
+    with contextlib.closing(Server(home, DATA / "faults" / "games" / "breakthrough.py")) as server:
+        page = sit(visit(address=server.address), "breakthrough", "human", "human")
+        expect(page.locator(".players .seat-icon")).to_have_text(["W", "B"])
+        assert [one.get_attribute("fill") for one in page.locator(".seat-icon rect").all()] == ["#ffffff", "#000000"]

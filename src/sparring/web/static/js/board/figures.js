@@ -93,6 +93,17 @@ export function seatIcon(game, seat) {
   return s(
     "svg",
     { class: `seat-icon tone-${seat % 6}`, viewBox: "-50 -50 100 100", "aria-hidden": "true" },
+    look?.figure === "text" && look.background &&
+      s("rect", {
+        x: -46,
+        y: -46,
+        width: 92,
+        height: 92,
+        rx: 14,
+        fill: look.background,
+        stroke: "#8888",
+        "stroke-width": 4,
+      }),
     look?.figure
       ? figure(look, game.board.style)
       : shape(seat, 32, { fill: game.seats[seat].colour || "currentColor" }),

@@ -64,13 +64,14 @@ class Play {
     return h(
       "div",
       { class: "play" },
-      h("div", { class: "main" }, stage.element, this.counting.element, this.past),
+      h("div", { class: "main" }, stage.element, this.past),
       h(
         "div",
         { class: "panel card" },
         h("h1", {}, game.title, " ", variant),
         this.players.element,
         this.status,
+        this.counting.element,
         compilingNotice(signal, () => this.state.thinking || this.asking),
         this.actions.alerts,
         this.actions.element,
