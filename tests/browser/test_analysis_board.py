@@ -51,7 +51,7 @@ def test_a_change_of_variant_keeps_the_position_and_asks_before_it_cuts_a_game(v
     paste(page, RUSSIAN)
     expect(moves(page)).to_have_count(4)
     choose(page, "Variant", "Brazilian")
-    page.wait_for_function("sessionStorage['sparring.analysis'].includes('brazilian')")
+    page.wait_for_function("() => sessionStorage['sparring.analysis'].includes('brazilian')")
     expect(variant(page)).to_have_text("Brazilian")
     expect(moves(page)).to_have_count(4)
     choose(page, "Variant", "English")

@@ -3,7 +3,7 @@
 import contextlib
 
 from endings import GO, THREE, WITH_DEAD_STONES, X_IS_WINNING
-from pages import button, cell, moves, pick, sit
+from pages import button, cell, choose, moves, pick, sit
 from playwright.sync_api import expect
 from served import Server
 from support import DATA
@@ -34,6 +34,14 @@ def test_when_one_of_three_resigns_the_others_play_on(visit):
     assert page.request.get("/api/v1/tables/" + page.url.rpartition("/")[2]).json()["scores"] == [1, 0, 0]
     page.goto("/history")
     expect(page.locator("tbody tr").first).to_contain_text("You lost")
+
+
+def test_at_one_screen_any_of_three_can_resign(visit):
+    page = sit(visit(), THREE, "human", "human", "human", names=["Ann", "Bob", "Cy"])
+    button(page, "Resign").click()
+    choose(page, "Who resigns", "Bob (O)")
+    page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    expect(page.locator(".status")).to_contain_text("Bob (O) resigned. A stand-in plays on. X to move.")
 
 
 def test_go_is_counted_without_its_dead_stones(visit):

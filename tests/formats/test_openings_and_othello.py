@@ -85,3 +85,21 @@ def test_a_year_of_real_games_replays_to_its_results(ask):
 def test_sgf_gets_one_message(cli):
     status, _, error = cli("replay", FAULTS / "notation" / "game.sgf", "--game", "go")
     assert (status, "is SGF" in error) == (2, True)
+
+
+def test_broken_json_is_named_with_its_line():
+    Path("openings.json").write_text('{\n"centre": ["b2"]\n"corner": ["a1"]}')
+    with pytest.raises(sparring.FileError, match=r"not valid JSON.*line 3"):
+        openings("openings.json", "tic-tac-toe")
+
+
+def test_python_takes_lists_of_moves_as_openings():
+    sparring.match("tic-tac-toe", ["first"] * 2, games=2, openings=[["b2", "a1"]], record="games.jsonl")
+    assert json.loads(Path("games.jsonl").read_text().splitlines()[0])["start"] == ".../.x./o.."
+
+
+def test_headings_and_scores_beside_othello_games_are_no_moves(ask):
+    Path("two.pgn").write_text('[Event "x"]\n1. F5 D6\n\nRound 2 - 14:30\n\n[Event "y"]\n1. F5 F6 33-31\n')
+    games = ask("replay", "two.pgn")["games"]
+    assert [(game["plies"], game["result"]) for game in games] == [(2, None), (2, "33-31")]
+    assert OTHELLO.parse("F5D6C3 33-31") == OTHELLO.parse("f5-d6-c3") == OTHELLO.parse("f5 d6 c3")

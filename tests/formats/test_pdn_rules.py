@@ -144,3 +144,7 @@ def test_an_interrupted_analysis_does_not_call_its_game_faultless(cli):
     assert "2. b2-c3 {The analysis was stopped" in Path("marked.pdn").read_text()
     (game,) = json.loads(cli(*words, "--json")[1])["games"]
     assert (game["analysed"], bool(game["error"])) == (2, True)
+
+
+def test_a_game_that_white_opens_among_english_ones_is_in_doubt():
+    assert [bool(game.doubt) for game in read("1. 11-15 23-19 *\n1. 22-18 11-15 *")] == [False, True]

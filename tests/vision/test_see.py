@@ -108,3 +108,12 @@ def test_real_photos(cli, ask):
     ]:
         assert cause in cli("see", folder / name)[2]
     assert "hides" in ask("see", folder / "occluded/02.jpg")["warnings"][0]
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".webp"])
+def test_it_replaces_its_own_picture_and_no_other(suffix, cli):
+    image = Film(1, calm=True).still(np.zeros(64, int))
+    for name in ("board.png", f"holiday{suffix}"):
+        cv2.imwrite(name, image)
+    assert "holds a photo" in cli("see", "board.png", "--out", f"holiday{suffix}")[2]
+    assert [cli("see", "board.png", "--out", f"seen{suffix}")[0] for _ in range(2)] == [0, 0]

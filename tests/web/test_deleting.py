@@ -55,3 +55,14 @@ def test_a_deleted_saved_agent_finishes_its_game(own_server):
     me.post(f"{table}/resign")
     own_server.restart()
     assert list((own_server.home / "agents").rglob("*.safetensors")) == []
+
+
+def test_runs_have_names_of_their_own_and_a_deleted_opponent_says_so(me):
+    asked = {"game": "sticks", "name": "Twin", "seconds": 0.1}
+    runs = []
+    for _ in range(2):
+        run = me.post("/trainings", **asked, against=[f"run:{one['id']}" for one in runs])
+        runs.append(eventually(lambda run=run: (now := me.get(f"/jobs/{run['id']}"))["state"] == "done" and now))
+    assert [run["name"] for run in runs] == ["Twin", "Twin 2"]
+    me.ask("DELETE", f"/jobs/{runs[0]['id']}")
+    assert [run["deleted"] for run in me.get(f"/jobs/{runs[1]['id']}")["runs"].values()] == [True]

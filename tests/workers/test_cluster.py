@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from rigs.workers import Dask
-from support import EXAMPLES
+from support import DATA, EXAMPLES
 
 import sparring
 from sparring.catalog import contests, training
@@ -140,3 +140,8 @@ def test_changes_are_summed_where_rare_and_damped_where_shared():
     merging.apply(late, merging.whole(base))
     assert (base - np.arange(130))[[0, 1, 63, 64, 129]].tolist() == pytest.approx([10, 0, 12.5, 10, 10])
     assert one.tolist() == late.tolist() == base.tolist()
+
+
+def test_a_games_data_file_goes_with_it(shared):
+    shutil.copytree(DATA / "faults" / "games" / "data-file", "nim")
+    assert sparring.match("nim/nim.py", ["first", "random"], games=2, cluster=shared).games == 2

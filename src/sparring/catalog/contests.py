@@ -10,7 +10,7 @@ from sparring.arena.contest import Contest
 from sparring.arena.schedule import MAX_GAMES, Schedule, round_robin
 from sparring.catalog.lineup import AgentLike, check_seats, lineup
 from sparring.catalog.replays import recording
-from sparring.core.position import Game, Position
+from sparring.core.position import Game, Move, Position
 from sparring.core.randomness import seed_or_new
 from sparring.core.settings import require
 from sparring.core.text_file import TextFile
@@ -19,7 +19,7 @@ from sparring.formats.atomic import user_path
 from sparring.formats.openings import as_openings, read_openings
 from sparring.workers.executor import check_threads
 
-Openings = str | os.PathLike[str] | Sequence[str | Position] | None
+Openings = str | os.PathLike[str] | Sequence[str | Position | Sequence[str | Move]] | None
 
 
 @dataclass(frozen=True)
@@ -71,4 +71,5 @@ def _openings(request: Request) -> list[Position]:
     given, game = request.openings, request.game
     if isinstance(given, str | os.PathLike):
         return read_openings(TextFile(user_path(given), request.encoding), game)
-    return as_openings([(f"Opening {number}", one) for number, one in enumerate(given or (), 1)], game)
+    texts = (one if isinstance(one, str | Position) else ", ".join(map(str, one)) for one in given or ())
+    return as_openings([(f"Opening {number}", one) for number, one in enumerate(texts, 1)], game)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from sparring.catalog.agents import agent_path
 from sparring.catalog.games import find_game, in_full
 from sparring.catalog.lineup import AgentLike, lineup
+from sparring.catalog.trust import companions
 from sparring.core.agent import Entrant
 from sparring.core.home import data_folder
 from sparring.core.position import Game
@@ -23,6 +24,8 @@ from sparring.formats.agent_file import SUFFIX
 from sparring.formats.atomic import replacing
 from sparring.learn.trained import TrainedAgent
 from sparring.workers.resident import Home
+
+_PROGRAM = "program-"
 
 
 class Packed(NamedTuple):
@@ -55,19 +58,23 @@ class Parcel:
         return agent
 
     def add(self, path: Path) -> str:
-        """A user's program brings the modules beside it that it has imported."""
-        beside = imported_beside(path) if is_python_file(path.name) else ()
-        files = {file.name: read_bytes(file) for file in (path, *beside)}
+        """A user's program brings the modules beside it that it has imported, and the files that it names."""
+        program, folder = is_python_file(path.name), path.resolve().parent
+        beside = {*imported_beside(path), *companions(path)} if program else set()
+        files = {file.relative_to(folder).as_posix(): read_bytes(file) for file in beside} | {
+            path.name: read_bytes(path)
+        }
         digest = hashlib.sha256()
         for name, data in sorted(files.items()):
             digest.update(name.encode(errors="replace"))
             digest.update(data)
-        self.files |= {f"{digest.hexdigest()[:16]}/{name}": data for name, data in files.items()}
-        return f"{digest.hexdigest()[:16]}/{path.name}"
+        place = _PROGRAM * program + digest.hexdigest()[:16]
+        self.files |= {f"{place}/{name}": data for name, data in files.items()}
+        return f"{place}/{path.name}"
 
     def place(self, file: str, home: Home) -> Path:
         """Programs stay in the data folder, so that what is compiled for them serves the next job too."""
-        return (data_folder() / "cluster" if is_python_file(file) else home.folder) / file
+        return (data_folder() / "cluster" if file.startswith(_PROGRAM) else home.folder) / file
 
     def unpack(self, home: Home, seed: int) -> tuple[Game, list[Entrant]]:
         while self.files:

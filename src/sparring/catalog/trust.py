@@ -45,9 +45,7 @@ def companions(path: Path) -> list[Path]:
         named = [folder / name for name in (*texts, *(stem + suffix for stem in stems for suffix in all_suffixes()))]
         packed = [one for name in modules for suffix in all_suffixes() for one in (folder / name).rglob(f"*{suffix}")]
         new = {one for one in (*named, *packed) if os.path.isfile(one) and "__pycache__" not in one.parts}
-        found += sorted(
-            one for one in new.difference(found) if one.resolve().is_relative_to(folder) or one.is_symlink()
-        )
+        found += sorted(one for one in new.difference(found) if one.is_relative_to(folder) and ".." not in one.parts)
     return found[1:]
 
 

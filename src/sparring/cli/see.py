@@ -27,8 +27,6 @@ def see(
     as_json: options.Json = False,
 ) -> None:
     """Read the position in a photo of a draughts board."""
-    import cv2
-
     from sparring.vision import finder, pictures
     from sparring.vision import photo as reading
     from sparring.web.network import USUAL_PORT
@@ -44,9 +42,7 @@ def see(
     image, scale = pictures.open_picture(photo)
     seen = reading.see(image, None if given is None else given / scale)
     if out:
-        outputs.write(
-            out, outputs.Kind.PICTURE, cv2.imencode(out.suffix.lower(), reading.drawn_on(image, seen))[1].tobytes()
-        )
+        outputs.write(out, outputs.Kind.PICTURE, pictures.encoded(reading.drawn_on(image, seen), out.suffix))
     fen, cautions = seen.fen(_TURNS[turn.lower()]), reading.cautions(seen)
     link = fen and f"http://127.0.0.1:{USUAL_PORT}/analysis?fen={quote(fen, safe=':,')}"
     found = (scale * seen.grid.corners).round(1).tolist()

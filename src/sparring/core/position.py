@@ -10,7 +10,7 @@ from pathlib import Path
 from sparring.core import drawing
 from sparring.core.constant import settings_of
 from sparring.core.errors import AmbiguousMoveError, GameError, IllegalMoveError, MalformedMoveError, PositionError
-from sparring.core.language import tr
+from sparring.core.language import advice, tr
 from sparring.core.rules import CHANCE, OVER, Rules, State
 from sparring.core.settings import join_name
 from sparring.core.steps import new_moves, used_size
@@ -205,9 +205,9 @@ class Position:
         if reason is None and self.over and self._game.start()._fitting(typed):
             reason = ""
         if reason is None:
-            raise MalformedMoveError(
-                tr("{text!r} is not a move in {game}. {remedy}", text=str(text), game=self._game.name, remedy=remedy)
-            )
+            values = {"text": str(text), "game": self._game.name, "remedy": remedy}
+            named = tr("{text!r} is not a move in {game}. {remedy}", **values)
+            raise MalformedMoveError(advice(named, page=tr("{text!r} is not a move in this game. {remedy}", **values)))
         if legal and all(len(str(move)) > 4 and self._game._shown(move) in reason for move in legal):
             remedy = ""  # The reason names them already.
         if self.over:

@@ -8,6 +8,7 @@ from sparring.core.typed import latin
 from sparring.formats import episodes
 
 HEAD = 1 << 16  # The bytes that are looked at.
+DRAWN_BY = "Drawn by sparring see"  # In a picture's EXIF.
 
 
 class Kind(enum.Enum):
@@ -22,20 +23,21 @@ class Kind(enum.Enum):
     PLOT = "a plot"
     TREE = "a game tree"
     LABELS = "matchbox labels"
-    PICTURE = "a picture"
+    PICTURE = "a marked board"
     CLIP = "a sound clip"
-    PHOTO = "a camera's photo"
+    PHOTO = "a photo or a picture"
     PROGRAM = "a Python program"
     OTHER = "something else"
 
 
+_IMAGE = rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP"
 _SIGNATURES = {
     Kind.AGENT: rb'.{8}\{.*?"sparring": ?"\{',
     Kind.WEIGHTS: rb"w?\x00..\x00\x00\x04",
     Kind.PLOT: rb"\x89PNG.{0,200}Software\x00Matplotlib|<\?xml.{0,2000}<dc:title>Matplotlib"
     rb"|%PDF-[\d.]+\n%\xac\xdc \xab\xba",
-    Kind.PHOTO: rb"(?:\xff\xd8\xff|\x89PNG).{0,200}(?:Exif\x00|eXIf)",
-    Kind.PICTURE: rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP",
+    Kind.PICTURE: rb"(?:%s).*%s" % (_IMAGE, DRAWN_BY.encode()),
+    Kind.PHOTO: _IMAGE,
     Kind.TREE: rb"<svg [^>]*><title>[^<]*: minimax values for ",
     Kind.LABELS: rb"<!doctype html>.{0,100}<title>Matchboxes for ",
 }

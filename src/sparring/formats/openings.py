@@ -1,7 +1,7 @@
 """Files of positions for matches to start from: one a line, in JSON, or as the games of a PDN file."""
 
-import contextlib
 import json
+import re
 from collections.abc import Iterator, Sequence
 
 from sparring.core.errors import FileError, PositionError
@@ -11,6 +11,7 @@ from sparring.formats.pdn import reading
 from sparring.formats.titles import passes_as_title, reads
 from sparring.games.draughts.rules import Draughts
 
+_JSON = re.compile(r'^[ \t]*(?:\{\s*"|\[\s*["\[{])', re.MULTILINE)
 _KEYS = ("fen", "position", "moves")  # In an object that describes one opening.
 
 Named = list[tuple[str, str | Position]]
@@ -18,8 +19,11 @@ Named = list[tuple[str, str | Position]]
 
 def read_openings(file: TextFile, game: Game) -> list[Position]:
     text, whole = file.text(), None
-    with contextlib.suppress(ValueError, RecursionError):
+    try:
         whole = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if _JSON.search(text):
+            raise FileError(f"{file} is not valid JSON: {error}. Mend that place.") from None
     if isinstance(whole, list | dict):
         found = dict.fromkeys(_in_json(whole, game, set(_names(whole)), top=True))
         named: Named = [(f"opening {number}", one) for number, one in enumerate(found, 1)]

@@ -75,7 +75,8 @@ def _check_kind(path: Path, kind: Kind) -> None:
 def _head(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(HEAD)
+            head = file.read(HEAD)
+            return head + file.read()[-HEAD:] if head[8:12] == b"WEBP" else head  # Its EXIF comes last.
     except FileNotFoundError:
         return b""
     except OSError as error:

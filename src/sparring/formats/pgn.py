@@ -7,8 +7,10 @@ from typing import NamedTuple
 from sparring.core.typed import latin
 
 _TAG = r'\[[ \t]*(\w+)[ \t]*["\u201c](.*?)["\u201d][ \t]*\]'
-_TOKEN = re.compile(rf"{_TAG}|\{{[^{{}}]*\}}|[%;].*|\d+ ?\.+|[()]|[^\s(){{}}\[]+")
-_NO_MOVE = re.compile(r"[{%;$*].*|\d+ ?\.+|[\d/\u00bd]+[-:][\d/\u00bd]+", re.DOTALL)
+_HEADING = r"^(?!.*\b[a-hA-H][1-8])[^\[{(\n]*[^\W\d_]{3}.*"
+_TOKEN = re.compile(rf"(?m){_TAG}|(?P<heading>{_HEADING})|\{{[^{{}}]*\}}|[%;].*|\d+ ?\.+|[()]|[^\s(){{}}\[]+")
+_NO_MOVE = re.compile(r"[{%;$*].*|\d+ ?\.+", re.DOTALL)
+_RESULT = re.compile(r"[\d/\u00bd]+[-:][\d/\u00bd]+")
 # Othello opens on one of four squares, and chess never so with the second move that follows here.
 _OPENS = re.compile(r"^[ \t]*(?:1 ?\. *)?(?:f5 *(?:d6|f6|f4)|e6 *(?:f4|f6|d6)|d3 *(?:c5|c3|e3)|c4 *(?:e3|c3|c5))", re.M)
 
@@ -24,7 +26,7 @@ def looks_like(head: str) -> bool:
 
 
 def read(text: str) -> Iterator[PgnGame]:
-    """Each game's main line. A title above the tags is left out."""
+    """Each game's main line. Headings are left out."""
     tags, words, depth, line, counted = dict[str, str](), list[str](), 0, 1, 0
     for token in _TOKEN.finditer(text):
         if token[1] and (words or token[1] in tags):
@@ -36,6 +38,8 @@ def read(text: str) -> Iterator[PgnGame]:
             tags[token[1]] = token[2]
         elif token[0] in "()":
             depth = max(0, depth + (1 if token[0] == "(" else -1))
-        elif tags and not depth and not _NO_MOVE.fullmatch(latin(token[0])):
+        elif tags and not depth and _RESULT.fullmatch(latin(token[0])):
+            tags.setdefault("Result", latin(token[0]))
+        elif tags and not (depth or token["heading"]) and not _NO_MOVE.fullmatch(latin(token[0])):
             words.append(token[0].rstrip("!?"))
     yield PgnGame(line, tags, " ".join(words))

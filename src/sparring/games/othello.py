@@ -26,6 +26,7 @@ CORNERS = Cells(0x8100000000000081)
 DIRECTIONS = ((1, NOT_A), (-1, NOT_H), (8, ALL), (-8, ALL), (9, NOT_A), (-9, NOT_H), (7, NOT_H), (-7, NOT_A))
 
 _PACKED = re.compile(r"(?:[a-h][1-8]|pass|pa|ps|--)+")
+_BETWEEN_MOVES = re.compile(r" \(?\d\d? ?[-:] ?\d\d?\)?$|[ ,]+|(?<!\S)\d+\.+|(?<=\d)-(?=\w)")  # Or a final score.
 _BARE_BOARD = re.compile(r"([-xo*._]{64})([xo*bw]?)(?:;.*)?")  # A problem's solution may follow the semicolon.
 _AS_OURS = str.maketrans("x*o-_", "bbw..")
 
@@ -160,7 +161,7 @@ class Othello(BoardGame):
 
     def _split_moves(self, text: str) -> list[str]:
         """A transcript packs its moves without spaces: f5d6c3."""
-        words = [word for word in re.split(r"[ ,]+|(?<!\S)\d+\.+", text) if word]
+        words = [word for word in _BETWEEN_MOVES.split(text) if word]
         packed = [
             re.findall(r"[a-h]\d|pass|..", latin(one)) if _PACKED.fullmatch(latin(one)) else [one] for one in words
         ]

@@ -7,7 +7,6 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal, NamedTuple
 
 from sparring.catalog.agents import HUMAN
 from sparring.core import stopping
@@ -20,6 +19,7 @@ from sparring.search.baselines import First
 from sparring.table.clock import Clock
 from sparring.table.counting import Counting, counter_of
 from sparring.table.history import History, Record
+from sparring.table.offers import Offers, Proposal
 from sparring.table.results import Cause, Result, Verdict
 from sparring.table.sitting import Players, Sitting, Step
 
@@ -27,28 +27,11 @@ GUEST = "guest"
 PEOPLE = (HUMAN, GUEST)
 USUAL_PACE = 2.0
 
-Proposal = Literal["draw", "undo"]
 _log = logging.getLogger("sparring")
 
 
 class OutOfTurn(SparringError):
     """A request that does not suit the state that a table is in."""
-
-
-class Offer(NamedTuple):
-    """A proposal by `seat`, to which the seats in `agreed` have said yes."""
-
-    kind: Proposal
-    seat: int
-    agreed: frozenset[int]
-
-
-class Declined(NamedTuple):
-    """An offer by `seat` that the seat `by` turned down, in words or by moving."""
-
-    kind: Proposal
-    seat: int
-    by: int
 
 
 class HostedTable:
@@ -68,8 +51,7 @@ class HostedTable:
         self._seated = [seat for seat, one in enumerate(setting.seats) if one.agent in PEOPLE]
         self.people = [seat for seat in self._seated if seat not in record.result.gone]
         self.clock = Clock(setting.clock[0], setting.clock[1], self.people) if setting.clock else None
-        self.offer: Offer | None = None
-        self.declined: Declined | None = None
+        self.offers = Offers()
         self.trouble: str | None = None
         self.pace = USUAL_PACE if record.plies == 0 or self._seated else 0.0
         self._history, self._make_agent, self._changed = history, make_agent, changed
@@ -167,25 +149,22 @@ class HostedTable:
         with self.lock:
             seats = self._playing(seats)
             self._check_not_counting()
-            offer = self.offer if self.offer and self.offer.kind == kind else None
-            back = self.sitting.last_turn([offer.seat] if offer else seats) if kind == "undo" else None
+            proposer = self.offers.proposer(kind)
+            back = self.sitting.last_turn(seats if proposer is None else [proposer]) if kind == "undo" else None
             if kind == "undo" and back is None:
                 raise OutOfTurn(tr("There is nothing to undo."))
             seat = self._speaker(seats) if back is None else self.sitting.steps[back].position.turn
-            offer = offer or Offer(kind, seat, frozenset())
-            offer = offer._replace(agreed=offer.agreed | set(seats))
-            if not offer.agreed >= set(self.people):
-                self.offer, self.declined = offer, None
-            elif back is not None:
+            agreed = self.offers.agree(kind, seat, seats).issuperset(self.people)
+            if agreed and back is not None:
                 self._go_back(back)
-            else:
+            elif agreed:
                 even = (1 / self.game.seats,) * self.game.seats
                 self._conclude(self.sitting.result.ended(self.game._rules, even, Verdict("agreed", None)))
             self._go_on()
 
     def decline(self, seats: Collection[int]) -> None:
         with self.lock:
-            self._drop_offer(self._playing(seats))
+            self.offers.drop(self._playing(seats))
             self._changed()
 
     def mark(self, seats: Collection[int], cell: int, *, dead: bool) -> None:
@@ -251,18 +230,13 @@ class HostedTable:
     def _speaker(self, seats: Collection[int]) -> int:
         return self.sitting.position.turn if self.sitting.position.turn in seats else min(seats)
 
-    def _drop_offer(self, seats: Collection[int]) -> None:
-        """Whoever made it withdraws it, and anyone else declines it."""
-        if self.offer and self.offer.seat not in seats:
-            self.declined = Declined(self.offer.kind, self.offer.seat, min(seats))
-        self.offer = None
-
     def _give_up(self, reason: Cause, seat: int) -> None:
         self.sitting.give_up(reason, seat)
         if self.over:
             self._halt()
         else:
-            self.people, self.offer, self.declined = [one for one in self.people if one != seat], None, None
+            self.people = [one for one in self.people if one != seat]
+            self.offers.clear()
             if self.clock:
                 self.clock.retire(seat)
         self._go_on()
@@ -279,7 +253,8 @@ class HostedTable:
 
     def _halt(self) -> None:
         """Whatever was under way no longer applies."""
-        self.offer = self.declined = self.trouble = None
+        self.trouble = None
+        self.offers.clear()
         self._stop.set()
         if self.clock:
             self.clock.stop()
@@ -297,11 +272,9 @@ class HostedTable:
         if self.clock:
             self.clock.note([(seat, self._reading)])
         if position.turn in self.people:
-            self.declined = None
-            if self.offer and (self.offer.kind == "undo" or seat not in self.offer.agreed):
-                self._drop_offer([seat])
+            self.offers.note_move(seat)
         if self.sitting.position.over:
-            self.offer = self.declined = None
+            self.offers.clear()
 
     def _settled(self) -> bool:
         """Whether the game has been played out, and any count is agreed. Agents alone go by the rules."""

@@ -15,7 +15,7 @@ from sparring.core.home import data_folder
 from sparring.core.language import tr
 from sparring.core.position import Position
 from sparring.core.randomness import seed_or_new
-from sparring.formats.atomic import replacing
+from sparring.formats import outputs
 from sparring.formats.pdn import tags as tagging
 from sparring.formats.pdn.games import PdnGame
 from sparring.formats.pdn.reading import SUFFIX
@@ -96,7 +96,7 @@ def _recorded(file: Path, sitting: Sitting, setting: Setting, names: list[str]) 
             yield
         finally:
             if earlier and file.exists() and (held := file.read_bytes()).endswith(earlier):
-                with replacing(file) as whole:
-                    whole.write(held.removesuffix(earlier) + text_of(as_pdn(sitting, setting)).encode())
+                whole = held.removesuffix(earlier) + text_of(as_pdn(sitting, setting)).encode()
+                outputs.write(file, outputs.Kind.PDN, whole)
             elif sitting.steps:
                 write(as_pdn(sitting, setting))

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from PIL import ExifTags, ImageOps, UnidentifiedImageError
 from PIL import Image as Pillow
-from PIL import ImageOps, UnidentifiedImageError
 
 from sparring.core.errors import FileError
 from sparring.core.language import tr
 from sparring.core.typed import read_bytes
 from sparring.core.units import write_size
+from sparring.formats.kinds import DRAWN_BY
 from sparring.vision.grid import Image
 
 MOST_BYTES, MOST_PIXELS = 40 << 20, 120_000_000
@@ -61,3 +62,11 @@ def _in_colour(picture: Pillow.Image) -> Pillow.Image:
     if picture.mode.startswith("I"):  # Sixteen bits of grey, which a plain conversion would clip to white.
         picture = Pillow.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     return picture.convert("RGB")
+
+
+def encoded(image: Image, suffix: str) -> bytes:
+    """A picture of our own making, with a mark that tells it from a user's."""
+    exif, file = Pillow.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Software] = DRAWN_BY
+    Pillow.fromarray(image[..., ::-1]).save(file, Pillow.registered_extensions()[suffix.lower()], exif=exif, quality=95)
+    return file.getvalue()

@@ -48,7 +48,7 @@ class Job:
     @property
     def identity(self) -> dict[str, Any]:
         """What tells one run from another."""
-        return {key: self.facts[key] for key in ("name", "learner", "began")}
+        return {key: self.facts[key] for key in ("name", "learner", "began")} | {"deleted": self.deleted}
 
     @property
     def agents(self) -> list[str]:
@@ -105,13 +105,17 @@ class Jobs:
         """The agents that runs and matches are playing, or may play again."""
         return {agent for job in self.all() if job.running or job.facts["kind"] == TRAINING for agent in job.agents}
 
-    def unused_name(self) -> str:
-        names = [job.facts["name"] for job in self.all() if job.facts["kind"] == TRAINING]
-        numbered = (tr("Run {number}", number=number) for number in itertools.count(len(names) + 1))
-        return next(name for name in numbered if name not in names)
+    def unused_name(self, wished: str, renamed: Job | None = None) -> str:
+        """The name, with a number if another run has it. Without a wish, it is little more than a number."""
+        names = [job.facts["name"] for job in self.all() if job.facts["kind"] == TRAINING and job is not renamed]
+        if wished:
+            tries = (f"{wished} {number}" if number > 1 else wished for number in itertools.count(1))
+        else:
+            tries = (tr("Run {number}", number=number) for number in itertools.count(len(names) + 1))
+        return next(name for name in tries if name not in names)
 
     def rename(self, job: Job, name: str) -> None:
-        self._keep(job, name=name)
+        self._keep(job, name=self.unused_name(name, job))
         self.feed.changed()
 
     def start(self, kind: str, game: Game, facts: dict[str, Any], order: dict[str, Any]) -> Job:

@@ -24,6 +24,7 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
         sitting, steps, clock = table.sitting, table.sitting.steps, table.clock
         first = bisect.bisect(steps, seen, key=lambda step: step.serial)
         position, fresh, last = sitting.position, steps[first:], steps[-1:]
+        offer, declined = table.offers.open, table.offers.declined
         state = {
             "id": table.id,
             "mine": seats_of(visitor, table.owner, table.setting),
@@ -38,8 +39,8 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
             "count": _count(sitting),
             "passed": status.passers(sitting),
             "abortable": table.abortable,
-            "declined_offer": table.declined and table.declined._asdict(),
-            "offer": table.offer and table.offer._asdict() | {"agreed": sorted(table.offer.agreed)},
+            "declined_offer": declined and declined._asdict(),
+            "offer": offer and offer._asdict() | {"agreed": sorted(offer.agreed)},
             "clock": clock and {"left": [*map(clock.left, range(table.game.seats))], "running": clock.running},
             "time_control": table.setting.clock,
             "waiting": table.waiting,

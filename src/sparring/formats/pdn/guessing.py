@@ -132,7 +132,8 @@ class Guesser:
         reached = sum(tried.plies for tried in tries if tried.start and tried.error)
         rivals = [one for one in rivals if _fit(failing, one)[1] > reached]
         if not rivals:
-            return _Verdict(first)
+            among_english = notation is _Notation.WHITE_OPENS and self._sample(_Notation.BLACK_OPENS)
+            return _Verdict(first, _ENGLISH if among_english else None)
         fits = {rules: _fit(sample, rules) for rules in (first, *rivals)}
         best, second = sorted(fits, key=lambda rules: fits[rules][::-1], reverse=True)[:2]
         (whole, plies), (whole_before, plies_before) = fits[best], fits[first]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from sparring.core.errors import FileError, PositionError
-from sparring.core.language import tr
+from sparring.core.language import advice, tr
 from sparring.core.position import Game
 from sparring.core.text_file import TextFile
 from sparring.core.typed import latin
@@ -55,9 +55,8 @@ def written_games(file: TextFile) -> Iterator[PdnGame]:
     for written in split_games(chain([head], pieces)):
         yield written
     if written is None:
-        raise FileError(
-            tr('{name} has no games. PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5', name=file)
-        )
+        cause = advice(tr("{name} has no games.", name=file), page=tr("There are no games in this."))
+        raise FileError(" ".join([cause, tr('PDN has tags such as [White "Name"], then moves: 1. c3-d4 f6-g5')]))
 
 
 def check(written: PdnGame, game: Game | None, guesser: Guesser) -> PdnGame:

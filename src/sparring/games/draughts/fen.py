@@ -102,6 +102,8 @@ def _square(name: str) -> int:
         return square
     if name.isdecimal() and 0 < int(name) <= _LARGEST_NUMBER:
         raise PositionError(tr("There is no square {square}. {reason}", square=name, reason=tr(OTHER_BOARD)))
+    if name.isdecimal():
+        raise PositionError(tr("There is no square {square}. Use the numbers from 1 to 32.", square=name))
     raise PositionError(
         tr("No piece can stand there: {reason}. Use the dark squares, such as a1 and b2.", reason=why_no_square(name))
     )

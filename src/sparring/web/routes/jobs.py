@@ -50,7 +50,8 @@ class Naming(Body):
 
 def _shown(site: Site, job: Job) -> dict[str, Any]:
     """The runs that it plays go by their present names, or if they are gone by those that they had."""
-    runs = job.facts["runs"] | site.jobs.identities(job.agents)
+    runs = {agent: run | {"deleted": True} for agent, run in job.facts["runs"].items()}
+    runs |= site.jobs.identities(job.agents)
     return {"id": job.id, **job.facts, "runs": runs, "games_averaged": WINDOW}
 
 
@@ -79,7 +80,7 @@ def train(body: NewRun, site: Here) -> dict[str, Any]:
     game = site.shelf.find(body.game)
     asked = body.model_dump(include={"learner", "seconds", "against", "settings"})
     facts = asked | {"game": site.shelf.name_of(game), "spent": 0.0, "curve": []}
-    facts |= {"name": body.name or site.jobs.unused_name(), "runs": site.jobs.identities(body.against)}
+    facts |= {"name": site.jobs.unused_name(body.name), "runs": site.jobs.identities(body.against)}
     order = asked | {"against": _for_worker(site, body.against, game)}
     return _shown(site, site.jobs.start(TRAINING, game, facts, order))
 

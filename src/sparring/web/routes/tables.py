@@ -57,6 +57,10 @@ class Joining(Body):
     name: Name = ""
 
 
+class Leaving(Body):
+    seat: int | None = None
+
+
 class Marking(Body):
     cell: int
     dead: bool = True
@@ -200,7 +204,11 @@ def draw(table: str, site: Here, visitor: Who) -> JSONResponse:
         if not (has_winners(game._rules) and game._rules._shares_point):
             raise OutOfTurn(tr("A game for points has no draw. Play on, or resign."))
         has_agents = any(seat.agent not in PEOPLE for seat in hosted.setting.seats)
-        if has_agents and {*visit.seats} & {*hosted.people} and not (hosted.over or position.over or hosted.offer):
+        if (
+            has_agents
+            and {*visit.seats} & {*hosted.people}
+            and not (hosted.over or position.over or hosted.offers.open)
+        ):
             with site.judges.lent(best_for(game, _DRAW_SECONDS), game) as judge:
                 value = analysis(judge, position)[0].value
             if not takes_draw(game, len(hosted.sitting.steps), value, position.turn not in hosted.people):
@@ -218,9 +226,10 @@ def decline(table: str, site: Here, visitor: Who) -> JSONResponse:
 
 
 @router.post("/{table}/resign")
-def resign(table: str, site: Here, visitor: Who) -> JSONResponse:
+def resign(table: str, site: Here, visitor: Who, body: Leaving | None = None) -> JSONResponse:
+    """Of several seats at one screen, the one that is named resigns, or else the one to move."""
     with (visit := _Visit(site, table, visitor)).acting() as hosted:
-        hosted.resign(visit.seats)
+        hosted.resign([seat for seat in visit.seats if not body or body.seat in (None, seat)])
     return visit.answer()
 
 

@@ -60,7 +60,8 @@ export function agentName(agent, runs) {
   if (agent.startsWith("run:")) {
     const run = runs?.[agent];
     if (!run) return t("Learner");
-    return run.name || t("Learner: {learner}, {time}", { learner: run.learner, time: when(run.began) });
+    const name = run.name || t("Learner: {learner}, {time}", { learner: run.learner, time: when(run.began) });
+    return run.deleted ? t("{name} (deleted)", { name }) : name;
   }
   return { human: t("Person"), guest: t("Guest"), adaptive: t("Adaptive"), random: t("Random player") }[agent] ?? agent;
 }

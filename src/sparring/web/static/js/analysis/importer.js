@@ -82,6 +82,7 @@ export function importGame(game) {
       shelf = { file, games: sheet.games, search: "", encoding: encoding.chosen(), guessed: sheet.encoding };
       text.value = "";
       list();
+      games.scrollIntoView({ block: "nearest" });
     }
 
     const text = h("textarea", {

@@ -69,7 +69,9 @@ class Analysis {
   tools() {
     const replace = (find) => async () => {
       const sheet = await find();
-      if (sheet && (await this.mayReplace())) await this.load({ sheet });
+      if (!sheet || !(await this.mayReplace())) return;
+      await this.load({ sheet });
+      scrollTo(0, 0);
     };
     const setUp = async () => {
       const position = await setUpPosition(this.game, this.stage.frame);

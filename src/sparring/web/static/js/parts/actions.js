@@ -8,8 +8,9 @@ import { t, tn } from "../i18n.js";
 import { go } from "../router.js";
 import { status } from "../server.js";
 import { playAgain } from "./again.js";
-import { button, confirmed, field, icon, linkBox, qrCode, select } from "./controls.js";
+import { button, confirmed, dialog, field, icon, linkBox, qrCode, select } from "./controls.js";
 import { ownSeats, sitterName } from "./players.js";
+import { called } from "./results.js";
 import { keptReview } from "./review.js";
 import { moveName } from "./stage.js";
 
@@ -84,8 +85,11 @@ export class Actions {
     };
     const draw = async () => (await this.act("draw")).declined && page.stage.tell(t("The draw is declined. Play on."));
     const ending = game.has_winners ? t("Resign") : t("End the game");
-    const resign = async () =>
-      (await confirmed(game.has_winners ? t("Resign this game?") : t("End this game?"), ending)) && this.act("resign");
+    const resign = async () => {
+      if (ownSeats(this.state).length > 1 && game.has_winners) return this.resignOne();
+      const question = game.has_winners ? t("Resign this game?") : t("End this game?");
+      return (await confirmed(question, ending)) && this.act("resign");
+    };
     return [
       !state.position.over && [
         button(t("Undo"), () => this.act("undo"), { icon: "undo" }),
@@ -95,6 +99,21 @@ export class Actions {
       state.abortable && button(t("Call the game off"), () => this.act("abort")),
       button(ending, resign, { icon: "resign" }),
     ];
+  }
+
+  /** Several people share this screen. */
+  async resignOne() {
+    const { game, state } = this;
+    const marks = game.seats.map(({ name }) => name);
+    const seat = await dialog(t("Resign this game?"), (close) => {
+      const who = select(ownSeats(state).map((one) => [one, called(state, marks, one)]), state.position.turn);
+      const buttons = [
+        button(t("Cancel"), () => close()),
+        button(t("Resign"), () => close(who.chosen()), { class: "danger" }),
+      ];
+      return h("div", { class: "stack" }, field(t("Who resigns"), who), h("div", { class: "row end" }, buttons));
+    });
+    if (seat !== undefined) await this.act("resign", { seat });
   }
 
   watching() {

@@ -57,7 +57,7 @@ export class Counting {
     const accepted = ownSeats(state).every((seat) => agreed.includes(seat));
     const others = accepted ? [] : agreed.map((seat) => t("{name} has accepted.", { name: sitterName(state, seat) }));
     const advice = accepted
-      ? t("You have accepted. Waiting for the others.")
+      ? t("You have accepted. If the others do not answer, play on.")
       : t("Faded stones are dead. Pick a stone to mark it as dead or alive.");
     return [
       h("p", { role: "status" }, [advice, ...others].join(" ")),

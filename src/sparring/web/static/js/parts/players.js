@@ -10,6 +10,7 @@ const LOW_SECONDS = 10;
 export function sitterName({ seats, mine }, seat) {
   const { agent, name, empty } = seats[seat];
   if (empty) return t("Not here yet");
+  if (!name && agent === "human" && mine.length > 0 && !mine.includes(seat)) return t("Host");
   return name || (mine.length === 1 && mine[0] === seat ? t("You") : agentName(agent));
 }
 

@@ -7,7 +7,7 @@ const joined = (...sentences) => sentences.flat().filter(Boolean).join(" ");
 const isYou = ({ mine, seats }, seat) => mine.length === 1 && mine[0] === seat && !seats[seat].name;
 
 /** Such as "Ann (X)". People without names differ only by their marks. */
-function called(table, marks, seat) {
+export function called(table, marks, seat) {
   const { agent, name } = table.seats[seat];
   if (agent === "human" && !name && table.mine.length > 1) return marks[seat];
   return `${sitterName(table, seat)} (${marks[seat]})`;
