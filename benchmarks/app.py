@@ -77,7 +77,7 @@ async def pupil(link: str, game: str, until: float, times: Times, seed: int) -> 
             table, made = f"/tables/{opened.raise_for_status().json()['id']}", {}
             async with connect(f"ws://{place}/api/v1{table}/events", additional_headers=cookies, proxy=None) as socket:
                 state = await own_turn(socket, -1)
-                while not state["over"] and (not made or time.perf_counter() < until):
+                while not state["position"]["over"] and (not made or time.perf_counter() < until):
                     await asyncio.sleep(chance.uniform(*PAUSE))
                     move, ply = chance.choice(state["position"]["moves"])["move"], state["plies"]
                     began = time.perf_counter()
@@ -85,6 +85,8 @@ async def pupil(link: str, game: str, until: float, times: Times, seed: int) -> 
                     times.acknowledged.append(time.perf_counter() - began)
                     state, made[ply] = await own_turn(socket, ply), move
                     times.answered.append(time.perf_counter() - began)
+            if state["count"] and not state["over"]:
+                (await http.post(f"{table}/count/accept")).raise_for_status()
             stored = (await http.get(table)).json()["moves"]
             times.lost += sum(ply >= len(stored) or stored[ply]["move"] != move for ply, move in made.items())
 

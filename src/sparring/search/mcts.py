@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sparring.core.agent import LINE_PLIES, MoveValue, choices
 from sparring.core.kernels import Kernel, compiled
-from sparring.core.memory import check_budget
+from sparring.core.memory import aligned, check_budget
 from sparring.core.position import Game, Move, Position
 from sparring.core.proof import Proof
 from sparring.core.randomness import combine, stream
@@ -92,6 +92,11 @@ class Mcts:
         self._played: Move | None = None
         for index, tree in enumerate(self._trees):
             tree.chance[:] = stream(combine(seed, index))
+
+    def release(self) -> None:
+        """Free the trees, for new ones whose pages have not been touched."""
+        self._root = self._played = None
+        self._trees = [tree._replace(nodes=aligned(tree.nodes.shape, NODE)) for tree in self._trees]
 
     def spawn(self) -> "Mcts":
         return Mcts(self._game, self._settings)

@@ -48,15 +48,18 @@ class Minimax:
     def __init__(self, game: Game, settings: MinimaxSettings) -> None:
         self._game, self._rules, self._settings = game, game._rules, settings
         self._limits = settings.or_else(time=1.0)
-        memory, maxn = (
-            settings.memory // settings.threads,
-            settings.mode == "maxn" or (not settings.mode and game.seats > 2),
-        )
+        self._proofs = Proofs(game)
+        self.depth = 0  # That the last search finished.
+        self.release()
+
+    def release(self) -> None:
+        """Free the hash tables, for new ones whose pages have not been touched."""
+        game, settings = self._game, self._settings
+        memory = settings.memory // settings.threads
+        maxn = settings.mode == "maxn" or (not settings.mode and game.seats > 2)
         self._probers: list[Prober] = [
             MaxN(game, memory) if maxn else AlphaBeta(game, memory, grows=False) for _ in range(settings.threads)
         ]
-        self._proofs = Proofs(game)
-        self.depth = 0  # That the last search finished.
 
     def spawn(self) -> "Minimax":
         return Minimax(self._game, self._settings)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.core.memory import aligned
 from sparring.core.randomness import Stream, signed, stream
 from sparring.core.rules import OVER, Moves, Rules, State
 from sparring.core.steps import copy_state, new_moves, new_states, play_into, used_size
@@ -41,7 +42,7 @@ class Tree(NamedTuple):
 
 def new_tree(rules: Rules, nodes: int) -> Tree:
     return Tree(
-        nodes=np.empty(max(nodes, rules.max_moves + 1), NODE),
+        nodes=aligned((max(nodes, rules.max_moves + 1),), NODE),
         used=np.zeros(1, np.int64),
         seen=np.zeros((rules.seats, 2)),
         path=np.zeros((MAX_PATH + 1, 2), np.int64),
