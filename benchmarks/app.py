@@ -137,6 +137,13 @@ def classroom(trial: Trial) -> None:
             )
 
 
+def patiently(http: httpx.Client, path: str) -> None:
+    """While the judges compile, the queue for them may be full."""
+    while (answer := http.get(path)).status_code == httpx.codes.TOO_MANY_REQUESTS:
+        time.sleep(1)
+    answer.raise_for_status()
+
+
 def one_of_the_day(link: str, number: int) -> None:
     """A few moves against some level, and then it is resigned or left. Some get a hint, or a review."""
     chance = random.Random(number)
@@ -152,12 +159,12 @@ def one_of_the_day(link: str, number: int) -> None:
             if state["position"]["over"] or turn == DAYS_MOVES:
                 break
             if not turn and chance.random() < 0.1:
-                http.get(f"{table}/hint").raise_for_status()
+                patiently(http, f"{table}/hint")
             http.post(f"{table}/moves", json={"move": chance.choice(state["position"]["moves"])["move"]})
         if not state["over"] and chance.random() > LEFT_UNFINISHED:
             http.post(f"{table}/resign").raise_for_status()
             if chance.random() < 0.1:
-                http.get(f"{table}/review").raise_for_status()
+                patiently(http, f"{table}/review")
 
 
 def day(trial: Trial) -> None:

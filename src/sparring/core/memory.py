@@ -1,6 +1,7 @@
 """Large tables, and the memory that the machine has for them."""
 
 import contextlib
+import ctypes
 import math
 import mmap
 import sys
@@ -37,6 +38,12 @@ def _pages(size: int) -> NDArray[np.uint8]:
     with contextlib.suppress(OSError):
         pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, np.uint8)
+
+
+def give_back() -> None:
+    """Have glibc return the free pages of all its threads' heaps, which compiling leaves many of."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def machine_memory() -> int:

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 
+from sparring.core import memory
 from sparring.core.agent import Agent
 from sparring.core.errors import SettingError
 from sparring.core.language import tr
@@ -22,7 +23,7 @@ from sparring.web.shelf import Shelf
 from sparring.web.stable import Stable
 from sparring.web.visitors import stored_secrets
 
-_TICK_SECONDS = 0.1
+_TICK_SECONDS, _TRIMMING_SECONDS = 0.1, 5.0
 _log = logging.getLogger("sparring")
 
 
@@ -43,10 +44,11 @@ class Site:
         self.tidy()
         _log.addHandler(self.notices)
         for tick in (self.hall.tick, self.classroom.tick, self.robot_feed.changed):
-            threading.Thread(target=self._repeat, args=(tick,), daemon=True).start()
+            threading.Thread(target=self._repeat, args=(tick, _TICK_SECONDS), daemon=True).start()
+        threading.Thread(target=self._repeat, args=(memory.give_back, _TRIMMING_SECONDS), daemon=True).start()
 
-    def _repeat(self, tick: Callable[[], None]) -> None:
-        while not self._closing.wait(_TICK_SECONDS):
+    def _repeat(self, tick: Callable[[], None], seconds: float) -> None:
+        while not self._closing.wait(seconds):
             try:
                 tick()
             except Exception:
