@@ -35,9 +35,12 @@ PAIRS = {
 def ours(name: str | sparring.Rules) -> Callable[[], int]:
     game = sparring.game(name)
     agent = sparring.agent(f"mcts:sims={SIMULATIONS},reuse=false", game, seed=1)
+    position = game.start()
+    while position.turn == sparring.CHANCE or len(position.moves()) == 1:
+        position = position.play(position.moves()[-1])
 
     def search() -> int:
-        agent.choose(game.start())
+        agent.choose(position)
         return agent.simulations
 
     return search

@@ -41,6 +41,7 @@ _KINDS = {
 _TOKEN = re.compile(r"[\s,\ufeff\x1a]*+(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()) + ")")
 _TAG = re.compile(r'\[\s*(\w+)\s*["\u201c\u00ab]?(.*?)["\u201d\u00bb]?\s*\]?\s*$', re.DOTALL)
 _GOES_ON = re.compile(r"[ \t]+[\w({]|\s*\d+\.")
+_FIRST = re.compile(r"0?1 ?[.)]? *")
 _LINE = re.compile(r"[^\n]{1,2000}+(?![^\n])")
 _DATE = r"\b\d\d?[./-]\d\d?[./-]\d{4}\b|\b\d{4}[./-]\d\d?[./-]\d\d?\b"
 _DATES = re.compile(rf"(?:{_DATE})[, ]*(?:\d\d?:\d\d)?|\b[012]?\d:[0-5]\d\s*$")
@@ -74,7 +75,7 @@ def _heading_at(text: str, start: int, *, apart: bool) -> str | None:
     Unless it stands `apart` from the game above, it may be that game's last words, so the next must follow at once.
     """
     line = _LINE.match(text, start)
-    if not line or not _HEADING.search(line[0]) or not (apart or _GAME_NEXT.match(text, line.end())):
+    if not (line and (apart or _GAME_NEXT.match(text, line.end())) and _HEADING.search(line[0])):
         return None
     kinds = [token.lastgroup for token in _TOKEN.finditer(_DATES.sub(" ", line[0]))]
     plays = {("number", "move"), ("move", "move")} & {*pairwise(kinds)} or (not apart and "move" in kinds[:1])
@@ -111,7 +112,7 @@ class _Draft:
         if kind == "tag":
             apart = headed or gap.count("\n") > 1
             return self.has_text or self.ended or (apart and _tag_in(text)[0] in game.tags)
-        first = kind == "number" and re.fullmatch(r"0?1 ?[.)]? *", text)
+        first = kind == "number" and _FIRST.fullmatch(text)
         restarts = (first or (headed and kind == "move")) and not self.lines and len(game.moves) > (0 if headed else 2)
         return restarts or (self.ended and kind in ("number", "move"))
 
@@ -196,7 +197,14 @@ def _games(text: str) -> Iterator[tuple[PdnGame, int, int]]:
     headings, above = list[str](), 0  # Whose they are shows only at the next token. `above` is where they begin.
     while token := _TOKEN.match(text, at):
         kind, at = token.lastgroup or "", token.end()
-        word, gap = token[kind], text[token.start() : token.start(kind)]
+        word = token[kind]
+        if draft.has_text and not (draft.ended or headings or "\n" in token[0]):  # Nearly all of a file, so first.
+            if kind == "move":
+                (draft.lines[-1] if draft.lines else draft.game.moves).append(PdnMove(word))
+                continue
+            if kind == "number" and word[-1] != ")" and not _FIRST.fullmatch(word):
+                continue
+        gap = token[0].removesuffix(word)
         if ("\n" in gap or not token.start()) and not draft.lines and kind not in ("tag", "comment", "remark"):
             apart = draft.ended or not draft.has_text or gap.count("\n") > 1 or bool(headings)
             if heading := _heading_at(text, token.start(kind), apart=apart):
