@@ -6,6 +6,7 @@ It needs `gnugo` on the path, or the program that the variable GNUGO names.
 import argparse
 import contextlib
 import os
+import random
 import statistics
 import subprocess
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from sparring.core.agent import Entrant
 from sparring.core.position import Move, Position
 from sparring.table.counting import counter_of, passes_in_a_row
 from sparring.table.sitting import Sitting
+
+RANDOM_MOVES = 4  # GNU Go plays itself the same game whatever its seed.
 
 
 class GnuGo:
@@ -52,7 +55,11 @@ def gnu_go(size: int, seed: int) -> Iterator[GnuGo]:
 def compare(size: int, seed: int) -> tuple[bool, bool, bool]:
     """After GNU Go's own game: whether the proposal has its dead stones and its winner, and the rules do too."""
     position = sparring.game(f"go:size={size}").start()
+    rng = random.Random(seed)
     with gnu_go(size, seed) as peer:
+        for _ in range(RANDOM_MOVES):
+            peer.observe(position, move := rng.choice([move for move in position.moves() if str(move) != "pass"]))
+            position = position.play(move)
         while not position.over:
             peer.observe(position, move := peer.choose(position))
             position = position.play(move)
