@@ -3,12 +3,15 @@ BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install run test lint docs benchmarks
+.PHONY: install run quick test lint docs benchmarks
 
 install: .venv/.development
 
 run: .venv/.runtime
 	$(BIN)/sparring
+
+quick: .venv/.development
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile @tests/quick.txt
 
 test: .venv/.development
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile

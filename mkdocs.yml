@@ -29,6 +29,7 @@ nav:
       - matches.md
       - engine.md
       - pdn.md
+      - dxp.md
       - course.md
       - environments.md
       - clusters.md

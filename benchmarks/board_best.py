@@ -1,13 +1,14 @@
 """How well the shipped board agents play.
 
-Usage: SPARRING_TEST_DATA=FOLDER python benchmarks/board_best.py [pons] [searches]
+Usage: SPARRING_TEST_DATA=FOLDER python benchmarks/board_best.py [pons] [four] [searches]
 
 The folder's outside/connect-four holds Pascal Pons' six sets of positions, with the exact score after each column.
 """
 
 import statistics
 
-from common import SEARCHES, Trial, against, begin_table, outcome, outside, row, run_parts, timed_as
+from board_ntuple import FOUR, RIVAL, blocks
+from common import SEARCHES, Timed, Trial, against, begin_table, mean_ms, outcome, outside, row, run_parts, timed_as
 
 import sparring
 
@@ -33,6 +34,18 @@ def pons(_: Trial) -> None:
         row([f"`{name}`", *(f"{share:.1%}" for share in shares), f"{statistics.fmean(shares):.2%}"])
 
 
+def four(_: Trial) -> None:
+    """With search, it gets its rivals' mean time a move."""
+    rival = Timed(sparring.agent(RIVAL, FOUR))
+    sparring.match(FOUR, ["mcts:sims=10", "best:sims=10", "mcts:sims=10"], games=1)  # Compiles.
+    plain = sparring.match(FOUR, ["best:depth=1", rival, RIVAL], games=300, seed=1).agents[0]
+    ours, rival.seconds = Timed(sparring.agent(timed_as("best", round(statistics.fmean(rival.seconds), 4)), FOUR)), []
+    searched = sparring.match(FOUR, [ours, rival, RIVAL], games=600, seed=1).agents[0]
+    begin_table(f"Against two `{RIVAL}`", "Score", "Mean ms a move", "Theirs", "Blocks")
+    row(["Without search", outcome(vars(plain)), "", "", f"{blocks('best'):.1%}"])
+    row(["At equal time", outcome(vars(searched)), *mean_ms(ours, rival), ""])
+
+
 def searches(_: Trial) -> None:
     begin_table("Game", "Opponent", "Score")
     for game, search in SEARCHES.items():
@@ -41,4 +54,4 @@ def searches(_: Trial) -> None:
 
 
 if __name__ == "__main__":
-    run_parts({"pons": pons, "searches": searches})
+    run_parts({"pons": pons, "four": four, "searches": searches})

@@ -8,8 +8,8 @@ import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
-from common import Trial, against, begin_table, outcome, row, run_parts
-from search_strength import BLOCK_POSITIONS, Timed, threats
+from common import Timed, Trial, against, begin_table, outcome, row, run_parts
+from search_strength import BLOCK_POSITIONS, threats
 
 import sparring
 
@@ -19,7 +19,7 @@ FOUR = sparring.game("four-in-a-row")
 RIVAL = "mcts:sims=25000"
 
 
-def blocks(file: Path) -> float:
+def blocks(file: Path | str) -> float:
     agent = sparring.agent(f"{file}:depth=1", FOUR)
     cases = itertools.islice(threats(FOUR), BLOCK_POSITIONS)
     return statistics.fmean(str(agent.choose(position)) in cells for position, cells in cases)
@@ -53,7 +53,7 @@ def four(trial: Trial) -> None:
         file, training = trial.train(str(FOUR), "ntuple", "10m", seed)
         timed = Timed(sparring.agent(RIVAL, FOUR))
         plain = rounds([f"{file}:depth=1", timed, RIVAL], seed)
-        searcher = f"{file}:time={timed.seconds / timed.moves:.4f}s"
+        searcher = f"{file}:time={statistics.fmean(timed.seconds):.4f}s"
         tables = [searcher, RIVAL, RIVAL], [searcher, "random", RIVAL], [RIVAL, "random", RIVAL]
         everything.append(scores := [plain, *(rounds(table, seed) for table in tables)])
         row([training, mean(plain), timed, *map(mean, scores[1:]), f"{blocks(file):.1%}"])

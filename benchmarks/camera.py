@@ -15,11 +15,11 @@ import numpy as np
 from common import COMMAND, Trial, begin_table, outside, row, run_parts, sparring
 
 from sparring import SparringError, game
-from sparring.table.referee import Referee
+from sparring.devices.draughts_board.referee import Referee
+from sparring.devices.vision import photo, pictures
+from sparring.devices.vision.grid import CORNERS, Grid
+from sparring.devices.vision.studio.film import Film
 from sparring.table.sitting import Sitting
-from sparring.vision import photo, pictures
-from sparring.vision.grid import CORNERS, Grid
-from sparring.vision.studio.film import Film
 
 MOVES, PLIES_A_SET, FIRST_SEED = 2000, 40, 10**10  # Training uses the seeds below that.
 FRAME_SECONDS, REST_FRAMES = 0.3, 8
@@ -105,7 +105,7 @@ def film_a_game(seed: int, counts: Counter, times: list[float]) -> None:
     """A move is unaided if it is found within 2.4 s of the hand leaving. Otherwise it is typed in."""
     chance, film, clock = random.Random(seed), Film(seed), 0.0
     sitting = Sitting(game(f"draughts:variant={VARIANTS[seed % 5]}").start(), [], 0)
-    referee, cells = Referee(sitting, [0, 1], lambda _: None), sitting.start.game._rules.cells
+    referee, cells = Referee(sitting, [0, 1], lambda _: None), sitting.start.game.rules.cells
 
     def look(image: np.ndarray) -> tuple:
         nonlocal clock
@@ -117,7 +117,7 @@ def film_a_game(seed: int, counts: Counter, times: list[float]) -> None:
     def rest(position) -> tuple:
         for _ in range(REST_FRAMES):
             if (moves := look(film.still(cells(position._state)))) or (
-                position == sitting.position and referee.in_step
+                position == sitting.position and referee.in_sync
             ):
                 break
         return moves
@@ -131,7 +131,7 @@ def film_a_game(seed: int, counts: Counter, times: list[float]) -> None:
         outcome = "unaided" if found == [move] else "wrong" if found else "asked" if referee.question else "typed"
         counts.update(["moves", outcome])
         sitting.make(move)
-        if outcome != "unaided" and not rest(reached) and not referee.in_step:
+        if outcome != "unaided" and not rest(reached) and not referee.in_sync:
             referee.answer(True)
 
 

@@ -11,7 +11,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from rigs.workers import Dask
 
 from sparring import game
-from sparring.catalog import training
+from sparring.runs import training
 
 MATCH = "match", "connect-four", "mcts:sims=2000", "mcts:sims=2000", "--seed", 1, "--games"
 SELF_PLAY = {"draughts": "patterns", "connect-four": "zero"}

@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from typing import Any
 COMMAND = [sys.executable, "-m", "sparring"]
 # The strongest search that needs no training, in each game.
 SEARCHES = {"connect-four": "mcts:playouts=guided", "othello": "minimax"}
+ROUNDS = 5
 
 
 def sparring(*words: object) -> dict[str, Any]:
@@ -76,6 +78,14 @@ def row(cells: Sequence[object]) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float]) -> None:
+    """A row with two speeds, taken in turn, and their ratio."""
+    pairs = [(ours(), theirs()) for _ in range(ROUNDS)]
+    ratios, medians = [one / other for one, other in pairs], map(statistics.median, zip(*pairs, strict=True))
+    spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+    row([name, *(f"{speed / 1e6:.1f}M" for speed in medians), spread])
+
+
 def score(match: dict[str, Any]) -> str:
     """The first agent's mean score, with half its 95% interval."""
     agent = match["agents"][0]
@@ -124,9 +134,40 @@ class Trial:
     def train(self, game: str, learner: str, time: str, seed: int = 1) -> tuple[Path, str]:
         """An agent with the default settings, and how it was trained."""
         time = self.time or time
-        file = self.folder / re.sub(r"[:=,]", "-", f"{game}-{learner}-{time}-{self.threads}-{seed}.safetensors")
+        file = self.folder / re.sub(r"[:=,/]", "-", f"{game}-{learner}-{time}-{self.threads}-{seed}.safetensors")
         if not file.exists():
             budget = "--time", time, "--threads", self.threads
             sparring("train", game, "--learner", learner, *budget, "--seed", seed, "--out", file)
         games = sparring("info", file)["games"]
         return file, f"{time} on {self.threads} thread{'s' * (self.threads > 1)}, {games:,} games"
+
+
+class Timed:
+    """Wraps an agent, and notes how long it thinks where it has a choice. Preparing does not count."""
+
+    def __init__(self, agent: Any) -> None:
+        self.agent, self.seconds = agent, list[float]()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.agent, name)
+
+    def spawn(self) -> "Timed":
+        """Another, for a game at the same time, whose thinking is noted here too."""
+        other = Timed(self.agent.spawn())
+        other.seconds = self.seconds
+        return other
+
+    def choose(self, position: Any) -> Any:
+        if len(position.moves()) == 1:
+            return position.moves()[0]
+        getattr(self.agent, "prepare", lambda: None)()
+        began, move = time.perf_counter(), self.agent.choose(position)
+        self.seconds.append(time.perf_counter() - began)
+        return move
+
+    def __str__(self) -> str:
+        return f"{mean_ms(self)[0]} ms"
+
+
+def mean_ms(*agents: Any) -> list[str]:
+    return [f"{1000 * sum(one.seconds) / len(one.seconds):.1f}" for one in agents]

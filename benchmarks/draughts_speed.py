@@ -1,26 +1,23 @@
-"""The speed of draughts: moves and search beside KestoG, endgame tables, and reading PDN.
+"""The speed of draughts: moves and search beside KestoG, tablebases, and reading PDN.
 
 KESTOG and SPARRING_TEST_DATA are as for draughts_strength.py. Besides Hub, the adapter must answer `perft depth=N`
-with `perft nodes=N time=SECONDS`.
+with `perft nodes=N time=SECONDS`, and search for a fixed time on `go analyze`.
 """
 
 import contextlib
 import json
 import shlex
-import statistics
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from common import COMMAND, Trial, begin_table, needed, outside, row, run_parts, sparring, whole_command
+from common import COMMAND, Trial, begin_table, compare, needed, outside, row, run_parts, sparring, whole_command
 
-from sparring import game
-from sparring.formats.hub import read_line, write_board
+from sparring import Position, game
+from sparring.games.draughts.hub.protocol import read_line, write_board
+from sparring.games.draughts.rules import variant_of
 from sparring.games.draughts.state import board_in
-from sparring.games.draughts.variants import Variant
 
-ROUNDS = 5
-PERFT_DEPTH = 11
 READ_TO_ITS_END = 0, 1  # Real files have some bad games.
 POSITIONS = (
     "start",
@@ -50,40 +47,35 @@ def hub_engine(command: list[str]) -> Iterator[Ask]:
         yield ask
 
 
-def position(text: str) -> str:
-    return f"pos pos={write_board(Variant(), board_in(game('draughts').parse(text)._state))}"
-
-
-def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float]) -> None:
-    pairs = [(ours(), theirs()) for _ in range(ROUNDS)]
-    ratios, medians = [one / other for one, other in pairs], map(statistics.median, zip(*pairs, strict=True))
-    spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-    row([name, *(f"{speed / 1e6:.1f}M" for speed in medians), spread])
+def as_sent(position: Position) -> str:
+    return f"pos pos={write_board(variant_of(position.game.rules), board_in(position._state))}"
 
 
 def rate(facts: dict[str, str], clock: str = "time") -> float:
     return float(facts["nodes"]) / float(facts[clock])
 
 
-def speed(trial: Trial) -> None:
-    begin_table("A second", "Sparring", "KestoG", "Ratio (range)")
-    own = [*COMMAND, "engine", "draughts", "best:tables=0"]
-    with hub_engine(own) as ours, hub_engine(shlex.split(needed("KESTOG"))) as theirs:
-        compare(
-            f"Perft {PERFT_DEPTH} from the start, leaves",
-            lambda: rate(sparring("perft", "draughts", PERFT_DEPTH), "seconds"),
-            lambda: rate(theirs("perft", position("start"), f"perft depth={PERFT_DEPTH}")),
-        )
-        for text in POSITIONS:
-            lines, board = (
-                ["new-game", position(text), "level move-time=1"],
-                board_in(game("draughts").parse(text)._state),
+def speeds(name: str, peer: str, command: str, perfts: dict[str, tuple[str, int]], positions: Sequence[str]) -> None:
+    begin_table("A second", "Sparring", peer, "Ratio (range)")
+    parse = game(name).parse
+    with hub_engine([*COMMAND, "engine", name, "best:tables=0"]) as ours, hub_engine(shlex.split(command)) as theirs:
+        for title, (text, depth) in perfts.items():
+            compare(
+                f"Perft {depth} from {title}, leaves",
+                lambda text=text, depth=depth: rate(sparring("perft", name, depth, "--position", text), "seconds"),
+                lambda text=text, depth=depth: rate(theirs("perft", as_sent(parse(text)), f"perft depth={depth}")),
             )
+        for position in map(parse, positions):
+            lines, board = ["new-game", as_sent(position), "level move-time=1", "go analyze"], board_in(position._state)
             compare(
                 f"Search with {(board.mine | board.theirs).bit_count()} pieces, positions",
-                lambda lines=lines: rate(ours("done", *lines, "go analyze")),
-                lambda lines=lines: rate(theirs("done", *lines, "go think")),
+                lambda lines=lines: rate(ours("done", *lines)),
+                lambda lines=lines: rate(theirs("done", *lines)),
             )
+
+
+def speed(_: Trial) -> None:
+    speeds("draughts", "KestoG", needed("KESTOG"), {"the start": ("start", 11)}, POSITIONS)
 
 
 def tables(trial: Trial) -> None:

@@ -63,7 +63,7 @@ def compare(size: int, seed: int) -> tuple[bool, bool, bool]:
         while not position.over:
             peer.observe(position, move := peer.choose(position))
             position = position.play(move)
-        dead = frozenset(map(position.game._rules.geometry.cell, peer.ask("final_status_list dead").split()))
+        dead = frozenset(map(position.game.rules.geometry.cell, peer.ask("final_status_list dead").split()))
     counter = counter_of(position)
     ours, theirs = counter.count(counter.dead()), counter.count(dead)
     return ours.dead == dead, ours.scores == theirs.scores, tuple(position.scores) == theirs.scores

@@ -35,7 +35,7 @@ def one_tower(folder: Path, number: int) -> tuple[int, list[int], list[float]]:
         table.interrupt()
     with contextlib.closing(History(home / "history.sqlite")) as history:
         games = [
-            ([seat.agent for seat in record.setting.seats], [ply.move for ply in history.plies(record.id)])
+            ([seat.agent for seat in record.setup.seats], [ply.move for ply in history.plies(record.id)])
             for record in reversed(history.latest(None, 1000))
         ]
     return len(games), audit(pupil, games), errors

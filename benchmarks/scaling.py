@@ -17,11 +17,12 @@ import httpx
 from common import Trial, begin_table, row, run_parts, serving
 
 import sparring
-from sparring.catalog.replays import replay
 from sparring.cli.main import run
-from sparring.core.text_file import TextFile
 from sparring.formats.openings import read_openings
-from sparring.table.history import History, Seat, Setting
+from sparring.games.draughts.pdn.format import Pdn
+from sparring.study.replay import replay
+from sparring.table.history import History, Seat, Setup
+from sparring.util.text_file import TextFile
 
 Job = Callable[[], object]
 DRAUGHTS = sparring.game("draughts")
@@ -46,7 +47,7 @@ def record(games: int) -> Job:
 
 def openings(count: int) -> Job:
     Path("openings.txt").write_text("c3-d4 f6-e5 d4:f6\n" * count)
-    return lambda: read_openings(TextFile(Path("openings.txt")), DRAUGHTS)
+    return lambda: read_openings(TextFile(Path("openings.txt")), DRAUGHTS, Pdn())
 
 
 def long_line(plies: int) -> Job:
@@ -65,7 +66,7 @@ def hub_lines(count: int) -> Job:
 def history(games: int) -> Job:
     kept, chance = History(Path(f"{games}.sqlite")), random.Random(1)
     for _ in range(games):
-        kept.open(Setting("sticks", [Seat("human"), Seat("best")], 1), f"pupil {chance.randrange(30)}")
+        kept.open(Setup("sticks", [Seat("human"), Seat("best")], 1), f"pupil {chance.randrange(30)}")
     return lambda: kept.latest("a newcomer", 50)
 
 

@@ -76,7 +76,7 @@ def bounds(_: Trial) -> None:
     """Each game of a user's own, beside a subclass that turns its bounds checks off."""
     begin_table("Game", "With bounds checks", "Without", "Their cost in speed (range)")
     for path in (*sorted(EXAMPLES.glob("*.py")), Path(__file__).with_name("own_tic_tac_toe.py")):
-        kind = type(sparring.game(path)._rules)
+        kind = type(sparring.game(path).rules)
         searches = ours(kind()), ours(type(kind.__name__, (kind,), {"bounds_checks": False, "__module__": __name__})())
         for search in searches:
             search()

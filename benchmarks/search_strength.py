@@ -5,12 +5,11 @@ Usage: python benchmarks/search_strength.py [connect-four] [othello] [blocks]
 
 import random
 import sys
-import time
 from collections.abc import Iterator
 from functools import partial
 
 import pyspiel
-from common import SEARCHES, Trial, begin_table, row, run_parts, timed_as
+from common import SEARCHES, Timed, Trial, begin_table, row, run_parts, timed_as
 
 import sparring
 
@@ -20,27 +19,6 @@ TUNING_GAMES = 60
 PEER_CONSTANTS = (0.7, 1.4, 2.0)
 BLOCK_POSITIONS = 500
 PEER_GAMES = {"connect-four": "connect_four", "othello": "othello"}
-
-
-class Timed:
-    """Wraps an agent, and adds up how long it thinks where it has a choice."""
-
-    def __init__(self, agent: sparring.Agent) -> None:
-        self.agent, self.seconds, self.moves = agent, 0.0, 0
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self.agent, name)
-
-    def choose(self, position: sparring.Position) -> sparring.Move | str:
-        if len(position.moves()) == 1:
-            return position.moves()[0]
-        began = time.perf_counter()
-        move = self.agent.choose(position)
-        self.seconds, self.moves = self.seconds + time.perf_counter() - began, self.moves + 1
-        return move
-
-    def __str__(self) -> str:
-        return f"{1000 * self.seconds / self.moves:.0f} ms"
 
 
 class Peer:

@@ -1,4 +1,6 @@
+import gc
 import json
+import os
 import signal
 
 import pytest
@@ -8,11 +10,18 @@ from sparring.cli.main import run
 
 # A run in the background starts with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+gc.set_threshold(50_000)  # As the commands do.
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
-    parser.addoption("--pin", action="store_true", help="add what is newly public to tests/surface/pinned.txt")
+    parser.addoption("--pin", action="store_true", help="add what is newly public, or take pinned figures anew")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a server, a browser or a simulated motor."""
+    return os.cpu_count() + 1
 
 
 def pytest_sessionfinish(session):

@@ -5,11 +5,11 @@ from pathlib import Path
 import cv2
 
 import sparring
-from sparring.vision.studio.film import Film
+from sparring.devices.vision.studio.film import Film
 
 
 def cells(position):
-    return position.game._rules.cells(position._state)
+    return position.game.rules.cells(position._state)
 
 
 def positions(game, *moves):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sparring.core.kernels import compiled
-from sparring.search.tiles.network import locate
+from sparring.games.tiles.search.network import locate
+from sparring.jit.kernels import compiled
 
 
 def locate_board(network, board, size, places):

@@ -12,6 +12,7 @@ import io
 import re
 import runpy
 import shlex
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,22 +22,24 @@ from support import ROOT
 
 import sparring
 from sparring.catalog import learners
-from sparring.catalog.agents import NAMES
-from sparring.catalog.games import GAMES, load_game
+from sparring.catalog.agents import agent_names
+from sparring.catalog.games import load_game
 from sparring.cli.main import app
-from sparring.core.settings import build, split_name
-from sparring.engines.hub import HubSettings
-from sparring.learn.board import settings as board
+from sparring.games.draughts.dxp.client import DxpSettings
+from sparring.games.draughts.engine import DraughtsSettings
+from sparring.games.draughts.hub.client import HubSettings
+from sparring.games.draughts.rule_based import RuleBasedSettings
+from sparring.games.draughts.training import network as patterns
+from sparring.games.registry import GAMES
+from sparring.games.tiles.search.expectimax import ExpectimaxSettings
+from sparring.games.tiles.training import settings as tiles
 from sparring.learn.neural import q_network, zero
-from sparring.learn.patterns import settings as patterns
-from sparring.learn.tables import matchbox, q_table
-from sparring.learn.tiles import settings as tiles
-from sparring.search.draughts.engine import EngineSettings
-from sparring.search.draughts.thumb import ThumbSettings
-from sparring.search.mcts import MctsSettings
-from sparring.search.minimax import MinimaxSettings
-from sparring.search.solver import SolverSettings
-from sparring.search.tiles.expectimax import ExpectimaxSettings
+from sparring.learn.ntuple import settings as board
+from sparring.learn.tabular import matchbox, q_table
+from sparring.search.mcts.agent import MctsSettings
+from sparring.search.minimax.agent import MinimaxSettings
+from sparring.search.minimax.solver import SolverSettings
+from sparring.util.settings import build, split_name
 
 DOCS = ROOT / "docs"
 PAGES = {"../README.md": ROOT / "README.md"} | {
@@ -110,8 +113,8 @@ def test_a_game_is_added_step_by_step(follow, cli, monkeypatch):
 
 def test_a_learner_is_added_step_by_step(follow, monkeypatch):
     def register():
-        scope = {"Kind": learners.Kind, "habits": SimpleNamespace(**runpy.run_path("habits.py"))}
-        monkeypatch.setattr(learners, "_KINDS", learners._KINDS | eval(f"{{{Path('entry.txt').read_text()}}}", scope))
+        monkeypatch.setitem(sys.modules, "sparring.learn.habits", SimpleNamespace(**runpy.run_path("habits.py")))
+        monkeypatch.setattr(learners, "LEARNERS", learners.LEARNERS | eval(f"{{{Path('entry.txt').read_text()}}}"))
 
     follow("adding/learner.md", register)
     game = sparring.game("tic-tac-toe")
@@ -136,10 +139,10 @@ def test_every_command_in_the_manual_suits_the_command_line():
             game = load_game(given["game"])
             assert not given.get("text") or game.parse(given["text"])
         for learner in filter(None, [given.get("learner"), *(given.get("learners") or ())]):
-            assert learner in (*learners.LEARNERS, "habits"), words
+            assert learner in (*learners.learner_names(), "habits"), words
         for agent in filter(None, [given.get("agent"), *(given.get("agents") or ()), *(given.get("against") or ())]):
             kind, settings = split_name(agent)
-            assert kind in NAMES or re.search(r"\.safetensors$|\.py$|^(hub|shell|openspiel):", kind), words
+            assert kind in agent_names() or re.search(r"\.safetensors$|\.py$|^(hub|dxp|shell|openspiel):", kind), words
             assert kind not in SEARCHES or build(SEARCHES[kind], kind, settings)
 
 
@@ -167,8 +170,8 @@ def test_every_game_has_a_page_of_the_same_layout(name):
 
 
 def test_every_learner_and_agent_is_documented():
-    assert [name for name in learners.LEARNERS if f"learners/{name}.md" not in PAGES] == []
-    assert undocumented([name for name in NAMES if not name.startswith("level-")], "agents.md") == []
+    assert [name for name in learners.learner_names() if f"learners/{name}.md" not in PAGES] == []
+    assert undocumented([name for name in agent_names() if not name.startswith("level-")], "agents.md") == []
 
 
 @pytest.mark.parametrize(
@@ -182,9 +185,10 @@ def test_every_learner_and_agent_is_documented():
         (q_network.Settings, "learners/dqn.md learners/networks.md"),
         (zero.Settings, "learners/zero.md learners/networks.md"),
         (patterns.Settings, "learners/patterns.md"),
-        (EngineSettings, "engine.md"),
-        (ThumbSettings, "engine.md"),
+        (DraughtsSettings, "engine.md"),
+        (RuleBasedSettings, "engine.md"),
         (HubSettings, "pdn.md"),
+        (DxpSettings, "dxp.md"),
         *((kind, "agents.md") for kind in (*SEARCHES.values(), SolverSettings)),
     ],
 )

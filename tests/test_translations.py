@@ -4,7 +4,7 @@ import pytest
 from babel.messages.extract import extract_from_file
 from support import ROOT
 
-from sparring.core import language
+from sparring.util import language
 
 SOURCE = ROOT / "src" / "sparring"
 KEYWORDS = {"python": {"tr": None, "trn": (1, 2), "mark": None}, "javascript": {"t": None, "tn": (1, 2)}}
@@ -17,7 +17,7 @@ def used(kind, pattern):
 
 
 def blanks(text):
-    return set(re.findall(r"\{(\w+)", text))
+    return set(re.findall(r"\{(\w+)", text)), len(re.findall(r"%[.\d]*s", text))
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_every_message_has_a_translation_with_the_same_blanks(kind, pattern, dom
     assert sorted(russian.keys() - messages.keys()) == []
     for key, message in messages.items():
         if isinstance(message, str):
-            assert blanks(russian[key]) <= blanks(message), key
+            assert blanks(russian[key]) == blanks(message), key
         else:
             assert [blanks(form) for form in russian[key]] == [blanks(message[1])] * 3, key
 

@@ -86,7 +86,7 @@ def trains(installed: Installation) -> None:
 
 
 def plays(installed: Installation) -> None:
-    for file in sorted(installed.package.glob("catalog/shipped/*.safetensors")):
+    for file in sorted(installed.package.glob("games/shipped/*.safetensors")):
         game = installed.run("info", file)[0]["game"]
         seats = 0 if game.startswith("2") else 3 if re.search("^four-in-a-row$|players=3", game) else 2
         agents = ["best:time=10ms", *["random"] * (seats - 1)] if seats else ["best:depth=1"]

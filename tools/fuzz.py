@@ -28,7 +28,7 @@ from fuzz.targets import TARGETS, WORDS  # noqa: E402
 from sparring import SparringError  # noqa: E402
 from sparring.catalog import own_games  # noqa: E402
 
-_KERNELS = ("play_wishes", "add_table")  # Numba compiles from bytecode, so it must find theirs as it was.
+_KERNELS = ("play_parsed", "add_table")  # Numba compiles from bytecode, so it must find theirs as it was.
 _HANG_SECONDS = 120  # Enough to compile a kernel.
 _MOST_BYTES, _MOST_MEGABYTES = 4096, 4096
 

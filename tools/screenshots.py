@@ -23,7 +23,7 @@ from served import PATIENCE, Server, eventually  # noqa: E402
 
 import sparring  # noqa: E402
 from sparring.cli.main import run  # noqa: E402
-from sparring.vision.studio.film import Film  # noqa: E402
+from sparring.devices.vision.studio.film import Film  # noqa: E402
 
 PICTURES = ROOT / "docs" / "pictures"
 BOARD_PIXELS = 320
@@ -131,7 +131,7 @@ def trees(_: Page) -> None:
 
 def camera(_: Page) -> None:
     position = sparring.game("draughts").parse("c3-d4 f6-g5 b2-c3 g7-f6")
-    photo = Film(1, calm=True).still(position.game._rules.cells(position._state))
+    photo = Film(1, calm=True).still(position.game.rules.cells(position._state))
     Image.fromarray(photo[..., ::-1]).save("photo.png")
     command("see", "photo.png", "--out", "seen.png")
     Image.open("seen.png").save(PICTURES / "seen.jpg", quality=80)

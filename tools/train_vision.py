@@ -1,6 +1,6 @@
 """Trains one of the two networks on generated pictures alone, and writes it as ONNX. It needs PyTorch and onnx.
 
-python tools/train_vision.py reader --seconds 2700 --out src/sparring/vision/models
+python tools/train_vision.py reader --seconds 2700 --out src/sparring/devices/vision/models
 """
 
 import argparse

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from sparring.vision.grid import CORNERS, SIDE, Grid
-from sparring.vision.studio import paints, scene, sets
+from sparring.devices.vision.grid import CORNERS, SIDE, Grid
+from sparring.devices.vision.studio import paints, scene, sets
 
 SIZE, STRIDE, PITCH = 384, 4, 24
 MOST_CROSSINGS = 121
@@ -78,7 +78,7 @@ def _squares(chance, image, covered, grid, kit, pieces):
     for x, y, owner, _ in pieces:
         if 0 < x < SIDE and 0 < y < SIDE:
             squares[int(y), int(x)], tones[int(y), int(x)] = LIGHT + owner, paints.lightness(kit.colours[owner]) / 255
-    share = grid.straight_view(covered, 8, 0).reshape(SIDE, 8, SIDE, 8)[:, 1:7, :, 1:7].mean(axis=(1, 3)) / 255
+    share = grid.rectified(covered, 8, 0).reshape(SIDE, 8, SIDE, 8)[:, 1:7, :, 1:7].mean(axis=(1, 3)) / 255
     squares[share > 0.12] = UNLABELLED
     squares[share > 0.3] = HIDDEN
-    return {"view": found.straight_view(image, PITCH), "squares": squares, "tones": tones}
+    return {"view": found.rectified(image, PITCH), "squares": squares, "tones": tones}

@@ -7,11 +7,29 @@ private and change without notice.
 import importlib as _importlib
 import typing as _typing
 
+from sparring.util.version import VERSION as _VERSION
+
 if _typing.TYPE_CHECKING:
+    from sparring.api import agent, game, match, read_pdn, tournament, train, write_pdn
     from sparring.arena.results import AgentResult, Length, MatchResult, Rating, SeatResult, TournamentResult
-    from sparring.catalog.api import agent, game, match, read_pdn, tournament, train, write_pdn
+    from sparring.arena.sprt import Sprt
     from sparring.core.agent import Agent, MoveValue
-    from sparring.core.errors import (
+    from sparring.core.geometry import Geometry, Look, Symmetry
+    from sparring.core.position import Game, Move, Position
+    from sparring.core.proof import Proof
+    from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
+    from sparring.games.draughts.pdn.games import PdnGame, PdnMove
+    from sparring.interop.api import (
+        gymnasium_env,
+        openspiel_agent,
+        openspiel_bot,
+        openspiel_game,
+        pettingzoo_env,
+        policy_agent,
+        vector_env,
+    )
+    from sparring.learn.trained import TrainedAgent
+    from sparring.util.errors import (
         AgentError,
         AmbiguousMoveError,
         ClusterError,
@@ -24,23 +42,8 @@ if _typing.TYPE_CHECKING:
         SparringError,
         UnsolvedError,
     )
-    from sparring.core.geometry import Geometry, Look, Symmetry
-    from sparring.core.position import Game, Move, Position
-    from sparring.core.proof import Proof
-    from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
-    from sparring.formats.pdn.games import PdnGame, PdnMove
-    from sparring.interop.api import (
-        gymnasium_env,
-        openspiel_agent,
-        openspiel_bot,
-        openspiel_game,
-        pettingzoo_env,
-        policy_agent,
-        vector_env,
-    )
-    from sparring.learn.trained import TrainedAgent
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 __all__ = [
     "CHANCE",
@@ -72,6 +75,7 @@ __all__ = [
     "SeatResult",
     "SettingError",
     "SparringError",
+    "Sprt",
     "State",
     "Symmetry",
     "TournamentResult",
@@ -95,15 +99,15 @@ __all__ = [
 
 # Searched in order, lightest first. Importing on first use keeps `sparring --help` clear of NumPy and Numba.
 _HOMES = (
-    "core.errors",
+    "util.errors",
     "core.geometry",
     "core.proof",
     "core.rules",
     "core.position",
     "core.agent",
     "arena.results",
-    "formats.pdn.games",
-    "catalog.api",
+    "games.draughts.pdn.games",
+    "api",
     "interop.api",
 )
 

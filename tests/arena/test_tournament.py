@@ -10,7 +10,7 @@ import pytest
 from support import RACE
 
 import sparring
-from sparring.arena.elo import Bout, ratings
+from sparring.arena.elo import RatedGame, ratings
 from sparring.arena.schedule import Schedule
 
 
@@ -24,13 +24,13 @@ def test_agents_sit_in_every_order_and_take_each_seat_in_every_round(seats):
 
 
 def test_elo_is_the_usual_one_for_two_seats():
-    strong, weak = ratings(2, [Bout((0, 1), (1, 0))] * 7500 + [Bout((1, 0), (1, 0))] * 2500)
+    strong, weak = ratings(2, [RatedGame((0, 1), (1, 0))] * 7500 + [RatedGame((1, 0), (1, 0))] * 2500)
     assert strong.rating - weak.rating == pytest.approx(400 * math.log10(3), abs=0.1)
     assert strong.rating == pytest.approx(-weak.rating)
 
 
 def test_a_clean_sweep_has_a_finite_rating():
-    rated = ratings(3, [Bout(pair, (1, 0)) for pair in ((0, 1), (1, 2), (0, 2))] * 100_000)
+    rated = ratings(3, [RatedGame(pair, (1, 0)) for pair in ((0, 1), (1, 2), (0, 2))] * 100_000)
     assert 3000 > rated[0].rating > rated[1].rating + 1000 > rated[2].rating + 2000
 
 
@@ -40,7 +40,7 @@ def test_elo_intervals_cover_the_truth_95_times_in_100():
         bouts = []
         for table in list(itertools.combinations(range(4), 3)) * 40:
             (winner,) = chance.choices(table, [10 ** (truth[agent] / 400) for agent in table])
-            bouts.append(Bout(table, [agent == winner for agent in table]))
+            bouts.append(RatedGame(table, [agent == winner for agent in table]))
         hits += [low < true < high for true, (_, (low, high)) in zip(truth, ratings(4, bouts), strict=True)]
     assert 0.93 < sum(hits) / len(hits) < 0.975
 

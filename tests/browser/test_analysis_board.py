@@ -146,3 +146,22 @@ def test_a_set_up_error_goes_when_it_is_corrected(visit):
     expect(editor.get_by_role("alert")).to_contain_text("crowning rank")
     cell(editor, "b8").click()
     expect(editor.locator(".problem")).to_be_empty()
+
+
+def test_10x10_is_reached_by_the_list_of_variants_and_by_a_link(visit):
+    page = visit("/analysis")
+    page.get_by_label("The engine's lines").uncheck()
+    choose(page, "Variant", "International")
+    expect(page.locator(".stage .number")).to_have_count(50)
+    type_in(page, "32-28 19-23")
+    expect(moves(page)).to_have_count(2)
+    choose(page, "Result", "2-0")
+    assert '[Result "2-0"] [GameType "20"] 1. 32-28 19-23 *' in downloaded(page)
+    type_in(page, "28x19")
+    expect(moves(page)).to_have_count(3)
+    choose(page, "Variant", "English")
+    button(page, "Cancel").click()
+    expect(variant(page)).to_have_text("International")
+    assert "28x19" in downloaded(page)
+    page.goto("/analysis?fen=W:WK4:B13,20,32,37")
+    expect(page.get_by_role("textbox", name="FEN")).to_have_value("W:WK4:B13,20,32,37")

@@ -113,6 +113,5 @@ def test_a_mirrored_box_says_so(ann):
         played = ann.locator(".story li").last.text_content().split()[2]
         boxed = ann.locator(".drawn span").nth(1).text_content()
         said.append(notes := ann.locator(".mirrored").all_text_contents())
-        assert bool(notes) == (boxed != played)
-        assert all(played in note for note in notes)
+        assert any(f"its {boxed} is {played} there" in note for note in notes) == (boxed != played)
     assert sorted(map(len, said)) == [0, 2]

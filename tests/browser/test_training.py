@@ -103,3 +103,17 @@ def test_deleting_a_run_leads_back_to_the_list_and_its_game_goes_on(visit):
     expect(page.locator("h1")).to_have_text("Training")
     button(player, "Take 1").click()
     expect(moves(player)).to_have_count(2)
+
+
+def test_one_button_teaches_a_game_that_ships_no_agent(visit):
+    assert button(visit("/new/othello"), "Teach it in two minutes").count() == 0
+    page, asked = visit("/new/pig"), []
+
+    def shortened(route):
+        asked.append(route.request.post_data_json)
+        route.continue_(post_data=asked[0] | {"game": "pig:goal=6", "seconds": 0.3})
+
+    page.route("**/trainings", shortened)
+    button(page, "Teach it in two minutes").click()
+    expect(page.get_by_text("against best in")).to_be_visible()
+    assert asked == [{"game": "pig", "seconds": 120, "adopt": True}]

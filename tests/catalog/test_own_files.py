@@ -51,7 +51,7 @@ def test_in_hexcrown_a_seat_without_a_king_drops_out():
             seat, position = position.turn, position.play(move)
             if position.turn == (seat + 2) % 3:
                 skipped += 1
-                assert game._rules.pieces(position._state, (seat + 1) % 3) == 0
+                assert game.rules.pieces(position._state, (seat + 1) % 3) == 0
     assert skipped
 
 

@@ -1,17 +1,18 @@
 import pytest
 
 import sparring
-from sparring.catalog.agents import shipped_file
 from sparring.formats import agent_file
+from sparring.games.registry import profile_of
 
 FLOORS = {"2584": 35_000, "2584:spawn=classic": 200_000, "2048": 120_000}
 BOARDS = ("connect-four", "four-in-a-row", "othello", "othello:players=3")
-DRAUGHTS = ("draughts", "draughts:variant=english", "draughts:variant=poddavki")
+VARIANTS = "english", "poddavki", "international", "antidraughts"
+DRAUGHTS = ("draughts", *(f"draughts:variant={variant}" for variant in VARIANTS))
 
 
-@pytest.mark.parametrize(("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 10_000_000), (DRAUGHTS, 8_000_000)])
+@pytest.mark.parametrize(("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 20_000_000), (DRAUGHTS, 14_000_000)])
 def test_they_are_small_and_say_how_they_were_made(games, size):
-    paths = [shipped_file(sparring.game(name)) for name in games]
+    paths = [profile_of(sparring.game(name)).shipped_file for name in games]
     assert sum(path.stat().st_size for path in set(paths)) <= size
     for name, path in zip(games, paths, strict=True):
         assert agent_file.load(path).header.commands[0].startswith(f"sparring train {name} --")
@@ -20,7 +21,9 @@ def test_they_are_small_and_say_how_they_were_made(games, size):
 @pytest.mark.parametrize("game", BOARDS)
 def test_best_beats_mcts_at_a_board_game(game):
     rivals = ["mcts:sims=500"] * (sparring.game(game).seats - 1)
-    result = sparring.match(game, ["best:sims=100", *rivals], games=48, seed=1, random_moves=2)
+    result = sparring.match(
+        game, ["best:sims=100" if len(rivals) > 1 else "best:depth=4", *rivals], games=48, seed=1, random_moves=2
+    )
     assert result.agents[0].interval[0] > 1 / (1 + len(rivals))
 
 

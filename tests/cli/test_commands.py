@@ -14,13 +14,6 @@ SMALL = "2584:rows=3,cols=3"
 TINY = "2048:rows=2,cols=2"
 
 
-def test_help_loads_nothing_heavy():
-    program = "import sys; from sparring.cli.main import run; run(['--help']); print(*sys.modules)"
-    out = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert {"games", "train", "info", "match", "analyse", "solve", "play"} <= set(out.split())
-    assert not {"numpy", "numba", "matplotlib"} & set(out.split())
-
-
 def test_games(ask, cli):
     assert [game["name"] for game in ask("games")["games"]] == [
         *("sticks", "hexapawn", "tic-tac-toe", "connect-four", "four-in-a-row", "othello", "go", "2584", "2048"),

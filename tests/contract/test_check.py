@@ -71,6 +71,12 @@ def test_a_call_that_does_not_return_is_pointed_out(cli, monkeypatch):
     assert "pairs.py, line 24 has run for seconds" in cli("check", "pairs.py")[2]
 
 
+def test_a_helper_that_replaces_an_optional_method_by_accident_is_pointed_out(cli):
+    save("    def winner(", "    def fits(self, state, cell):\n        return True\n\n    def winner(")
+    status, _, error = cli("match", "pairs.py", "random", "random")
+    assert (status > 0, "line 14" in error, "fits(self, other)" in error) == (True, True, True), error
+
+
 def test_a_sound_game_passes_however_much_it_prints(cli):
     save("return 0.5 if state[4] == 4 else 0.0", "print('here')\n        return float(state[4] == 4) / 2")
     _, out, error = cli("check", "pairs.py", "--json")

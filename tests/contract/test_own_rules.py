@@ -152,7 +152,7 @@ def test_edits_that_change_no_play_keep_an_agent():
 
 
 def test_what_agent_files_record_of_the_rules_never_changes():
-    assert fingerprint(sparring.game(example("pig", ":goal=30"))._rules) == {
+    assert fingerprint(sparring.game(example("pig", ":goal=30")).rules) == {
         "play": [7240436523674652, 2008439413987710],
         "score": [1822544533341631, 2278396356938932],
         "features": [3190977194891602, 5483839700087405],

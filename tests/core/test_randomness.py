@@ -1,7 +1,7 @@
 import numpy as np
 
-from sparring.core.kernels import compiled
-from sparring.core.randomness import combine, stream, uniform
+from sparring.core.random import combine, stream, uniform
+from sparring.jit.kernels import compiled
 
 
 def draw(source, out):

@@ -1,7 +1,7 @@
 import pytest
 
-from sparring.core.settings import split_name
-from sparring.core.units import read_seconds, read_size, write_size
+from sparring.util.settings import split_name
+from sparring.util.units import read_seconds, read_size, write_size
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from rigs.nao import QiNao, own_state
 from served import eventually
 from support import EXAMPLES
 
-from sparring.devices.nao.manners import Manners
+from sparring.devices.nao.saved_state import SavedState
 from sparring.devices.nao.simulator import SimulatedNao
 
 BRIEF = "W:Wc3,a1:Bd4,a7"
@@ -80,11 +80,11 @@ def test_only_the_habits_that_it_had_are_given_back_wherever_ctrl_c_comes(versio
         robot, calls = Interrupted(version, calls), calls + 1
         robot.life.abilities["background"].enabled = False
         robot.life.motion.idling = {"Head": "posture", "LArm": "breath", "RArm": "", "Legs": "posture"}
-        before, manners = own_state(robot), Manners(robot)
+        before, saved_state = own_state(robot), SavedState(robot)
         try:
-            manners.borrow("ru")
+            saved_state.borrow("ru")
         except KeyboardInterrupt:
-            manners.give_back()
+            saved_state.give_back()
             assert own_state(robot) == before
         else:
             break

@@ -18,7 +18,7 @@ from rigs.brick import PtyBrick
 
 from sparring.devices.nxt.brick import SCREEN
 from sparring.devices.nxt.link import RealBrick
-from sparring.devices.nxt.wires import SerialWire, UsbWire
+from sparring.devices.nxt.transport import SerialTransport, UsbTransport
 from sparring.devices.robot import LinkLost
 
 
@@ -69,7 +69,7 @@ def test_the_brake_is_not_regulated(rig, keep):
 @pytest.mark.parametrize("replies", [0, 1, 3])
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, OSError])
 def test_an_upload_that_is_broken_off_can_be_made_again(rig, keep, monkeypatch, fault, replies):
-    rig.delay, receive, answered = 0, SerialWire.recv, []
+    rig.delay, receive, answered = 0, SerialTransport.recv, []
 
     def failing(wire):
         answered.append(wire)
@@ -80,7 +80,7 @@ def test_an_upload_that_is_broken_off_can_be_made_again(rig, keep, monkeypatch, 
 
     (brick := keep(RealBrick(str(rig.path)))).connect()
     with monkeypatch.context() as patched:
-        patched.setattr(SerialWire, "recv", failing)
+        patched.setattr(SerialTransport, "recv", failing)
         with pytest.raises(LinkLost if fault is OSError else fault):
             brick.upload("mine.rso", bytes(500))
     brick.connect()
@@ -94,8 +94,8 @@ def test_usb_is_reset_except_on_windows(monkeypatch, system, first):
     device = MagicMock()
     device.get_active_configuration.return_value = {(0, 0): ("out", "in")}
     monkeypatch.setattr("usb.core.find", lambda **_: device)
-    monkeypatch.setattr("sparring.devices.nxt.wires.os", SimpleNamespace(name=system))
-    UsbWire()
+    monkeypatch.setattr("sparring.devices.nxt.transport.os", SimpleNamespace(name=system))
+    UsbTransport()
     assert [call[0] for call in device.method_calls] == [*first, "set_configuration", "get_active_configuration"]
 
 
@@ -159,6 +159,6 @@ def test_mistakes_are_named(cli, words, cause):
 
 
 def test_a_missing_extra_gives_its_command(cli, monkeypatch):
-    monkeypatch.setattr("sparring.core.extras.installed", lambda _: False)
+    monkeypatch.setattr("sparring.util.extras.installed", lambda _: False)
     assert 'pip install "sparring[lego]"' in cli("table", "sticks", "--robot", "nxt:COM5")[2]
     assert "FAILED extra lego" in cli("doctor", "--robot", "nxt:COM5")[1]

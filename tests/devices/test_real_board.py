@@ -17,7 +17,7 @@ from filming import album, cells, footage, positions, write_video
 from support import COMMAND, outside, random_game
 
 import sparring
-from sparring.vision.studio.film import Film
+from sparring.devices.vision.studio.film import Film
 
 OPENING = ["c3-d4", "f6-e5", "d4:f6", "g7:e5"]
 TWO = "human", "human", "--voice", "off"

@@ -8,17 +8,17 @@ from rigs.brick import Pupil, audit, with_clips
 
 import sparring
 from sparring.core.agent import Entrant
-from sparring.core.language import speaking
+from sparring.devices.line_reader import LineReader
 from sparring.devices.nxt import motor, screen
 from sparring.devices.nxt.brick import MENU_DRAWING, MENU_FLAGS, MENU_STATE, SCREEN, Mode
 from sparring.devices.nxt.player import TowerPlayer
 from sparring.devices.nxt.simulated_motor import SimulatedMotor
 from sparring.devices.nxt.simulator import SimulatedBrick
 from sparring.devices.robot import LinkLost, RobotError
-from sparring.devices.typist import Typist
 from sparring.table.history import History
-from sparring.table.kept_boxes import KeptBoxes
 from sparring.table.sitting import Sitting
+from sparring.table.stored_boxes import StoredBoxes
+from sparring.util.language import speaking
 
 
 class World:
@@ -56,8 +56,8 @@ class Club(World):
         self.switch_on()
 
     def switch_on(self):
-        self.boxes = KeptBoxes(self.game, self.history, 1)
-        self.player = TowerPlayer(self, self.boxes, self.history, Typist(None, shared=True), self.said.append, self)
+        self.boxes = StoredBoxes(self.game, self.history, 1)
+        self.player = TowerPlayer(self, self.boxes, self.history, LineReader(None, shared=True), self.said.append, self)
 
     def game_of(self, names, name="game", sitting=None):
         self.sitting = sitting or Sitting(self.game.start(), [], 0)
@@ -91,7 +91,7 @@ def test_whole_games_lose_no_press_or_cube_and_name_the_winner(keep):
     assert audit(pupil, games) == [0, 0, 0]
     assert len({tuple(names) for names, _ in games}) == 3
     assert len(club.brick.arm.cubes) == 220
-    assert KeptBoxes(club.game, club.history, 1).count.games == sum(one != other for (one, other), _ in games)
+    assert StoredBoxes(club.game, club.history, 1).count.games == sum(one != other for (one, other), _ in games)
 
 
 @pytest.mark.parametrize(
@@ -255,10 +255,10 @@ def test_the_screen_shows_the_counts(keep, language):
 
 def test_the_boxes_learn_in_the_background_and_keep_it(keep):
     game, history = sparring.game("sticks"), keep(History())
-    boxes = KeptBoxes(game, history, 1)
+    boxes = StoredBoxes(game, history, 1)
     with boxes.learning(10**6):
         while boxes.lesson.total.games < 20_000:
             screen.pixels([])
-    again = KeptBoxes(game, history, 2)
+    again = StoredBoxes(game, history, 2)
     assert again.lesson.total == boxes.lesson.total
     assert [again.choose(game.start()) for _ in range(50)].count("2") > 45

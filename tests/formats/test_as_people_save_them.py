@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 import sparring
-from sparring.catalog.replays import replay
-from sparring.core.text_file import TextFile
 from sparring.formats.openings import read_openings
+from sparring.games.draughts.pdn.format import Pdn
+from sparring.study.replay import replay
+from sparring.util.text_file import TextFile
 
 GAME = sparring.game("draughts")
 LINES = "c3-d4 f6-e5 d4:f6\ng3-h4 b6-a5\n"
@@ -24,7 +25,7 @@ KINDS = {
     "games.pdn": (PDN % "c3-d4" + PDN % "g3-h4", games),
     "games.jsonl": (RECORD % "c3-d4" + RECORD % "g3-h4", games),
     "moves.txt": (LINES, lambda path: games(path, GAME)),
-    "openings.txt": (f"{LINES}W:Wc3,e3:Bb6,f6\n", lambda path: read_openings(TextFile(path), GAME)),
+    "openings.txt": (f"{LINES}W:Wc3,e3:Bb6,f6\n", lambda path: read_openings(TextFile(path), GAME, Pdn())),
 }
 WAYS = {
     "a byte-order mark": lambda text: text.encode("utf-8-sig"),
@@ -57,7 +58,7 @@ def test_a_mistake_in_the_first_line_is_no_title(line):
     Path("moves.txt").write_text(f"{line}\n{LINES}")
     assert [bool(error) for error, _, _ in games(Path("moves.txt"), GAME)] == [True, False, False]
     with pytest.raises(sparring.PositionError, match="line 1"):
-        read_openings(TextFile(Path("moves.txt")), GAME)
+        read_openings(TextFile(Path("moves.txt")), GAME, Pdn())
 
 
 @pytest.mark.parametrize("game", [PDN % "c3-d4", "1. c3-d4 b6-a5 1-0\n"])

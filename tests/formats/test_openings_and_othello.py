@@ -7,8 +7,9 @@ import pytest
 from support import DATA, outside
 
 import sparring
-from sparring.core.text_file import TextFile
 from sparring.formats.openings import read_openings
+from sparring.games.registry import profile_of
+from sparring.util.text_file import TextFile
 
 FAULTS = DATA / "faults"
 OTHELLO = sparring.game("othello")
@@ -16,7 +17,7 @@ START = "-" * 27 + "OX" + "-" * 6 + "XO" + "-" * 27
 
 
 def openings(path, game):
-    return read_openings(TextFile(Path(path)), sparring.game(game))
+    return read_openings(TextFile(Path(path)), played := sparring.game(game), profile_of(played).scoresheets)
 
 
 @pytest.mark.parametrize(

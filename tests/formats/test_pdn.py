@@ -104,7 +104,11 @@ def test_every_form_is_read(text, encoding):
 @pytest.mark.parametrize(
     ("bad", "plies", "words"),
     [
-        ("1. c3-d4 b6-c5 2. a3-b4 *", 2, "Move 2 by White (ply 3): Cannot play a3-b4: the capture d4:b6 of c5"),
+        (
+            "1. c3-d4 b6-c5 2. a3-b4 *",
+            2,
+            "Move 2 by White (ply 3): Cannot play a3-b4: the capture d4:b6, which",
+        ),
         ("1. - - 2. - - 1/2-1/2", 0, "only dashes"),
         ("1. c3-d4 resigns 1-0", 1, "'resigns' is not a move"),
         ("1. c3-d4 {never closed b6-c5 *", 1, "comment is never closed"),
@@ -112,9 +116,10 @@ def test_every_form_is_read(text, encoding):
         ("1. c3-d4 " + "(" * 5000, 1, "nested"),
         ('[FEN "W:WKa1:Bc3,f2,f4,g5"] 1. a1:e1 *', 0, "fits more than one move"),
         ('[FEN "W:Wa2:Bb8"] *', 0, "a2 is a light square"),
-        ('[GameType "20"] 1. 32-28 *', 0, "board is not supported"),
-        ("1. 32-28 19-23 2. 28x19 14x23 *", 0, "board is not supported"),
+        ('[GameType "27"] 1. 44-38 *', 0, "board is not supported"),
+        ('[GameType "25"] 1. 32-28 19-23 2. 28x19 14x23 *', 0, "on 10x10, not 8x8"),
         ('[Variant "Frisian"] 1. c3-d4 *', 0, "Frisian draughts are not supported"),
+        ('[GameType "40"] 1. 32-28 *', 0, "give --game draughts:variant=international"),
         ('[GameType "22"] 1. 21-17 *', 0, "Italian draughts are not supported"),
     ],
 )
@@ -166,7 +171,9 @@ def test_only_an_ambiguous_capture_is_written_with_its_route():
     assert [line for line in written(games).splitlines() if line[:1] == "1"] == ["1. a1:f6:h4:e1 *", "1. a1:g1 *"]
 
 
-@pytest.mark.parametrize("settings", ["variant=russian", "variant=pool", "variant=poddavki", "huffing=true"])
+@pytest.mark.parametrize(
+    "settings", ["huffing=true", *(f"variant={one}" for one in ("russian", "pool", "poddavki", "antidraughts"))]
+)
 def test_random_games_come_back_whole(settings):
     game = sparring.game(f"draughts:{settings}")
     played = [random_game(game, seed) for seed in range(20)]

@@ -13,11 +13,11 @@ from served import Server
 from support import DATA
 
 import sparring
-from sparring.catalog.learners import LEARNERS
+from sparring.catalog.learners import learner_names
 from sparring.formats import header, records
 from sparring.table import database
 from sparring.table.history import History
-from sparring.table.kept_boxes import KeptBoxes
+from sparring.table.stored_boxes import StoredBoxes
 
 EXPECTED = {path.parent: json.loads(path.read_text("utf-8")) for path in sorted(DATA.glob("format-*/expected.json"))}
 
@@ -40,7 +40,7 @@ def like(found, expected):
 
 def test_there_are_samples_of_todays_formats_and_of_every_learner():
     assert DATA / f"format-{max(header.FORMAT, records.FORMAT, database.FORMAT)}" in EXPECTED
-    assert {facts["learner"] for one in EXPECTED.values() for facts in one["agents"].values()} == set(LEARNERS)
+    assert {facts["learner"] for one in EXPECTED.values() for facts in one["agents"].values()} == set(learner_names())
 
 
 @each("agents")
@@ -77,7 +77,7 @@ def test_a_history_has_its_games_lessons_runs_and_boxes(folder, home):
     game = sparring.game("sticks")
     assert sparring.agent("run.safetensors", game).choose(game.start()) == "2"
     with contextlib.closing(History()) as history:
-        assert KeptBoxes(game, history, 1).count.games == 1
+        assert StoredBoxes(game, history, 1).count.games == 1
 
 
 def test_a_newer_record_says_so(cli):

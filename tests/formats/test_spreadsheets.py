@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sparring.formats.tables import write_rows
+from sparring.formats.csv import write_rows
 
 PATH = Path("sheet.csv")
 

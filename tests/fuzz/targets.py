@@ -20,21 +20,29 @@ import numpy as np
 from support import DATA
 
 import sparring
-from sparring.catalog import episodes, replays
+from sparring.catalog.agents import find_agent
 from sparring.catalog.games import in_full
 from sparring.cli import info
-from sparring.core import extras
-from sparring.core.settings import join_name, split_name
-from sparring.core.text_file import TextFile
-from sparring.formats import agent_file, hub, records, shell, tdl
-from sparring.formats.episodes import looks_like as is_episodes
+from sparring.formats import agent_file, records
+from sparring.formats.game_files import Played
+from sparring.formats.kinds import is_episodes
 from sparring.formats.openings import read_openings
-from sparring.formats.pdn import reading, writing
-from sparring.games.draughts.rules import laws_of
+from sparring.games.draughts.hub import protocol as hub
+from sparring.games.draughts.hub.server import HubServer
+from sparring.games.draughts.pdn import reading
+from sparring.games.draughts.pdn.format import PDN
+from sparring.games.draughts.rules import variant_of
 from sparring.games.draughts.state import board_in
-from sparring.interop.hub import HubServer
-from sparring.interop.shell import ShellClient
-from sparring.learn.tiles import exchange
+from sparring.games.profile import EngineRequest
+from sparring.games.tiles import tdl
+from sparring.games.tiles.course import protocol as shell
+from sparring.games.tiles.course.client import AgentPool, ShellClient
+from sparring.games.tiles.course.records import EPISODES
+from sparring.games.tiles.training import exchange
+from sparring.study import replay
+from sparring.util import extras
+from sparring.util.settings import join_name, split_name
+from sparring.util.text_file import TextFile
 
 GAMES = (
     "sticks:pile=21,take=3,players=3,misere=true",
@@ -55,6 +63,7 @@ GAMES = (
     "draughts:variant=brazilian",
     "draughts:variant=pool",
     "draughts:variant=poddavki",
+    "draughts:variant=international",
 )
 # What the fuzzer splices in: digits that `int` refuses, letters whose case changes their length, and extreme numbers.
 WORDS = (
@@ -195,7 +204,8 @@ _CAPTURES = ("W:WKa1:Bc3,c5,e5,g5,e7,c7,e3", "W:Wd2,f2:Bc3,e3,c5,e5,g3,g7", "B:W
 @functools.cache
 def _places():
     lines = [random_line(name)[0] for name in GAMES]
-    crowded = [game_named(name).parse(fen) for name in GAMES if name.startswith("draughts") for fen in _CAPTURES]
+    crowded = [game_named(name).parse(fen) for name in GAMES[:-1] if name.startswith("draughts") for fen in _CAPTURES]
+    crowded.append(game_named(GAMES[-1]).parse("W:WK4:B13,20,32,37"))
     return [line[len(line) * part // 4] for line in lines for part in range(4)] + [line[-1] for line in lines] + crowded
 
 
@@ -218,9 +228,9 @@ def pdn(data):
     games = list(reading.read_games(TextFile(saved("given.pdn", data)), None))
     with never_refused():
         assert all(len(game.steps()) == game.plies for game in games)
-        writing.write_games(Path("written.pdn"), games)
+        sparring.write_pdn("written.pdn", games)
         if sound := [game for game in games if not game.error]:
-            writing.write_games(Path("written.pdn"), sound)
+            sparring.write_pdn("written.pdn", sound)
             again = list(reading.read_games(TextFile(Path("written.pdn")), None))
             assert [(game.start, game.final, game.error) for game in again] == [
                 (game.start, game.final, None) for game in sound
@@ -236,6 +246,7 @@ def pdn_seeds():
         b'[GameType "21,B,8,8,N1,0"]\r\n1. 11-15 23-19 2. 8-11* 22-17 ; remark\r\n% line\r\n1/2-1/2\r\n',
         b'[GameType "26"]\n[Huffing "true"]\n[FEN "W:WKa1:Bc3,c5,e5,g5"]\n1. a1:d4:f6:h4 +- *\n\n[Event "?"]\n1. cd4',
         b'[Variant "Poddavki"]\n/FEN "B:W21-24,K30:B1-4"/ 7... 1-5 8. 21-17 (?) 0-2',
+        b'1. 32-28 19-23 2. 28x19 14x23 2-0\n[GameType "20"]\n[FEN "W:WK04:B13,20,32,37"]\n1. 4x31x42x15 1-1',
         b'[GameType "23"]\n1. 9-13 22-18 2. 10-15 *\n1. 9-14 *',
     ]
 
@@ -245,17 +256,16 @@ def game_files(data):
     kind, content = sum(data[:1]) % 4, data[1:]
     text = (path := TextFile(saved("given.txt", content))).text()
     if kind == 3:
-        for position in read_openings(path, game_named("tic-tac-toe")):
+        for position in read_openings(path, game_named("tic-tac-toe"), None):
             assert not position.over
         return
     game = game_named("tic-tac-toe") if kind == 1 else None
     if ".py" in text.lower() or "\\u" in text or (reading.is_pdn(path, game) and not is_episodes(path.head())):
         return
-    for played in replays.replay(path, game):
+    for played in replay.replay(path, game):
         assert len(played.steps()) == played.plies
         assert played.error or played.final
-        if played.as_pdn:
-            writing.text_of(played.as_pdn())
+        PDN.rewritten(played)
     if not is_episodes(path.head()):
         sound = [record for _, record in records.read(path) if not isinstance(record, str)]
         saved("written.jsonl", "\n".join(map(records.line_of, sound)).encode())
@@ -268,13 +278,13 @@ def game_file_seeds():
         start, scores = str(line[1]), None if plies else list(line[-1].scores)
         return records.line_of(records.Record(name, list(map(str, played[1:plies])), ["a", "b"], start, scores))
 
-    episode = replays.Played(["a", "b"], game_named("2584").start(), random_line("2584")[1][:12], None, None)
+    episode = Played(["a", "b"], game_named("2584").start(), random_line("2584")[1][:12], None, None)
     return [
         *(b"\0" + record(name).encode() + b"\n" + record(name, 3).encode() for name in (GAMES[1], GAMES[2], GAMES[11])),
         b"\0[" + record("draughts", 4).encode() + b"]",
         b'\0{"format": 1, "game": "sticks", "moves": "1 2", "scores": [1, 0], "forfeit": "died"}',
         b"\1# a title\n1. b2 a1 2. c3\nb2,a2",
-        b"\2" + episodes.line_of(episode).encode() + b"\n1\tavg = 3\n",
+        b"\2" + EPISODES.text_of(episode).encode() + b"1\tavg = 3\n",
         b"\3# openings\nb2 a1\nx../.o./...\n",
         b'\3{"a": ["b2", "x../.../..."]}',
     ]
@@ -354,13 +364,15 @@ def hub_lines(data):
     for command, arguments in map(hub.read_line, lines):
         plain = {name: " ".join(value.replace('"', "'").split()) for name, value in arguments.items()}
         assert hub.read_line(hub.write_line(command, arguments)) == (command, plain)
-    HubServer(game_named("draughts"), "first", "Sparring", 1, said.append).serve(lines)
+    HubServer(
+        game_named("draughts"), EngineRequest(["first"], "Sparring", None, None, 1), find_agent, said.append
+    ).serve(lines)
     assert all(len(line.splitlines()) == 1 and hub.read_line(line)[0] for line in said)
 
 
 def hub_seeds():
-    for name in ("draughts", "draughts:variant=english"):
-        (line, played), variant = random_line(name), laws_of(game_named(name)._rules)
+    for name in ("draughts", "draughts:variant=english", "draughts:variant=international"):
+        (line, played), variant = random_line(name), variant_of(game_named(name).rules)
         board = board_in(line[10]._state)
         texts = " ".join(hub.write_moves(variant, board, [move._code for move in played[10:16]]))
         start = f"hub\nset-param name=variant value={variant.name}\ninit\nnew-game\n"
@@ -372,7 +384,9 @@ def hub_seeds():
 def shell_lines(data):
     name, text = chosen(("2584", "2048", "2584:spawn=classic"), data)
     said = []
-    ShellClient(game_named(name), ["first", "first"], ["a", "b"], 1, said.append).serve("a", io.StringIO(text))
+    ShellClient(game_named(name), AgentPool(["first", "first"], find_agent), ["a", "b"], 1, said.append).serve(
+        "a", io.StringIO(text)
+    )
     for line in map(shell.read_line, said[1:]):
         assert line.verb in ("ready", "move")
         assert line.verb == "ready" or shell.read_line(shell.move_line(line.match, line.seat, line.number)) == line
@@ -395,18 +409,26 @@ class Target(NamedTuple):
     watched: str
 
 
-_TEXT = "core.position core.typed core.text_file core.errors"
-_NAMES = "core.settings core.units core.errors catalog.games"
+_TEXT = "core.position util.text_input util.text_file util.errors"
+_NAMES = "util.settings util.units util.errors catalog.games"
 _DRAUGHTS_TEXT = "games.draughts.fen games.draughts.notation games.draughts.refusals"
 
 TARGETS = {
-    "names": Target(names, name_seeds, f"{_NAMES} games catalog.agents catalog.levels engines search.limits"),
+    "names": Target(names, name_seeds, f"{_NAMES} games catalog.agents catalog.levels arena.outside search.limits"),
     "positions": Target(positions, position_seeds, f"{_TEXT} games"),
     "moves": Target(moves, move_seeds, f"{_TEXT} core.geometry games"),
-    "pdn": Target(pdn, pdn_seeds, f"{_TEXT} {_DRAUGHTS_TEXT} formats.pdn"),
-    "records": Target(game_files, game_file_seeds, f"{_TEXT} formats catalog.replays catalog.episodes"),
-    "weights": Target(weights, weight_seeds, "formats.tdl learn.tiles.exchange learn.tiles.tuples"),
-    "agents": Target(agent_files, agent_file_seeds, f"{_NAMES} formats catalog.learners cli.info learn"),
-    "hub": Target(hub_lines, hub_seeds, f"{_DRAUGHTS_TEXT} core.settings formats.hub interop.hub"),
-    "shell": Target(shell_lines, shell_seeds, "formats.shell interop.shell games.tiles"),
+    "pdn": Target(pdn, pdn_seeds, f"{_TEXT} {_DRAUGHTS_TEXT} games.draughts.pdn"),
+    "records": Target(game_files, game_file_seeds, f"{_TEXT} formats study.replay games.tiles.course"),
+    "weights": Target(
+        weights, weight_seeds, "games.tiles.tdl games.tiles.training.exchange games.tiles.training.tuples"
+    ),
+    "agents": Target(
+        agent_files,
+        agent_file_seeds,
+        f"{_NAMES} formats catalog.learners cli.info learn games.tiles.training games.draughts.training",
+    ),
+    "hub": Target(
+        hub_lines, hub_seeds, f"{_DRAUGHTS_TEXT} util.settings games.draughts.hub.protocol games.draughts.hub.server"
+    ),
+    "shell": Target(shell_lines, shell_seeds, "games.tiles"),
 }

@@ -45,7 +45,7 @@ def test_three_random_players_win_by_seat_as_published():
     assert shares == pytest.approx([0.334, 0.291, 0.269, 0.105], abs=0.012)
 
 
-def test_connect_four_is_four_in_a_row_with_gravity():
+def test_connect_fouris_four_in_a_row_with_gravity():
     general = sparring.game("four-in-a-row:rows=6,cols=7,players=2,gravity=true")
     for seed in range(30):
         chance, one, other = random.Random(seed), sparring.game("connect-four").start(), general.start()
@@ -267,5 +267,20 @@ def test_damaged_text_is_refused_or_gives_a_position_that_plays_to_the_end(name)
 def test_go_lists_the_same_moves_with_and_without_its_shortcut(game):
     for position in (one for seed in range(15) for one in random_game(game, seed)[:-1]):
         codes = np.zeros(30, np.int64)
-        count = position.game._rules.moves(position._state, codes)
+        count = position.game.rules.moves(position._state, codes)
         assert [move._code for move in position.moves()] == codes[:count].tolist()
+
+
+@pytest.mark.parametrize("name", ["four-in-a-row", "four-in-a-row:rows=4,cols=6,k=3,players=4"])
+def test_the_counts_of_winning_cells_are_those_of_the_rules(name):
+    rules = sparring.game(name).rules
+    for position in (one for seed in range(10) for one in random_game(name, seed)[:-1]):
+        state, features = position._state, np.zeros(len(rules.feature_ranges) + rules.players + 1, np.int64)
+        rules.features(state, position.turn, features)
+        rules._derive(features)
+        marks = [1 + (position.turn + later) % rules.players for later in range(rules.players)]
+        cells = [
+            {one._code for one in position.moves() if rules.completes_line(state, one._code, mark)} for mark in marks
+        ]
+        counts = [min(len(one), 3) for one in (*cells, set().union(*cells[1:]))]
+        assert features[len(rules.feature_ranges) :].tolist() == counts

@@ -7,8 +7,9 @@ import pytest
 from support import RACE, example, random_game
 
 import sparring
-from sparring.catalog.games import GAMES, load_game
+from sparring.catalog.games import load_game
 from sparring.contract.check import check
+from sparring.games.registry import GAMES
 
 VARIANTS = [
     "sticks:pile=30,take=4,players=3,misere=true",
@@ -16,6 +17,7 @@ VARIANTS = [
     "othello:players=3",
     "go:size=4,players=4",
     "draughts:variant=english,huffing=true",
+    "draughts:variant=international",
     "2048:rows=2,cols=3,evil=blind",
     "2584:rows=3,cols=3,evil=sighted,spawn=classic",
 ]
@@ -29,7 +31,7 @@ BUILT_IN = [name for name in GAMES if name != "2048"] + VARIANTS
 )
 def test_the_contract(name):
     outcomes = list(check(load_game(name), 0.2))
-    assert [str(outcome.breach) for outcome in outcomes if outcome.breach] == []
+    assert [str(outcome.violation) for outcome in outcomes if outcome.violation] == []
     assert outcomes[-1].part == "Symmetries"
     assert "cannot be tested" not in outcomes[-1].detail
 

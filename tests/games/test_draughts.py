@@ -11,6 +11,8 @@ from support import DATA
 import sparring
 from sparring.games.draughts.fen import write_fen
 from sparring.games.draughts.moves import MAX_MOVES
+from sparring.games.draughts.naming import naming_on
+from sparring.games.draughts.squares import SMALL
 from sparring.games.draughts.state import board_in
 from sparring.search.perft import perft
 
@@ -52,7 +54,7 @@ def test_random_games_run_in_step_with_py_draughts(variant, kind):
     for _ in range(60):
         position = game.start()
         while not position.over:
-            board, theirs = kind.from_fen(write_fen(board_in(position._state), numeric=True)), set()
+            board, theirs = kind.from_fen(write_fen(board_in(position._state), naming_on(SMALL, numeric=True))), set()
             moves = list(board.legal_moves)
             for move in [move for move in moves if move.captured_list] or moves:  # Its English captures are optional.
                 board.push(move)
@@ -111,7 +113,7 @@ def wander(position, allowed=lambda reached: True, man_after=99):
             reached = position.play(move)
             new = board_in(reached._state)
             fits = (new.kings == board.kings) == bool(by_man) and new.kings.bit_count() == board.kings.bit_count()
-            quiet = ":" not in "".join(texts(reached)) and (reached.moves() or reached.scores == (0.5, 0.5))
+            quiet = all("-" in text for text in texts(reached)) and (reached.moves() or reached.scores == (0.5, 0.5))
             if (
                 fits
                 and quiet
@@ -143,12 +145,17 @@ def lone_king(on_diagonal):
         ("pool", "W:WKc1,Ke1:BKd8,Kb8", {}, 60, "30 moves"),
         ("pool", "W:WKc1,Ke1,Kg1:BKd8", {}, 26, "13 moves"),
         ("pool", "B:WKc1,Ke1,Kg1:BKd8", {}, 25, "13 moves"),
+        ("international", "W:WK47,K48,36,45:BK2,K3,6,15", {}, 50, "Only kings have moved for 25 moves"),
+        ("international", "W:WK47,K48,K49:BK2", {}, 32, "held out for 16 moves"),
+        ("international", "W:WK47,45,50:BK2", {"man_after": 9}, 32, "held out for 16 moves"),
+        ("international", "W:WK47,K48:BK2", {}, 10, "held out for 5 moves"),
+        ("antidraughts", "W:WK47:BK2", {}, 10, "held out for 5 moves"),
     ],
 )
 def test_each_count_draws_on_its_last_ply(variant, fen, options, plies, words):
     played, end = wander(at(fen, variant), **options)
     assert (played, end.scores) == (plies, (0.5, 0.5))
-    assert words in end.game._rules.remark(end._state)
+    assert words in end.game.rules.remark(end._state)
     assert end.game.parse(str(end)) == end == pickle.loads(pickle.dumps(end))
 
 
@@ -197,9 +204,9 @@ def test_an_ambiguous_capture_lists_its_routes():
         ("russian", "W:Wd4:Bh8", "d4-j9", "j9 is off the 8x8 board"),
         ("russian", "W:Wd4:Bh8", "c3-b4", "there is no piece on c3"),
         ("russian", "W:Wd4:Bh8", "h8-g7", "is Black's, and White is to move"),
-        ("russian", "W:Wd4,e5:Bh8", "d4-e5", "e5 is taken"),
+        ("russian", "W:Wd4,e5:Bh8", "d4-e5", "e5 is occupied"),
         ("russian", "W:Wd4,e5:Bh8", "d4-f6", "cannot jump its own"),
-        ("russian", "W:Wd4:Bc3,h8", "d4-e5", "d4:b2 of c3 is compulsory, since men capture backwards too"),
+        ("russian", "W:Wd4:Bc3,h8", "d4-e5", "d4:b2, which takes c3, is compulsory, since men capture backwards too"),
         ("russian", "W:Wa3,h2:Bb4,g3,h8", "a3-b2", "a capture is compulsory: (a3:c5 or h2:f4|h2:f4 or a3:c5)"),
         ("russian", "W:Wa3:Bb4,d6", "a3:c5", "must go on from c5: a3:c5:e7"),
         ("russian", "W:Wh6:Bc5,d2,g7", "h6:f8", "must go on from f8, as a king"),
@@ -243,7 +250,8 @@ def test_a_fen_may_have_ranges_and_an_empty_side():
         ("W:W22,K22:B1", r"c3 \(square 22\)"),
         ("W:Wb8:Bh6", "White's man on b8 .* crowning rank"),
         ("W:Wa3:Bc1", "Black's man on c1 .* crowning rank"),
-        ("W:W31-50:B1-20", "board is not supported"),
+        ("W:W31-50:B1-20", "Use draughts:variant=international"),
+        ("W:W60:B1", "board is not supported"),
         ("W:W17-32:B1", "more than 12"),
         ("W:WKa1:BKb8 kings=a1-b2", "cannot have led"),
         ("W:WKa1:BKb8 short=11", "from 0 to 10"),

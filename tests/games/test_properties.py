@@ -8,20 +8,18 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 import sparring
-from sparring.arena.schedule import has_winners
-from sparring.catalog.games import GAMES, in_full
-from sparring.catalog.replays import replay
-from sparring.core.settings import join_name
-from sparring.core.text_file import TextFile
+from sparring.catalog.games import in_full
+from sparring.core.rules import has_winners
 from sparring.formats import records
+from sparring.games.registry import GAMES
+from sparring.study.replay import replay
+from sparring.util.settings import join_name
+from sparring.util.text_file import TextFile
 
 PLAYERS, SIDE = st.integers(2, 4), st.integers(2, 4)
 TILES = {"rows": SIDE, "cols": SIDE, "evil": st.sampled_from(["off", "blind", "sighted"])}
 SETTINGS = {
     "sticks": {"pile": st.integers(1, 40), "take": st.integers(1, 5), "players": PLAYERS, "misere": st.booleans()},
-    "hexapawn": {},
-    "tic-tac-toe": {},
-    "connect-four": {},
     "four-in-a-row": {
         "rows": st.integers(3, 7),
         "cols": st.integers(3, 11),
@@ -32,7 +30,7 @@ SETTINGS = {
     "othello": {"players": PLAYERS},
     "go": {"size": st.integers(2, 6), "players": PLAYERS},
     "draughts": {
-        "variant": st.sampled_from(["russian", "english", "brazilian", "pool", "poddavki"]),
+        "variant": st.sampled_from(["russian", "english", "brazilian", "pool", "poddavki", "international"]),
         "huffing": st.booleans(),
     },
     "2584": TILES | {"spawn": st.sampled_from(["hard", "classic"])},
@@ -49,7 +47,7 @@ seeded = settings(
 def play(name, data):
     """The positions and the moves of a game under drawn settings."""
     try:
-        game = sparring.game(join_name(name, data.draw(st.fixed_dictionaries(SETTINGS[name]))))
+        game = sparring.game(join_name(name, data.draw(st.fixed_dictionaries(SETTINGS.get(name, {})))))
     except sparring.SettingError:
         reject()
     chance, line, moves = data.draw(st.randoms(use_true_random=True)), [game.start()], []
@@ -70,7 +68,7 @@ def test_the_rules_are_consistent(name, data):
         assert (len(set(texts)), bool(texts), len(position.scores)) == (len(texts), not position.over, game.seats)
         if position.turn == sparring.CHANCE:
             assert sum(position.chances()) == pytest.approx(1)
-    if line[-1].over and has_winners(game._rules) and game._rules._shares_point:
+    if line[-1].over and has_winners(game.rules) and game.rules._shares_point:
         assert sum(line[-1].scores) == pytest.approx(1)
 
 

@@ -6,9 +6,9 @@ import re
 import pytest
 
 import sparring
-from sparring.core.kernels import compiled
-from sparring.core.language import speaking
+from sparring.jit.kernels import compiled
 from sparring.table.status import describe
+from sparring.util.language import speaking
 from sparring.workers.executor import run_together
 
 
@@ -32,7 +32,7 @@ def russian(monkeypatch):
         ("2048:rows=2,cols=2", "2,0/0,0", "up", "вверх ничего не сдвигается"),
         ("2584:rows=2,cols=2", "1,0/0,0", "left", "влево ничего не сдвигается"),
         ("draughts", "start", "b6-a5", "на поле b6 стоит чёрная шашка, а сейчас ход белых"),
-        ("draughts", "W:Wd4,h2:Bc3", "h2-g3", "нужно бить c3 ходом d4:b2, ведь простая бьёт и назад"),
+        ("draughts", "W:Wd4,h2:Bc3", "h2-g3", "обязателен ход d4:b2 со взятием на c3, ведь простая бьёт и назад"),
     ],
 )
 def test_an_illegal_move_is_explained(game, text, move, reason):
@@ -60,7 +60,7 @@ def test_the_status_line(game, text, said):
     [
         ("W:Wa2:Bb8", "Туда нельзя поставить шашку: a2 — светлое поле."),
         ("W:Wb8:Bh8", "Белая простая на b8 (№ 1) стоит в дамочном ряду."),
-        ("W:W46:B1", "Поля 46 нет. Такая доска не поддерживается"),
+        ("W:W46:B1", "Поля 46 нет. Это шашки на доске 10x10, а не 8x8."),
     ],
 )
 def test_a_bad_fen(fen, said):
@@ -85,15 +85,14 @@ def test_a_bad_setting(name, said):
 
 def test_position_text_and_seat_names_stay_english():
     game = sparring.game("draughts")
-    assert (str(game.parse("B:Wd4:Bh8")), game._rules.seat_name(0)) == ("B:Wd4:Bh8", "White")
+    assert (str(game.parse("B:Wd4:Bh8")), game.rules.seat_name(0)) == ("B:Wd4:Bh8", "White")
 
 
 def test_pdn_errors_and_a_larger_board(tmp_path):
     path = tmp_path / "games.pdn"
-    path.write_text("1. c3-d4 f6-f5 *\n\n1. 32-28 19-23 *\n\n1. 31-27 *\n")
-    illegal, larger, following = (game.error for game in sparring.read_pdn(path))
+    path.write_text('1. c3-d4 f6-f5 *\n\n[GameType "27"] 1. 44-38 *\n')
+    illegal, larger = (game.error for game in sparring.read_pdn(path))
     assert illegal.startswith("1-й ход чёрных (полуход 2). Ход f6-f5 невозможен")
-    assert larger == following
     assert larger.startswith("Такая доска не поддерживается")
 
 
@@ -101,8 +100,7 @@ def test_the_compiler_speaks_it_on_any_thread(caplog):
     scope = {}
     exec("def one():\n    return 1", scope)  # With no source file it is never cached.
     assert run_together([compiled(scope["one"], purpose="the test"), lambda: 2]) == [1, 2]
-    (record,) = caplog.records
-    assert record.getMessage().startswith("Идёт компиляция. ")
+    assert [one for one in caplog.messages if one.startswith("Идёт компиляция. ")] == caplog.messages[-1:] != []
 
 
 def test_a_terminal_game_has_no_english_left(cli, monkeypatch):

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from support import DATA, board_text
 
 import sparring
-from sparring.core.kernels import compiled
 from sparring.games.tiles.layout import DIRECTIONS
 from sparring.games.tiles.slides import slide_every_way
+from sparring.jit.kernels import compiled
 
 
 def notation(position):
@@ -36,7 +36,7 @@ def slide_all(rules, board, after, rewards):
 @pytest.mark.parametrize("name", ["2584", "2048"])
 @pytest.mark.parametrize(("rows", "cols"), [(4, 4), (2, 2), (2, 3), (3, 3), (4, 2), (3, 4)])
 def test_the_tuned_slides_agree_with_the_plain_rules(name, rows, cols):
-    rules = sparring.game(f"{name}:rows={rows},cols={cols}")._rules
+    rules = sparring.game(f"{name}:rows={rows},cols={cols}").rules
     kernel, rng = compiled(slide_all, rules, purpose="a test"), np.random.default_rng(1)
     after, rewards = np.zeros((4, 16), np.uint8), np.zeros(4, np.float32)
     for lowest in [0] * 300 + list(range(28)) * 20:

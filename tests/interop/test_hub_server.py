@@ -4,8 +4,10 @@ import time
 import pytest
 
 import sparring
-from sparring.formats.hub import read_line
-from sparring.interop.hub import HubServer, limits_of
+from sparring.catalog.agents import find_agent
+from sparring.games.draughts.hub.protocol import read_line
+from sparring.games.draughts.hub.server import HubServer, limits_of
+from sparring.games.profile import EngineRequest
 from sparring.search.limits import Limits
 
 START = "pos pos=W" + "b" * 12 + "e" * 8 + "w" * 12
@@ -14,7 +16,9 @@ FIRST_MOVES = {"9-13", "10-13", "10-14", "11-14", "11-15", "12-15", "12-16"}
 
 def talk(*lines, agent="best:tables=0", heard=None):
     heard = [] if heard is None else heard
-    HubServer(sparring.game("draughts"), agent, "Test", 1, heard.append).serve(*lines)
+    HubServer(sparring.game("draughts"), EngineRequest([agent], "Test", None, None, 1), find_agent, heard.append).serve(
+        *lines
+    )
     return [read_line(line) for line in heard if not line.startswith("init")]
 
 
@@ -62,7 +66,7 @@ def test_bad_lines_get_errors_and_it_goes_on():
     ]
     said = talk([*lines, f'{START} moves="10-14"', "level nodes=100", "go think"], agent="rules")
     assert [command for command, _ in said] == ["error"] * 5 + ["done"]
-    assert "not supported" in said[0][1]["message"]
+    assert "international" in said[0][1]["message"]
 
 
 @pytest.mark.parametrize(
@@ -95,3 +99,10 @@ def test_the_clock_is_shared_out():
 def test_english_has_the_first_mover_as_white_and_the_numbers_of_pdn():
     lines = ["set-param name=variant value=english", f'{START} moves="11-15 22-18"', "go think"]
     assert talk(lines, agent="rules") == [("done", {"move": "15x22x18"})]
+
+
+@pytest.mark.parametrize("value", ["normal", "international"])
+def test_10x10_has_the_numbers_of_pdn_and_scans_name(value):
+    board = "".join({4: "W", 13: "b", 20: "b", 32: "b"}.get(square, "e") for square in range(1, 51))
+    said = talk([f"set-param name=variant value={value}", f"pos pos=W{board}", "go think"], agent="rules")
+    assert said == [("done", {"move": "4x15x13x20x32"})]

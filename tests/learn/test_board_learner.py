@@ -8,9 +8,9 @@ import pytest
 from support import RACE, random_game
 
 import sparring
+from sparring.evaluation.shares import SUREST
 from sparring.formats import agent_file
-from sparring.learn.board.copies import Copies
-from sparring.search.shares import SUREST
+from sparring.learn.ntuple.copies import Copies
 
 GAME = sparring.game("connect-four")
 
@@ -18,13 +18,13 @@ GAME = sparring.game("connect-four")
 @pytest.fixture(scope="module")
 def file(tmp_path_factory):
     path = tmp_path_factory.mktemp("boards") / "four.safetensors"
-    sparring.train(GAME, games=15_000, seed=1, out=path)
+    sparring.train(GAME, "ntuple", games=15_000, seed=1, out=path)
     return path
 
 
 def plain_values(arrays, position, seat):
     """The network's definition, read straight from a file's arrays."""
-    rules = position.game._rules
+    rules = position.game.rules
     features, start, sums = np.zeros(len(arrays["caps"]), np.int64), 0, 0
     rules.features(position._state, seat, features)
     for cells in arrays["tuples"]:
@@ -83,7 +83,7 @@ def test_dice_extra_turns_and_three_seats():
 
 @pytest.mark.parametrize("settings", [{"rule": "tc"}, {}])
 def test_threads_pool_what_they_learn(settings):
-    trained = sparring.train(GAME, games=6000, seed=1, threads=3, settings=settings)
+    trained = sparring.train(GAME, "ntuple", games=6000, seed=1, threads=3, settings=settings)
     assert trained.exams["random"]["interval"][0] == trained.curve[-1]["exams"]["random"]["low"] > 0.85
 
 
@@ -104,7 +104,7 @@ def test_a_game_that_is_learned_completely_does_not_swell_the_weights():
 
 def test_a_seed_repeats_and_resuming_restores_all_that_was_learned():
     def run(name, **options):
-        sparring.train(GAME, games=40, seed=1, out=name, **options)
+        sparring.train(GAME, "ntuple", games=40, seed=1, out=name, **options)
         return {key: array.copy() for key, array in agent_file.load(Path(name)).arrays.items()}
 
     first, second = (run(name, settings={"rule": "tc"}) for name in ("one.safetensors", "two.safetensors"))
@@ -119,7 +119,7 @@ def test_a_seed_repeats_and_resuming_restores_all_that_was_learned():
 def test_a_run_that_diverges_keeps_its_last_file(file):
     Path("mine.safetensors").write_bytes(file.read_bytes())
     with pytest.raises(sparring.SettingError, match="diverged"):
-        sparring.train(GAME, games=5000, seed=1, out="mine.safetensors", force=True, settings={"alpha": 1000})
+        sparring.train(GAME, "ntuple", games=5000, seed=1, out="mine.safetensors", force=True, settings={"alpha": 1000})
     assert Path("mine.safetensors").read_bytes() == file.read_bytes()
 
 
@@ -142,5 +142,7 @@ def test_a_file_with_an_impossible_network_is_refused(name, value, file):
     ],
 )
 def test_mistakes_are_refused_before_training(words, cause, file, cli):
-    status, _, error = cli("train", "connect-four", *words, *(["--out", file] if len(words) > 2 else []))
+    status, _, error = cli(
+        "train", "connect-four", "--learner", "ntuple", *words, *(["--out", file] if len(words) > 2 else [])
+    )
     assert (status, cause in error) == (2, True)

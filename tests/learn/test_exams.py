@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import sparring
-from sparring.catalog.training import Request, set_up
 from sparring.cli import progress
 from sparring.formats import agent_file
 from sparring.formats.header import Exam
 from sparring.learn import exams
+from sparring.runs.training import Request, set_up
 
 SCORE = r"\d\.\d+ against \S+"
 IN_FULL = rf"{SCORE} \(\d\.\d+ to \d\.\d+, over [\d,]+ games\)"
@@ -47,13 +47,13 @@ def test_a_very_slow_game_makes_do_with_fewer(no_time, monkeypatch):
 def stopped_by(*numbers):
     """A run that gets these signals after its first exam, and the games in its file as the last exam begins."""
     with set_up(Request(sparring.game("tic-tac-toe"), games=20_000, seed=1, out=Path("agent"))) as training:
-        examinee, saved = training._examiner._pupil, []
+        examinee, saved = training._examiner._examinee, []
 
         def pupil():
             saved.extend([agent_file.load(Path("agent")).header.games] if training.in_last_exam else [])
             return examinee()
 
-        training._examiner._pupil = pupil
+        training._examiner._examinee = pupil
         training.run(lambda run: training.interrupted or not run.exams or [*map(signal.raise_signal, numbers)])
         return training, saved
 

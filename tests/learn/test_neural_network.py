@@ -5,17 +5,17 @@ import pytest
 from support import RACE, random_game
 
 import sparring
+from sparring.evaluation import neural
 from sparring.learn.neural.packing import Packing
 from sparring.learn.neural.plan import Plan
 from sparring.learn.neural.replay import Column, Replay
 from sparring.learn.sizing import feature_caps
-from sparring.search.neural import network
 
 FORMS = [("dense", 2, 50), ("conv", 1, 40), ("residual", 2, 40)]
 
 
 def features_of(position):
-    rules = position.game._rules
+    rules = position.game.rules
     features = np.zeros(len(rules.feature_ranges), np.int64)
     rules.features(position._state, max(position.turn, 0), features)
     return features
@@ -28,24 +28,24 @@ def test_the_compiled_network_gives_pytorchs_outputs(game, form):
     from sparring.learn.neural.trainer import forward
 
     game = sparring.game(game)
-    plan = Plan(game._rules, feature_caps(game), game.seats, form)
+    plan = Plan(game.rules, feature_caps(game), game.seats, form)
     weights = np.random.default_rng(1).normal(0, 0.1, plan.size).astype(np.float32)
     packing = Packing(plan, 2)
     packing.fill(1, weights)
     features = np.array([features_of(position) for position in random_game(game, 1)[:12]])
     inputs = np.ones((len(features), np.prod(plan.input)), np.float32)
-    network.encode_all(packing.net, features, inputs)
+    neural.encode_all(packing.net, features, inputs)
     assert len(np.unique(inputs, axis=0)) == len(np.unique(np.minimum(features, plan.caps), axis=0)) > 2
-    mind = network.new_mind(packing.net)
+    activations = neural.new_activations(packing.net)
     for row, expected in zip(features, forward(plan, torch.tensor(weights), torch.tensor(inputs)), strict=True):
-        mind.features[:] = row
-        network.think(packing.net, mind, 1)
-        assert mind.outputs == pytest.approx(expected.numpy(), abs=1e-4)
+        activations.features[:] = row
+        neural.forward(packing.net, activations, 1)
+        assert activations.outputs == pytest.approx(expected.numpy(), abs=1e-4)
 
 
 def test_the_originals_convolutions_are_unpadded():
     game = sparring.game("four-in-a-row")
-    plan = Plan(game._rules, feature_caps(game), 1, ("conv", 1, 256))
+    plan = Plan(game.rules, feature_caps(game), 1, ("conv", 1, 256))
     assert [layer.out for layer in plan.layers] == [(5, 5, 16), (4, 4, 32), (3, 3, 64), (1, 1, 256), (1, 1, 50)]
 
 
@@ -59,7 +59,7 @@ def test_a_symmetry_turns_the_board_and_the_actions_alike():
         "action": Column(np.int32, 1, "action"),
         "policy": Column(np.int16, 49, "actions"),
     }
-    replay = Replay(columns, 4, game._rules.symmetries)
+    replay = Replay(columns, 4, game.rules.symmetries)
     replay.add({"features": features[None], "action": np.array([[cell]]), "policy": features[None, :49]})
     drawn = replay.draw(200, np.random.default_rng(1))
     assert len(np.unique(drawn["features"], axis=0)) == 8
@@ -68,7 +68,7 @@ def test_a_symmetry_turns_the_board_and_the_actions_alike():
 
 
 def test_a_full_replay_keeps_the_latest_rows_in_order():
-    replay = Replay({"features": Column(np.int16, 1, "other")}, 5, RACE._rules.symmetries)
+    replay = Replay({"features": Column(np.int16, 1, "other")}, 5, RACE.rules.symmetries)
     for start, stop in ((0, 3), (3, 7), (7, 20), (20, 22)):
         replay.add({"features": np.arange(start, stop)[:, None]})
         assert replay.rows()["features"].ravel().tolist() == list(range(stop))[-5:]

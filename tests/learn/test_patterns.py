@@ -1,87 +1,103 @@
-import dataclasses
+"""`patterns` in games that bring no patterns of their own."""
+
 from pathlib import Path
 
 import numpy as np
 import pytest
+from support import example, random_game
 
 import sparring
+from sparring.catalog.learners import default_learner
+from sparring.evaluation import patterns
 from sparring.formats import agent_file
+from sparring.learn.patterns.features import FeatureNetwork
+from sparring.learn.patterns.learner import PatternLearner
+from sparring.learn.patterns.settings import Settings
 
-SMALL = {"window": 6, "width": 16, "tables": 0}
+GAME = example("breakthrough")
 
 
 @pytest.fixture(scope="module")
 def learned(tmp_path_factory):
     path = tmp_path_factory.mktemp("patterns") / "learned.safetensors"
-    sparring.train("draughts", games=5000, seed=1, settings=SMALL | {"book": 0.005}, out=path)
+    sparring.train(GAME, games=5000, seed=1, out=path)
     return path
 
 
-def test_it_learns_to_beat_material(learned):
-    agents = [f"{learned}:sims=1000,tables=0,evaluation={kind}" for kind in ("patterns", "material")]
-    assert sparring.match("draughts", agents, games=40, seed=1, random_moves=2).agents[0].score > 0.7
-    assert len(agent_file.load(learned).arrays["book"]) > 3
+def test_it_learns_to_beat_the_same_search_untrained(learned):
+    sparring.train(GAME, games=1, seed=1, out="untrained")
+    result = sparring.match(GAME, [f"{learned}:sims=300", "untrained:sims=300"], games=60, seed=1, random_moves=2)
+    assert result.agents[0].score > 0.8
 
 
-def test_a_seed_repeats_exactly_and_a_run_resumes(learned):
-    settings = SMALL | {"book": 0}
-    for name in ("one", "two"):
-        sparring.train("draughts", games=60, seed=2, settings=settings, out=name)
-    assert np.array_equal(*(agent_file.load(Path(name)).arrays["rows"] for name in ("one", "two")))
-    Path("more").write_bytes(learned.read_bytes())
-    sparring.train("draughts", games=20, threads=2, settings={"alpha": 0.001, "book": 0}, out="more", resume=True)
-    before, after = (agent_file.load(path) for path in (learned, Path("more")))
-    assert (after.header.games, after.arrays["book"].tolist()) == (5020, before.arrays["book"].tolist())
-    assert np.abs(after.arrays["rows"].astype(int) - before.arrays["rows"]).max() <= 1
+@pytest.mark.parametrize(("deepen", "grows"), [(1, True), (0, False)])
+def test_self_play_searches_more_once_the_rows_have_had_their_samples(deepen, grows, monkeypatch):
+    seen, nodes = [], PatternLearner.nodes.fget
+    monkeypatch.setattr(PatternLearner, "nodes", property(lambda self: seen.append(nodes(self)) or seen[-1]))
+    sparring.train(GAME, games=3000, seed=1, threads=1, settings={"deepen": deepen})
+    assert (seen[0], seen[-1] > 16, seen == sorted(seen)) == (16, grows, True)
+
+
+def test_weights_too_large_for_a_byte_keep_their_values(learned):
+    network = FeatureNetwork(sparring.game(GAME), Settings(), file := agent_file.load(learned))
+    network.start_training(setup := network.stored(file)[0], 1)
+    position, (rows, output) = random_game(GAME, 1)[10], network.floats
+    before = dict(network.engine(setup, {}, {"depth": 1}).analyse(position))
+    rows *= 64
+    output *= [[64], [1 / 64], [1 / 64**2]]
+    network.publish(setup)
+    assert dict(network.engine(setup, {}, {"depth": 1}).analyse(position)) == pytest.approx(before, abs=0.02)
+
+
+def test_an_accumulator_that_is_updated_has_the_sum_of_its_rows(learned):
+    weights, lanes = (agent := sparring.agent(learned, GAME))._setup.weights, agent._setup.evaluator.lanes
+    layout = patterns.Layout(*(agent_file.load(learned).arrays[name] for name in patterns.Layout._fields))
+    patterns.refresh(lanes, kept := patterns.new_accumulators(weights))
+    for position in random_game(GAME, 1)[:-1]:
+        position.game.rules.features(position._state, position.turn, kept.features)
+        patterns.evaluate(lanes, kept, position.turn)
+        rows = []
+        for index, start in enumerate(weights.lookup.starts):
+            cells = layout.features_of(index)
+            digits = layout.digits(cells)[np.arange(len(cells)), kept.features[cells]]
+            rows.append(start + np.ravel_multi_index(digits, layout.radices(index), order="F"))
+        assert kept.sums[position.turn].tolist() == weights.rows[rows].sum(axis=0).tolist()
 
 
 @pytest.mark.parametrize(
-    "change",
-    [
-        lambda arrays: {"rows": arrays["rows"][:-1].copy()},
-        lambda arrays: {"output": arrays["output"] * np.float32("nan")},
-        lambda arrays: {"book": np.zeros(5, np.int64)},
-    ],
+    ("name", "value"),
+    [("tuples", 999), ("tables", 5), ("codes", 9), ("stages", 200), ("unit", -1), ("margins", 0), ("output", np.inf)],
 )
-def test_a_file_that_does_not_fit_is_refused(learned, change):
-    file = agent_file.load(learned)
-    agent_file.save(Path("bad.safetensors"), file.header, {**file.arrays, **change(file.arrays)})
+def test_a_file_with_impossible_patterns_is_refused(learned, name, value):
+    opened = agent_file.load(learned)
+    opened.arrays[name].flat[0] = value
+    agent_file.save(Path("bad.safetensors"), opened.header, opened.arrays)
     with pytest.raises(sparring.FileError, match="damaged"):
-        sparring.agent("bad.safetensors", "draughts")
-
-
-def test_a_book_move_that_is_not_legal_is_passed_over(learned):
-    file = agent_file.load(learned)
-    book = np.array(file.arrays["book"])
-    book[:, 4] = -1
-    agent_file.save(Path("odd.safetensors"), dataclasses.replace(file.header), {**file.arrays, "book": book})
-    start = sparring.game("draughts").start()
-    assert sparring.agent("odd.safetensors:depth=2,tables=0", "draughts").choose(start) in start.moves()
-
-
-def test_weights_are_lent_only_to_like_variants(learned):
-    assert sparring.agent(learned, "draughts:variant=pool")._book == {}
-    with pytest.raises(sparring.FileError, match="was trained for"):
-        sparring.agent(learned, "draughts:variant=poddavki")
+        sparring.agent("bad.safetensors", GAME)
 
 
 @pytest.mark.parametrize(
-    ("game", "options", "words"),
+    ("game", "words"),
     [
-        ("othello", {}, "learns only draughts"),
-        ("draughts", {"against": "random"}, "its own games alone"),
-        ("draughts", {"memory": "1M"}, "Give more memory"),
-        ("draughts", {"settings": SMALL | {"alpha": 100}, "seed": 1}, "diverged"),
+        (example("pig"), "has chance. Use ntuple"),
+        ("othello:players=3", "has 3. Use ntuple"),
+        ("2048", "has 1. Use ntuple"),
     ],
 )
-def test_what_cannot_work_is_refused(game, options, words):
+def test_a_game_that_it_cannot_learn_gets_a_learner_that_can(game, words):
     with pytest.raises(sparring.SettingError, match=words):
-        sparring.train(game, "patterns", games=200, **options)
+        sparring.train(game, "patterns", games=1)
 
 
-@pytest.mark.parametrize("learner", ["ntuple", "q-table", "dqn"])
-def test_the_general_learners_take_draughts(learner):
-    if learner == "dqn":
-        pytest.importorskip("torch")
-    trained, start = sparring.train("draughts", learner, games=8, seed=1), sparring.game("draughts").start()
-    assert (trained.games, len(trained.analyse(start))) == (8, 7)
+def test_it_is_the_default_unless_there_are_opponents():
+    game = sparring.game("othello")
+    assert (default_learner(game), default_learner(game, opponents=True)) == ("patterns", "ntuple")
+    assert default_learner(sparring.game("go")) == "ntuple"
+
+
+def test_rules_that_do_not_compile_are_learned_in_plain_python(cli):
+    rules = Path(example("dots")).read_text()
+    Path("mine.py").write_text(rules.replace("divmod(move, self.side)", "divmod(int(str(move)), self.side)"))
+    status, _, error = cli("train", "mine.py:size=1", "--learner", "patterns", "--games", 3, "--out", "mine")
+    assert (status, "plain Python" in error) == (0, True), error
+    assert cli("match", "mine.py:size=1", "mine:depth=2", "random", "--games", 2)[0] == 0

@@ -8,11 +8,11 @@ from slow_network import patterns_of, places_of
 
 import sparring
 from sparring.core.agent import roll
-from sparring.core.kernels import compiled
-from sparring.core.randomness import stream
-from sparring.learn.tiles import kernel
-from sparring.search.tiles.network import Network
-from sparring.search.tiles.placers import PLACERS
+from sparring.core.random import stream
+from sparring.games.tiles.search.network import Network
+from sparring.games.tiles.search.placers import PLACERS
+from sparring.games.tiles.training import kernel
+from sparring.jit.kernels import compiled
 
 GAMES = 6
 # Without symmetries, slides are exactly equal or clearly different, so rounding cannot change the game.
@@ -81,13 +81,14 @@ class Textbook:
             waiting.append((position, estimate))
 
 
-def run_kernel(method, lanes, games):
-    rules, size = sparring.game("2048:rows=3,cols=3")._rules, NETWORK.offsets[-1]
-    tables = kernel.Tables(np.zeros(size, np.float32), np.zeros(2 * size, np.float32))
+def run_kernel(method, lanes, games, signed_errors=0.0):
+    rules, size = sparring.game("2048:rows=3,cols=3").rules, NETWORK.offsets[-1]
+    tables = kernel.Parameters(np.zeros(size, np.float32), np.zeros(2 * size, np.float32))
+    tables.errors[::2] = signed_errors
     state = kernel.new_lanes(NETWORK, method, lanes, 20_000, seed=1)
-    state.tally["to_start"] = games
+    state.counters["to_start"] = games
     compiled(kernel.learn, rules, NETWORK, purpose="a test", allocates=False)(method, tables, state, 20_000)
-    return tables, state.scores[: state.tally["finished"][0]].tolist(), state.tally["slides"][0]
+    return tables, state.scores[: state.counters["finished"][0]].tolist(), state.counters["slides"][0]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,7 @@ def run_kernel(method, lanes, games):
     ],
 )
 def test_it_learns_exactly_as_the_textbook_does(rate, coherence, steps, decay, placer):
-    method = kernel.Method(rate, coherence, steps, decay, 0, PLACERS[placer])
+    method = kernel.Config(rate, coherence, steps, decay, 0, PLACERS[placer])
     (tables, scores, _), textbook = run_kernel(method, 1, GAMES), Textbook(method, placer)
     assert scores == [textbook.play() for _ in range(GAMES)]
     for board in textbook.boards:
@@ -110,7 +111,12 @@ def test_it_learns_exactly_as_the_textbook_does(rate, coherence, steps, decay, p
         assert tables.weights[places_of(NETWORK, board, 0)] == pytest.approx(expected, rel=1e-3, abs=1e-3)
 
 
+def test_a_sum_that_another_thread_has_half_written_moves_no_weight_too_far():
+    tables, _, _ = run_kernel(kernel.Config(0.5, True, 1, 1.0, 0, 0), 1, 5, signed_errors=3.0)
+    assert 0 < np.abs(tables.weights).max() < 1000
+
+
 def test_lanes_play_exactly_the_games_asked_and_restarts_are_not_counted():
-    plain, restarted = (run_kernel(kernel.Method(0.1, False, 1, 1.0, restarts, 0), 8, 61) for restarts in (0, 3))
+    plain, restarted = (run_kernel(kernel.Config(0.1, False, 1, 1.0, restarts, 0), 8, 61) for restarts in (0, 3))
     assert len(plain[1]) == len(restarted[1]) == 61
     assert restarted[2] > 1.5 * plain[2]

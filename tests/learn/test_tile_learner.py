@@ -4,14 +4,14 @@ from support import SMALL_BOARDS, small_game
 
 import sparring
 from sparring.formats import agent_file
+from sparring.games.tiles.training import settings
 from sparring.learn.learner import Budget
-from sparring.learn.tiles import settings
 
 SMALL = "2584:rows=3,cols=3"
 
 
 def plan(game="2048", seconds=60, memory=None, **given):
-    rules = sparring.game(game)._rules
+    rules = sparring.game(game).rules
     return settings.for_new_agent(rules, given, Budget(seconds, None, 2, memory), 1)
 
 

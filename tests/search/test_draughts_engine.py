@@ -6,18 +6,19 @@ import pytest
 from support import DATA, random_game
 
 import sparring
-from sparring.core.kernels import compiled
-from sparring.games.draughts.fen import write_fen
-from sparring.games.draughts.moves import Board, after
-from sparring.games.draughts.rules import moves_of
-from sparring.games.draughts.squares import BOTTOM, PLACES, TOP, turned
+from sparring.games.draughts import evaluation
+from sparring.games.draughts.moves import MAX_MOVES, Board, after, moves_of
+from sparring.games.draughts.squares import LARGE
 from sparring.games.draughts.state import board_in
+from sparring.games.draughts.tablebase import stats
+from sparring.games.draughts.tablebase.files import tablebase_for
+from sparring.games.draughts.tablebase.index import DRAWN, entry_by_moves, is_win, length_for, look_up
 from sparring.games.draughts.variants import Variant
-from sparring.search.draughts import census, patterns
-from sparring.search.draughts.endgames import DRAWN, is_win, look_up
-from sparring.search.draughts.shelf import endgames_for
+from sparring.jit.kernels import compiled
+from sparring.search.limits import Budget
 
 GAME = sparring.game("draughts")
+SCRATCH = np.zeros(MAX_MOVES + 1, np.int64)
 ENDGAMES = json.loads((DATA / "draughts_endgames.json").read_text())
 
 
@@ -32,15 +33,15 @@ def play_out(position, *agents):
     return position, plies
 
 
-def random_board(chance, pieces):
-    squares = [1 << square for square in chance.sample(sorted(PLACES), pieces)]
-    white, black = sum(squares[: (split := chance.randrange(1, pieces))]), sum(squares[split:])
-    kings = sum(square for square in squares if chance.random() < 0.5) | white & TOP | black & BOTTOM
+def random_board(chance, squares, pieces):
+    bits = [1 << square for square in chance.sample(sorted(squares.places), pieces)]
+    white, black = sum(bits[: (split := chance.randrange(1, pieces))]), sum(bits[split:])
+    kings = sum(bit for bit in bits if chance.random() < 0.5) | white & squares.top | black & squares.bottom
     return chance.choice([Board(white, black, kings, 0), Board(black, white, kings, 1)])
 
 
 def test_the_tables_have_the_published_counts():
-    counts = census.count(Variant(), endgames_for(Variant(), 4).entries, 4)
+    counts = stats.count(Variant(), tablebase_for(Variant(), 4).entries, 4)
     assert {"".join(map(str, material)): tuple(tally) for material, tally in counts.items()} == {
         name: (
             one["win"],
@@ -51,20 +52,25 @@ def test_the_tables_have_the_published_counts():
         for name, one in ENDGAMES["classes"].items()
     }
     for fen, verdict in ENDGAMES["probes_for_side_to_move"].items():
-        entry = look_up(endgames_for(Variant(), 4).entries, board_in(GAME.parse(fen)._state))
+        entry = look_up(Variant(), tablebase_for(Variant(), 4), board_in(GAME.parse(fen)._state), SCRATCH)
         assert verdict == (f"{'loss' if entry % 2 else 'win'} in {entry - 1} plies" if entry else "draw")
 
 
-@pytest.mark.parametrize("name", ["english", "poddavki", "brazilian"])
+@pytest.mark.parametrize("name", ["english", "poddavki", "brazilian", "international"])
 def test_every_entry_follows_from_those_after_it(name):
     variant, chance = Variant(name), random.Random(1)
-    entries = endgames_for(variant, 4).entries
-    for board in (random_board(chance, chance.choice([3, 4, 4])) for _ in range(3000)):
-        later = [look_up(entries, after(board, move)) for move in moves_of(variant, board)]
+    tablebase = tablebase_for(variant, 4)
+    for board in (random_board(chance, variant.squares, chance.choice([3, 4, 4])) for _ in range(3000)):
+        reached = [after(variant, board, move) for move in moves_of(variant, board)]
+        later = [look_up(variant, tablebase, one, SCRATCH) for one in reached]
         wins = [entry + 1 for entry in later if entry and not is_win(variant, entry)]
-        assert look_up(entries, board) == (
-            min(wins) if wins else DRAWN if DRAWN in later else max(later, default=0) + 1
-        )
+        plain = min(wins) if wins else DRAWN if DRAWN in later else max(later, default=0) + 1
+        assert look_up(variant, tablebase, board, SCRATCH) == plain
+        assert entry_by_moves(variant, tablebase, board, SCRATCH) == plain
+
+
+def test_five_pieces_on_10x10_take_under_a_gigabyte():
+    assert length_for(LARGE, 5) < 10**9
 
 
 @pytest.mark.parametrize("name", ["0301", "1201", "2101", "3001", "0220", "2020", "1111"])
@@ -101,7 +107,7 @@ def forced_end(position, plies):
     return None if None in scores else max(scores)
 
 
-@pytest.mark.parametrize("settings", ["variant=russian", "variant=poddavki", "huffing=true"])
+@pytest.mark.parametrize("settings", ["variant=russian", "variant=poddavki", "huffing=true", "variant=international"])
 def test_it_finds_the_ends_that_a_plain_search_finds(settings):
     game, checked = sparring.game(f"draughts:{settings}"), 0
     judge = engine("depth=9,tables=0", game)
@@ -112,32 +118,35 @@ def test_it_finds_the_ends_that_a_plain_search_finds(settings):
     assert checked > 20
 
 
-def test_the_evaluation_equals_a_plain_sum_and_serves_both_colours():
-    shape, chance = patterns.Shape(6, 16), np.random.default_rng(1)
-    tables = patterns.new_tables(shape)
+@pytest.mark.parametrize(("variant", "window"), [("russian", 6), ("international", 6), ("international", 8)])
+def test_the_evaluation_equals_a_plain_sum_and_serves_both_colours(variant, window):
+    squares, chance = Variant(variant).squares, np.random.default_rng(1)
+    tables = evaluation.new_tables(shape := evaluation.Shape(squares, window, 16))
     tables.rows[:], tables.output[:] = chance.integers(-127, 128, tables.rows.shape), chance.normal(0, 0.1, (2, 16))
-    kernel = compiled(patterns.evaluate, shape, purpose="a test")
-    for board in (board_in(position._state) for position in random_game(GAME, 3)[::2]):
-        men = [
-            (board.mine >> at & 1) + 2 * (board.theirs >> at & 1) if not board.kings >> at & 1 else 0
-            for at in range(36)
-        ]
+    kernel = compiled(evaluation.evaluate, shape, purpose="a test")
+    for board in (board_in(position._state) for position in random_game(f"draughts:variant={variant}", 3)[::2]):
+        kinds = {at: (board.mine >> at & 1) + 2 * (board.theirs >> at & 1) for at in squares.places}
+        kings = [at for at in kinds if board.kings >> at & 1]
         rows = [
-            patterns.FIRST_PATTERN + 729 * number + sum(men[at] * 3**digit for digit, at in enumerate(window))
-            for number, window in enumerate(shape.squares)
+            shape.first_pattern
+            + 3**window * number
+            + sum(kinds[at] * 3**digit for digit, at in enumerate(cells) if at not in kings)
+            for number, cells in enumerate(shape.windows)
         ]
-        rows += [patterns.MATERIAL_ROWS + at + 36 * (board.theirs >> at & 1) for at in PLACES if board.kings >> at & 1]
-        sums = tables.rows[[*rows, patterns.material_row(board)]].sum(axis=0) / patterns.SCALE
+        rows += [shape.first_king + at + squares.bits * (kinds[at] - 1) for at in kings]
+        sums = tables.rows[[*rows, evaluation.material_row(shape, board)]].sum(axis=0) / evaluation.SCALE
         plain = sums @ tables.output[0, 0] + np.maximum(sums, 0) ** 2 @ tables.output[0, 1]
-        assert kernel(tables, board) == pytest.approx(plain, abs=1e-3), write_fen(board)
-        assert kernel(tables, Board(*map(turned, board[:3]), 1)) == kernel(tables, board)
+        assert kernel(tables, board) == pytest.approx(plain, abs=1e-3, rel=1e-4), board
+        assert kernel(tables, Board(*map(squares.turned, board[:3]), 1)) == kernel(tables, board)
 
 
-def test_a_search_repeats_exactly_however_it_is_sliced():
-    position = GAME.parse("c3-d4 f6-g5")
-    found = [engine("depth=13")._think(position) for _ in range(2)]
-    assert found[0] == found[1]
-    assert found[0].depth == 13
+def test_a_search_repeats_exactly_however_it_is_sliced(monkeypatch):
+    position, found, slices = GAME.parse("c3-d4 f6-g5"), [], []
+    for size in (1, 7, 1000, 10**9):
+        monkeypatch.setattr(Budget, "take", lambda _, size=size: slices.append(size) or size)
+        found.append(engine("depth=11").think(position))
+    assert (set(found), found[0].depth) == ({found[0]}, 11)
+    assert slices.count(1) >= found[0].nodes > slices.count(1000) > slices.count(10**9) == 1
 
 
 def test_threads_find_a_shot():
@@ -161,7 +170,7 @@ def test_the_book_varies_the_games_by_seed():
     assert opening(engine("depth=4", seed=5)) == opening(engine("depth=4", seed=5))
 
 
-@pytest.mark.parametrize("variant", ["russian", "english", "poddavki"])
+@pytest.mark.parametrize("variant", ["russian", "english", "poddavki", "international", "antidraughts"])
 def test_the_shipped_patterns_beat_the_same_search_on_material(variant):
     agents = ["best:sims=3000,tables=0", "best:sims=3000,tables=0,evaluation=material"]
     assert sparring.match(f"draughts:variant={variant}", agents, games=16, seed=1).agents[0].score > 0.8

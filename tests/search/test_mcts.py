@@ -4,8 +4,8 @@ import pytest
 from support import RACE, tic_tac_toe_values
 
 import sparring
-from sparring.core.randomness import stream
-from sparring.core.steps import new_moves
+from sparring.core.random import stream
+from sparring.core.rules import new_moves
 
 GAME = sparring.game("tic-tac-toe")
 
@@ -121,6 +121,6 @@ def test_quick_random_moves_are_uniform():
         ("four-in-a-row:gravity=true", "d1"),
     ):
         position, source = sparring.game(name).parse(line), stream(1)
-        rules, legal = position.game._rules, position.moves()
+        rules, legal = position.game.rules, position.moves()
         drawn = Counter(rules._random_move(position._state, new_moves(rules)[0], source) for _ in range(2000))
         assert drawn == pytest.approx({move._code: 2000 / len(legal) for move in legal}, rel=0.25)

@@ -7,11 +7,11 @@ from support import RACE, random_game, tic_tac_toe_values
 
 import sparring
 from sparring.core.steps import guess
-from sparring.search.lesson import game_tree
+from sparring.study.game_tree import game_tree
 
 
 def leaf(position):
-    rules = position.game._rules
+    rules = position.game.rules
     return np.array(
         position.scores if position.over else [guess(rules, position._state, seat) for seat in range(rules.seats)]
     )

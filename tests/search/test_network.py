@@ -3,9 +3,9 @@ import pytest
 from slow_network import patterns_of, places_of
 
 import sparring
-from sparring.search.tiles.network import PAGE, Network
+from sparring.games.tiles.search.network import PAGE, Network
 
-SYMMETRIES = tuple(sparring.game("2048")._rules.geometry.symmetries())
+SYMMETRIES = tuple(sparring.game("2048").rules.geometry.symmetries())
 MIXED = ((0, 1, 2, 3, 4, 5), (5, 6, 9), (15,))
 
 
@@ -40,5 +40,5 @@ def test_hashing_stays_in_the_table_and_collides_no_more_than_chance(size):
 def test_a_table_is_stored_where_boards_look_for_it():
     network = Network(MIXED, SYMMETRIES, 12)
     weights, values = np.zeros(network.offsets[-1], np.float32), np.arange(12**3).reshape(12, 12, 12)
-    network.store_table(1, values, weights)
+    network.store_lut(1, values, weights)
     assert all(weights[place] == values[pattern[1:]] for pattern, place in sample(network, 0) if pattern[0] == 1)

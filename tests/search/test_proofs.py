@@ -5,7 +5,7 @@ import random
 import pytest
 
 import sparring
-from sparring.search.solver import Perfect, SolverSettings
+from sparring.search.minimax.solver import Perfect, SolverSettings
 
 DRAWN, WON = "W:WKc1,Ke1,Kg1:BKh8", "W:WKc3,Kd6,Ke3:BKh4"
 

@@ -82,7 +82,7 @@ def test_it_wins_at_once_and_loses_as_late_as_it_can():
 
 
 @pytest.mark.parametrize(("name", "count"), [("L3_R1", 300), ("L2_R1", 60), ("L2_R2", 12)])
-def test_connect_four_values_agree_with_pascal_pons(name, count):
+def test_connect_fourvalues_agree_with_pascal_pons(name, count):
     game = sparring.game("connect-four")
     solver = sparring.agent("perfect:memory=64M", game)
     for row in outside("connect-four", f"Test_{name}.columns.tsv").read_text().splitlines()[1 : 1 + count]:
@@ -91,7 +91,7 @@ def test_connect_four_values_agree_with_pascal_pons(name, count):
         assert dict(solver.analyse(game.parse(moves))) == expected
 
 
-def test_connect_four_endings_agree_with_a_plain_search():
+def test_connect_fourendings_agree_with_a_plain_search():
     @functools.cache
     def slowly(position):
         return (

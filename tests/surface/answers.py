@@ -7,7 +7,7 @@ from served import eventually
 
 import sparring
 
-KEYED_BY_DATA = {"settings", "exams", "reached", "beads", "classes", "forfeits", "tags", "lines", "shortcuts"}
+KEYED_BY_DATA = {"settings", "exams", "reached", "beads", "classes", "forfeits", "tags", "lines", "shortcuts", "labels"}
 PDN = '[GameType "25"]\n1. c3-d4 {A comment} f6-g5 (1... b6-a5) 2. g3-f4 g7-f6 *\n'
 COMMANDS = [
     "games",

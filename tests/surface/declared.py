@@ -7,20 +7,25 @@ import typer
 from fastapi.routing import APIWebSocketRoute
 
 import sparring
-from sparring.catalog.agents import NAMES
-from sparring.catalog.games import GAMES
-from sparring.catalog.learners import LEARNERS
+from sparring.arena.outside import openspiel
+from sparring.catalog.agents import agent_names
+from sparring.catalog.learners import learner_names
 from sparring.cli.main import app
-from sparring.engines import hub, shell, spiel
-from sparring.learn.board import settings as board
+from sparring.games.draughts import engine, rule_based
+from sparring.games.draughts.dxp.client import DxpSettings
+from sparring.games.draughts.hub import client
+from sparring.games.draughts.training import network as patterns
+from sparring.games.registry import GAMES, profiles
+from sparring.games.tiles.course import program
+from sparring.games.tiles.search import expectimax
+from sparring.games.tiles.training import settings as tiles
 from sparring.learn.neural import q_network, zero
-from sparring.learn.patterns import settings as patterns
-from sparring.learn.tables import matchbox, q_table
-from sparring.learn.tiles import settings as tiles
-from sparring.search import mcts, minimax, solver
-from sparring.search.draughts import engine, thumb
-from sparring.search.tiles import expectimax
-from sparring.search.valued import puct
+from sparring.learn.ntuple import settings as board
+from sparring.learn.tabular import matchbox, q_table
+from sparring.search.mcts import agent as mcts
+from sparring.search.mcts import puct
+from sparring.search.minimax import agent as minimax
+from sparring.search.minimax import solver
 from sparring.web import routes as pages
 from sparring.web.app import new_app
 from sparring.web.guard import API
@@ -40,13 +45,14 @@ AGENT_SETTINGS = {
     "minimax": minimax.MinimaxSettings,
     "expectimax": expectimax.ExpectimaxSettings,
     "perfect": solver.SolverSettings,
-    "rules": thumb.ThumbSettings,
-    "hub": hub.HubSettings,
-    "shell": shell.ShellSettings,
-    "openspiel": spiel.SpielSettings,
+    "rules": rule_based.RuleBasedSettings,
+    "hub": client.HubSettings,
+    "dxp": DxpSettings,
+    "shell": program.ShellSettings,
+    "openspiel": openspiel.SpielSettings,
     "file-of-matchbox": matchbox.PlaySettings,
     "file-of-a-network": puct.PuctSettings,
-    "file-of-patterns": engine.EngineSettings,
+    "file-of-patterns": engine.DraughtsSettings,
 }
 
 
@@ -100,10 +106,10 @@ def commands():
 
 
 def names():
-    for kind, known in {"game": GAMES, "agent": NAMES, "learner": LEARNERS}.items():
+    for kind, known in {"game": GAMES, "agent": agent_names(), "learner": learner_names()}.items():
         yield from (f"{kind} {name}" for name in known)
-    for name, rules in GAMES.items():  # A game's defaults are part of what its name means.
-        yield from (f"game {name}:{field.name}={field.default}" for field in dataclasses.fields(rules))
+    for name, profile in profiles().items():  # A game's defaults are part of what its name means.
+        yield from (f"game {name}:{field.name}={field.default}" for field in dataclasses.fields(profile.rules))
     for kind, owners in {"agent": AGENT_SETTINGS, "learner": LEARNER_SETTINGS}.items():
         for name, settings in owners.items():
             yield from (f"{kind} {name}:{field.name.rstrip('_')}" for field in dataclasses.fields(settings))

@@ -3,12 +3,12 @@ import pytest
 from filming import cells, positions
 
 import sparring
-from sparring.core.language import speaking
+from sparring.devices.draughts_board.referee import Referee
+from sparring.devices.vision.studio.film import Film
+from sparring.devices.vision.tracker import Sight
 from sparring.table.commentary import on_a_move, pronounced
-from sparring.table.referee import Referee
 from sparring.table.sitting import Sitting
-from sparring.vision.eyes import Sight
-from sparring.vision.studio.film import Film
+from sparring.util.language import speaking
 
 CAPTURE = "W:Wc3,a1,g1:Bd4,f6,b8,h8"
 MEN = {".": 0, "w": 1, "b": 2}
@@ -28,7 +28,7 @@ class Scene:
     def look(self, image=None, settled=True, **changes):
         """Returns what was said."""
         for name, kind in changes.items():
-            self.board[self.sitting.position.game._rules.geometry.cell(name)] = MEN[kind]
+            self.board[self.sitting.position.game.rules.geometry.cell(name)] = MEN[kind]
         self.said.clear()
         self.clock += 0.2
         for move in self.referee.look(
@@ -77,7 +77,7 @@ def test_it_waits_for_its_own_move_and_objects_to_another():
     scene.play("f6-e5")
     assert (scene.look(), scene.referee.state) == ("", "waiting")
     assert scene.look(f6=".", g5="b") == "The move was f6-e5, not f6-g5. Clear g5. Put Black on e5."
-    assert (scene.look(g5=".", e5="b"), scene.referee.in_step) == ("", True)
+    assert (scene.look(g5=".", e5="b"), scene.referee.in_sync) == ("", True)
     scene.look(d4=".", e5=".", f6="w")
     scene.play("g7:e5")
     assert "Take off f6" in scene.look(g7=".", e5="b")
@@ -109,19 +109,19 @@ def test_a_huff_is_not_taken_for_a_lifted_piece():
     assert "b4 is huffed, so take it off" in on_a_move(*scene.sitting.steps[0][:2], own=False)
     assert "Clear b4" in scene.look() or scene.referee.state == "waiting"
     scene.look(b4=".")
-    assert scene.referee.in_step
+    assert scene.referee.in_sync
 
 
 def test_a_doubtful_move_is_asked_about(monkeypatch):
     scene = Scene()
-    honest = scene.referee.eyes.sight
+    honest = scene.referee.tracker.sight
 
     def hazy(known):
         (odds,) = honest(known)
         odds[35] = 0.35, 0.6, 0.05
         return Sight(odds)
 
-    monkeypatch.setattr(scene.referee.eyes, "sight", hazy)
+    monkeypatch.setattr(scene.referee.tracker, "sight", hazy)
     assert (scene.look(c3=".", d4="w"), scene.moves) == ("I am not sure. Was the move c3-d4?", [])
     assert scene.referee.answer(True) == ("c3-d4",)
 

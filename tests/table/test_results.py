@@ -27,7 +27,7 @@ def test_whoever_leaves_a_game_of_three_scores_nothing_and_the_others_play_on():
 )
 def test_a_stand_in_wins_nothing_for_the_seat(scores, kept, winners):
     start = sparring.game(THREE).start()
-    result = Result().without(start, "time", 1).ended(start.game._rules, scores)
+    result = Result().without(start, "time", 1).ended(start.game.rules, scores)
     assert (result.scores, result.winners) == (pytest.approx(kept), winners)
 
 

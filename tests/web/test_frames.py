@@ -1,7 +1,7 @@
 import cv2
 from filming import cells, positions
 
-from sparring.vision.studio.film import Film
+from sparring.devices.vision.studio.film import Film
 
 
 def test_a_device_plays_by_sending_pictures(me):

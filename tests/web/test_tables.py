@@ -52,7 +52,7 @@ def test_bad_moves_are_explained_and_change_nothing(me):
     assert me.refusal("POST", f"{table}/moves", move="c3:g7", ply=4)[0] == 409
     assert me.refusal("POST", f"{table}/moves", mvoe="c3:g7")[0] == 422
     russian = me.http.post(f"{table}/moves", json={"move": "a1-b2"}, headers={"Accept-Language": "ru-RU,en"})
-    assert "нужно бить" in russian.json()["error"]
+    assert "обязателен ход" in russian.json()["error"]
     assert me.get(table)["plies"] == 0
 
 

@@ -10,8 +10,8 @@ from rigs.workers import Dask
 from support import DATA, EXAMPLES
 
 import sparring
-from sparring.catalog import contests, training
-from sparring.learn import merging
+from sparring.learn.cluster import merging
+from sparring.runs import contests, training
 
 pytest.importorskip("distributed")
 # Dask leaves the sockets of a lost peer to the garbage collector.
@@ -85,7 +85,7 @@ def test_self_play_is_merged(shared, game, learner, games):
 
 def test_a_killed_worker_loses_no_game_of_a_match(own):
     request = contests.Request(
-        sparring.game("tic-tac-toe"), ["mcts:sims=300", "random"], False, 600, None, 1, None, 0, None, own.address
+        sparring.game("tic-tac-toe"), ["mcts:sims=300", "random"], 600, seed=1, cluster=own.address
     )
     with contests.set_up(request) as contest:
         contest.play(1, lambda done: done > 20 and own.workers[0].kill())

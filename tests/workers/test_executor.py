@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from sparring.core import stopping
+from sparring.util import stopping
 from sparring.workers.executor import run_together
 
 

@@ -1,1 +1,1 @@
-"""Internal: matches and their statistics."""
+"""Matches and their statistics."""

@@ -1,7 +1,8 @@
 """Elo ratings for any number of seats, by maximum likelihood.
 
 An agent's expected share of a game's point is its strength over the sum of the strengths at the table (Luce's choice
-model), and its rating is 400 times the strength's logarithm. For two seats that is Elo's own formula.
+model), and its rating is 400 times the strength's logarithm. For two seats that is the Bradley-Terry model,
+and Elo's own formula.
 """
 
 import math
@@ -18,7 +19,7 @@ _ROUNDS = 200
 _LONGEST_STEP = 1.0
 
 
-class Bout(NamedTuple):
+class RatedGame(NamedTuple):
     """Some agents, and the scores by which they compare."""
 
     agents: tuple[int, ...]
@@ -30,10 +31,10 @@ class Elo(NamedTuple):
     interval: tuple[float, float]
 
 
-def ratings(agents: int, bouts: Iterable[Bout]) -> list[Elo]:
+def ratings(agents: int, rated: Iterable[RatedGame]) -> list[Elo]:
     """Ratings that average zero, with 95% intervals. One imagined draw at each table keeps a clean sweep finite."""
     points: dict[tuple[int, ...], NDArray[np.float64]] = {}
-    for seated, scores in bouts:
+    for seated, scores in rated:
         table = tuple(sorted(seated))
         if table not in points:
             points[table] = np.bincount(table, minlength=agents) / len(table)
@@ -61,10 +62,10 @@ def ratings(agents: int, bouts: Iterable[Bout]) -> list[Elo]:
     ]
 
 
-def cross_table(agents: int, bouts: Iterable[Bout]) -> list[list[float | None]]:
+def cross_table(agents: int, rated: Iterable[RatedGame]) -> list[list[float | None]]:
     """How often each agent finished ahead of each other one, a tie counting half. None where they never met."""
     ahead, met = np.zeros((agents, agents)), np.zeros((agents, agents))
-    for seated, scores in bouts:
+    for seated, scores in rated:
         for one, mine in zip(seated, scores, strict=True):
             for other, theirs in zip(seated, scores, strict=True):
                 ahead[one, other] += 1 if mine > theirs else 0.5 if mine == theirs else 0

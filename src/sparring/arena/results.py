@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sparring.arena.sprt import Sprt
 from sparring.core.rules import Rules
 
 Interval = tuple[float, float]
@@ -62,6 +63,7 @@ class Summary:
     """What both kinds of result have. `plies` counts chance's moves too, and `distinct` the games that differ.
 
     `forfeits` has the reason for each game that an outside program lost by breaking down, by the game's number.
+    With clocks, `move_seconds` has each agent's mean time a move.
     """
 
     game: str
@@ -76,6 +78,7 @@ class Summary:
     plies: int
     seconds: float
     seed: int
+    move_seconds: list[float] | None
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,7 @@ class MatchResult(Summary):
 
     agents: list[AgentResult]
     reached: dict[int, float] | None
+    sprt: Sprt | None
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sparring.core.errors import SettingError
+from sparring.arena.time_control import TimeControl
 from sparring.core.position import Game, Position
-from sparring.core.randomness import combine
-from sparring.core.rules import Rules
-from sparring.core.settings import require
+from sparring.core.random import combine
+from sparring.core.rules import has_winners
+from sparring.util.errors import SettingError
+from sparring.util.settings import require
 
 MAX_GAMES = 10**9
 _MAX_TABLES = 10_000
+_VARIED_OPENING = 4
 
 
 class Fixture(NamedTuple):
@@ -24,11 +26,6 @@ class Fixture(NamedTuple):
     seed: int
     start: Position
     opening_seed: int
-
-
-def has_winners(rules: Rules) -> bool:
-    """Whether the scores within one game compare. A slider's points and the evil's do not."""
-    return rules.seats > 1 and (rules.seats_alike or all(map(math.isfinite, rules.score_range)))
 
 
 @dataclass(frozen=True)
@@ -42,28 +39,32 @@ class Schedule:
     seed: int
     openings: Sequence[Position] = ()
     random_moves: int = 0
+    clock: TimeControl | None = None
 
     def __post_init__(self) -> None:
         require("games", self.games, 1, MAX_GAMES)
         require("random moves", self.random_moves, 0, 10_000)
-        if self.random_moves >= self.game._rules.max_plies:
+        if self.random_moves >= self.game.rules.max_plies:
             raise SettingError(f"{self.random_moves} random moves are a whole game of {self.game}. Give fewer.")
+        if self.clock and not has_winners(self.game.rules):
+            raise SettingError(f"{self.game} has no winner, so nobody can lose on time. Give each agent a time=.")
 
     @property
     def total(self) -> int:
         return self.games * len(self.tables)
 
     @property
-    def games_a_round(self) -> int:
-        return self.game.seats if self.rotates else 1
+    def round_size(self) -> int:
+        """The games, at all the tables, that share an opening."""
+        return len(self.tables) * (self.game.seats if self.rotates else 1)
 
     def fixture(self, number: int) -> Fixture:
         turn, table = divmod(number, len(self.tables))
-        round_, agents = turn // self.games_a_round, self.tables[table]
+        round_, agents = turn // self.game.seats if self.rotates else turn, self.tables[table]
         seating = tuple(agents[index] for index in seat_order(len(agents), turn)) if self.rotates else agents
         start = self.openings[round_ % len(self.openings)] if self.openings else self.game.start()
         # Where agents are compared by their points over a round, they all get the same luck.
-        seed = combine(self.seed, number if has_winners(self.game._rules) else round_)
+        seed = combine(self.seed, number if has_winners(self.game.rules) else round_)
         return Fixture(seating, round_, seed, start, combine(~self.seed, round_))
 
 
@@ -75,6 +76,11 @@ def seat_order(seats: int, turn: int) -> list[int]:
         ring_number, pick = divmod(ring_number, len(rest))
         ring.append(rest.pop(pick))
     return [ring[(seat - shift) % seats] for seat in range(seats)]
+
+
+def varied_opening(game: Game) -> int:
+    """Random moves that are enough to make the rounds differ, and too few to decide most games."""
+    return min(_VARIED_OPENING, game.rules.max_plies // _VARIED_OPENING)
 
 
 def one_against_the_rest(game: Game, games: int, seed: int) -> Schedule:

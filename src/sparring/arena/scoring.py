@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sparring.arena.bench import Outcome
 from sparring.arena.contest import Contest
-from sparring.arena.elo import Bout, cross_table, ratings
+from sparring.arena.elo import RatedGame, cross_table, ratings
 from sparring.arena.intervals import interval
 from sparring.arena.results import (
     AgentResult,
@@ -18,8 +17,8 @@ from sparring.arena.results import (
     TournamentResult,
     shares_reaching,
 )
-from sparring.arena.schedule import has_winners
-from sparring.core.rules import Rules
+from sparring.arena.runner import Outcome
+from sparring.core.rules import Rules, has_winners
 
 # A game, and a seat in it.
 Turn = tuple[Outcome, int]
@@ -31,26 +30,26 @@ _FORFEITS_TOLD = 5
 
 def match_result(contest: Contest) -> MatchResult | None:
     """None if no game has finished."""
-    outcomes, rules, count = contest.outcomes, contest.schedule.game._rules, len(contest.names)
+    outcomes, rules, count = contest.outcomes, contest.schedule.game.rules, len(contest.names)
     if not outcomes:
         return None
     reached = shares_reaching(rules, [game.milestone for game in outcomes]) if rules.milestones else None
-    bouts = bouts_of(contest, outcomes) if has_winners(rules) and contest.schedule.rotates else None
-    elos = ratings(count, bouts) if bouts else [(None, None)] * count
+    rated = rated_games(contest, outcomes) if has_winners(rules) and contest.schedule.rotates else None
+    elos = ratings(count, rated) if rated else [(None, None)] * count
     agents = []
-    for index, (name, (elo, margin)) in enumerate(zip(contest.names, elos, strict=True)):
+    for index, (name, (elo, bounds)) in enumerate(zip(contest.names, elos, strict=True)):
         overall, seats = _of_agent(rules, name, index, outcomes)
-        agents.append(AgentResult(**vars(overall), seats=seats, elo=elo, elo_interval=margin, reached=reached))
-    return MatchResult(**_summary(contest, outcomes, bouts), agents=agents, reached=reached)
+        agents.append(AgentResult(**vars(overall), seats=seats, elo=elo, elo_interval=bounds, reached=reached))
+    return MatchResult(**_summary(contest, outcomes, rated), agents=agents, reached=reached, sprt=contest.sprt)
 
 
 def tournament_result(contest: Contest) -> TournamentResult | None:
     """None if no game has finished."""
-    outcomes, rules = contest.outcomes, contest.schedule.game._rules
+    outcomes, rules = contest.outcomes, contest.schedule.game.rules
     if not outcomes:
         return None
-    bouts, agents = bouts_of(contest, outcomes), []
-    for index, (name, elo) in enumerate(zip(contest.names, ratings(len(contest.names), bouts), strict=True)):
+    rated, agents = rated_games(contest, outcomes), []
+    for index, (name, elo) in enumerate(zip(contest.names, ratings(len(contest.names), rated), strict=True)):
         own, seats = _of_agent(rules, name, index, outcomes)
         if own is None:  # The tournament broke off before its turn.
             agents.append(Rating(name, *elo, 0, None, None, None, None, None, seats))
@@ -58,27 +57,36 @@ def tournament_result(contest: Contest) -> TournamentResult | None:
             agents.append(
                 Rating(name, *elo, own.games, own.wins, own.draws, own.losses, own.score, own.interval, seats)
             )
-    return TournamentResult(**_summary(contest, outcomes, bouts), agents=agents)
+    return TournamentResult(**_summary(contest, outcomes, rated), agents=agents)
 
 
-def _summary(contest: Contest, outcomes: Sequence[Outcome], bouts: list[Bout] | None) -> dict[str, Any]:
-    game, rules, plies = contest.schedule.game, contest.schedule.game._rules, [game.plies for game in outcomes]
+def _summary(contest: Contest, outcomes: Sequence[Outcome], rated: list[RatedGame] | None) -> dict[str, Any]:
+    game, rules, plies = contest.schedule.game, contest.schedule.game.rules, [game.plies for game in outcomes]
     return {
         "game": str(game),
         "games": len(outcomes),
         "seats": [
-            _tally(rules, rules.seat_name(seat), [(one, seat) for one in outcomes]) for seat in range(game.seats)
+            _seat_result(rules, rules.seat_name(seat), [(one, seat) for one in outcomes]) for seat in range(game.seats)
         ],
         "draws": sum(one.scores.count(max(one.scores)) > 1 for one in outcomes) if has_winners(rules) else None,
         "length": Length(statistics.fmean(plies), min(plies), max(plies)),
-        "cross": None if bouts is None else cross_table(len(contest.names), bouts),
-        "distinct": len({one.course for one in outcomes}),
+        "cross": None if rated is None else cross_table(len(contest.names), rated),
+        "distinct": len({one.game_hash for one in outcomes}),
         "warnings": _forfeits(outcomes) + _repeats(contest.names, [one for one in outcomes if not one.forfeit]),
         "forfeits": {number: one.forfeit for number, one in enumerate(outcomes, 1) if one.forfeit},
         "plies": sum(plies),
         "seconds": contest.seconds,
         "seed": contest.schedule.seed,
+        "move_seconds": _move_seconds(len(contest.names), outcomes) if contest.schedule.clock else None,
     }
+
+
+def _move_seconds(agents: int, outcomes: Sequence[Outcome]) -> list[float]:
+    moves, seconds = [0] * agents, [0.0] * agents
+    for game in outcomes:
+        for agent, used in zip(game.seating, game.thinking, strict=True):
+            moves[agent], seconds[agent] = moves[agent] + used.moves, seconds[agent] + used.seconds
+    return [total / max(count, 1) for count, total in zip(moves, seconds, strict=True)]
 
 
 def _of_agent(
@@ -86,11 +94,11 @@ def _of_agent(
 ) -> tuple[SeatResult | None, list[SeatResult | None]]:
     """Its results overall, and from each seat."""
     turns = [[(game, seat) for game in outcomes if game.seating[seat] == agent] for seat in range(rules.seats)]
-    by_seat = [_tally(rules, rules.seat_name(seat), own) for seat, own in enumerate(turns)]
-    return _tally(rules, name, [turn for own in turns for turn in own]), by_seat
+    by_seat = [_seat_result(rules, rules.seat_name(seat), own) for seat, own in enumerate(turns)]
+    return _seat_result(rules, name, [turn for own in turns for turn in own]), by_seat
 
 
-def _tally(rules: Rules, name: str, turns: Sequence[Turn]) -> SeatResult | None:
+def _seat_result(rules: Rules, name: str, turns: Sequence[Turn]) -> SeatResult | None:
     if not turns:
         return None
     scores, ranges = [game.scores[seat] for game, seat in turns], rules._ranges[list({seat for _, seat in turns})]
@@ -98,19 +106,19 @@ def _tally(rules: Rules, name: str, turns: Sequence[Turn]) -> SeatResult | None:
     counts: tuple[int | None, int | None, int | None] = None, None, None
     if has_winners(rules):
         counts = tops.count(1), len(tops) - tops.count(1), len(turns) - len(tops)
-    margin = interval(scores, (float(ranges.min()), float(ranges.max())))
-    return SeatResult(name, len(turns), *counts, statistics.fmean(scores), margin)
+    bounds = interval(scores, (float(ranges.min()), float(ranges.max())))
+    return SeatResult(name, len(turns), *counts, statistics.fmean(scores), bounds)
 
 
-def bouts_of(contest: Contest, outcomes: Sequence[Outcome]) -> list[Bout]:
+def rated_games(contest: Contest, outcomes: Sequence[Outcome]) -> list[RatedGame]:
     """Each game or, where a game has no winner, the points over each whole round."""
-    rules = contest.schedule.game._rules
+    rules = contest.schedule.game.rules
     if has_winners(rules):
-        return [Bout(game.seating, game.scores) for game in outcomes]
+        return [RatedGame(game.seating, game.scores) for game in outcomes]
     rounds: dict[object, list[Outcome]] = defaultdict(list)
     for game in outcomes:
         rounds[game.round, rules.seats > 1 and tuple(sorted(game.seating))].append(game)
-    bouts = []
+    rated = []
     for games in rounds.values():
         points, turns = defaultdict[int, float](float), Counter[int]()
         for game in games:
@@ -119,10 +127,12 @@ def bouts_of(contest: Contest, outcomes: Sequence[Outcome]) -> list[Bout]:
                 turns[agent] += 1
         means = {agent: points[agent] / turns[agent] for agent in points}
         if rules.seats == 1:
-            bouts += [Bout((one, other), (means[one], means[other])) for one in means for other in means if one < other]
+            rated += [
+                RatedGame((one, other), (means[one], means[other])) for one in means for other in means if one < other
+            ]
         elif len(games) == rules.seats:
-            bouts.append(Bout(tuple(means), list(means.values())))
-    return bouts
+            rated.append(RatedGame(tuple(means), list(means.values())))
+    return rated
 
 
 def _forfeits(outcomes: Sequence[Outcome]) -> list[str]:
@@ -137,10 +147,8 @@ def _repeats(names: Sequence[str], outcomes: Sequence[Outcome]) -> list[str]:
         tables[tuple(sorted(game.seating))].append(game)
     repeating = []
     for table, games in tables.items():
-        settings, distinct = len({game.setting for game in games}), len({game.course for game in games})
-        if distinct < len(games) and distinct <= max(
-            settings, min(_FEW_VARIANTS * settings, len(games) // _MANY_REPEATS)
-        ):
+        starts, distinct = len({game.start_hash for game in games}), len({game.game_hash for game in games})
+        if distinct < len(games) and distinct <= max(starts, min(_FEW_VARIANTS * starts, len(games) // _MANY_REPEATS)):
             seated = " against ".join(names[agent] for agent in table)
             repeating.append(f"{seated}: only {distinct:,} of the {len(games):,} games differ.")
     if not repeating:

@@ -1,1 +1,1 @@
-"""Internal: turns names into games, agents and learners."""
+"""Turns names into games, agents and learners."""

@@ -6,9 +6,9 @@ import os
 import time
 from pathlib import Path
 
-from sparring.core.errors import FileError
-from sparring.core.home import data_folder
 from sparring.formats.agent_file import SUFFIX
+from sparring.util.errors import FileError
+from sparring.util.paths import data_folder
 
 
 def agents_folder() -> Path:

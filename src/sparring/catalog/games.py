@@ -1,42 +1,22 @@
 """Names and files to games."""
 
+import logging
 import os
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from pathlib import Path
 
+from sparring.arena.outside.bridge import Bridge
 from sparring.catalog import own_games
-from sparring.core.errors import SettingError, unknown
-from sparring.core.language import tr
 from sparring.core.position import Game
 from sparring.core.rules import Rules
-from sparring.core.settings import build, join_name, split_name
-from sparring.core.typed import latin
-from sparring.core.user_code import SUFFIX, is_python_file
-from sparring.formats.atomic import user_path
-from sparring.games.connect_four import ConnectFour
-from sparring.games.draughts.rules import Draughts
-from sparring.games.four_in_a_row import FourInARow
-from sparring.games.go import Go
-from sparring.games.hexapawn import Hexapawn
-from sparring.games.othello import Othello
-from sparring.games.sticks import Sticks
-from sparring.games.tic_tac_toe import TicTacToe
-from sparring.games.tiles.rules import Game2048, Game2584
-
-GAMES: dict[str, type[Rules]] = {
-    "sticks": Sticks,
-    "hexapawn": Hexapawn,
-    "tic-tac-toe": TicTacToe,
-    "connect-four": ConnectFour,
-    "four-in-a-row": FourInARow,
-    "othello": Othello,
-    "go": Go,
-    "2584": Game2584,
-    "2048": Game2048,
-    "draughts": Draughts,
-}
-
+from sparring.games.registry import GAMES, is_built_in, profile_class, profile_of, profiles
+from sparring.util.errors import GameError, SettingError, unknown
+from sparring.util.language import tr
+from sparring.util.paths import user_path
+from sparring.util.settings import build, join_name, split_name
+from sparring.util.text_input import latin
+from sparring.util.user_code import SUFFIX, is_python_file
 
 GameLike = str | os.PathLike[str] | Game | Rules | type[Rules]
 
@@ -46,7 +26,7 @@ def find_game(game: GameLike) -> Game:
     if isinstance(game, Game):
         return game
     found = load_game(game)
-    return found if type(found._rules) in GAMES.values() else own_games.vetted(found)
+    return found if is_built_in(found) else own_games.checked(found)
 
 
 def load_game(game: GameLike) -> Game:
@@ -56,8 +36,8 @@ def load_game(game: GameLike) -> Game:
     if isinstance(game, type) and issubclass(game, Rules):
         return Game(own_games.configured(game, game.__name__, {}))
     name, settings = split_name(os.fspath(game) if isinstance(game, os.PathLike) else str(game))
-    if kind := GAMES.get(latin(name)):
-        return Game(build(kind, name, settings))
+    if latin(name) in GAMES:
+        return Game(build(profile_class(latin(name)).rules_class, name, settings))
     if is_python_file(name):
         return own_games.from_file(name, user_path(name), settings)
     if point := (installed := own_games.installed()).get(name.lower()):
@@ -72,9 +52,20 @@ def load_game(game: GameLike) -> Game:
         )
     if os.path.isfile(f"{name}{SUFFIX}"):
         raise SettingError(tr("Unknown game {name!r}. For the file, write {name}{suffix}.", name=name, suffix=SUFFIX))
-    if name.lower() in ("checkers", "шашки"):
-        raise SettingError(tr("Unknown game {name!r}. Write draughts, or draughts:variant=english.", name=name))
+    if known := next((profile for profile in profiles().values() if name.lower() in profile.other_names), None):
+        raise SettingError(tr(known.other_names[name.lower()], name=name))
     raise unknown("game", name, [*GAMES, *installed])
+
+
+def load_games(built_in: Iterable[str]) -> dict[str, Game]:
+    """These games and then the installed ones, by name. One that does not load is left out, with a warning."""
+    found = {}
+    for name in dict.fromkeys([*built_in, *own_games.installed()]):
+        try:
+            found[name] = load_game(name)
+        except GameError as error:
+            logging.getLogger("sparring").warning("%s", error)
+    return found
 
 
 def find_recorded_game(text: str, folder: Path) -> Game:
@@ -105,3 +96,11 @@ def check_settings_form(text: str, names: Container[str]) -> None:
         raise SettingError(
             tr("{text} is a setting, not a name. Join it to its game or agent with a colon: NAME:{text}", text=text)
         )
+
+
+def bridge_for(game: Game) -> Bridge:
+    """The way to the same game in OpenSpiel."""
+    if bridge := profile_of(game).openspiel():
+        return bridge
+    shared = ", ".join(profile.in_openspiel for profile in profiles().values() if profile.in_openspiel)
+    raise SettingError(f"OpenSpiel has no {game}. Both have {shared}.")

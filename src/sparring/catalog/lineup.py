@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from sparring.catalog.agents import HUMAN, find_agent
 from sparring.core.agent import Agent, Entrant, optionally
-from sparring.core.errors import SettingError
-from sparring.core.language import tr, trn
 from sparring.core.position import Game
-from sparring.games.tiles.rules import Tiles
-from sparring.learn.trained import TrainedAgent
+from sparring.games.registry import profile_of
+from sparring.util.errors import SettingError
+from sparring.util.language import tr, trn
 
 AgentLike = Agent | str | os.PathLike[str]
 
@@ -24,7 +23,7 @@ def check_seats(game: Game, count: int) -> None:
     """Refuse the wrong number of agents."""
     if count == game.seats:
         return
-    seats = ", ".join(tr(game._rules.seat_name(seat)) for seat in range(game.seats))
+    seats = ", ".join(tr(game.rules.seat_name(seat)) for seat in range(game.seats))
     cause = trn(
         "{game} takes {count} agent ({seats}), not {given}.",
         "{game} takes {count} agents ({seats}), not {given}.",
@@ -33,13 +32,7 @@ def check_seats(game: Game, count: int) -> None:
         seats=seats,
         given=count,
     )
-    placing = isinstance(game._rules, Tiles) and (game.seats, count) == (1, 2)
-    remedy = (
-        tr("For the second to place the tiles, add evil=blind to the game.")
-        if placing
-        else tr("Give one for each seat.")
-    )
-    raise SettingError(f"{cause} {remedy}")
+    raise SettingError(f"{cause} {profile_of(game).seating_advice(count)}")
 
 
 def fill_seats(game: Game, agents: Sequence[str], opponent: str = "best") -> list[str]:
@@ -61,17 +54,20 @@ def lineup(game: Game, agents: Sequence[AgentLike], seed: int) -> Iterator[list[
             if isinstance(agent, str | os.PathLike):
                 found.append(Entrant(os.fspath(agent), find_agent(agent, game, seed)))
                 stack.callback(optionally, found[-1].agent, "close")
-            elif isinstance(agent, TrainedAgent):
-                found.append(Entrant(agent.learner, agent.spawn()))
-            elif isinstance(agent, type):
-                raise SettingError(tr("{name} is a class. Give an instance of it: {name}().", name=agent.__name__))
-            elif callable(getattr(agent, "choose", None)):
-                found.append(Entrant(str(getattr(agent, "name", type(agent).__name__)), agent))
             else:
-                raise SettingError(
-                    tr(
-                        "{agent!r} is not an agent. Give a name, a file, or an object with choose(position).",
-                        agent=agent,
-                    )
-                )
+                found.append(_named(agent))
         yield found
+
+
+def _named(agent: Agent) -> Entrant:
+    from sparring.learn.trained import TrainedAgent
+
+    if isinstance(agent, TrainedAgent):
+        return Entrant(agent.learner, agent.spawn())
+    if isinstance(agent, type):
+        raise SettingError(tr("{name} is a class. Give an instance of it: {name}().", name=agent.__name__))
+    if not callable(getattr(agent, "choose", None)):
+        raise SettingError(
+            tr("{agent!r} is not an agent. Give a name, a file, or an object with choose(position).", agent=agent)
+        )
+    return Entrant(str(getattr(agent, "name", type(agent).__name__)), agent)

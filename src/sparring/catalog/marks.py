@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from sparring.core.home import data_folder
+from sparring.util.paths import data_folder
 
 _made: set[Path] = set()
 

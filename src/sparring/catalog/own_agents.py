@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from sparring.core.agent import Agent
-from sparring.core.errors import AgentError, SettingError, SparringError, unknown
 from sparring.core.position import Game
-from sparring.core.settings import read_value
-from sparring.core.user_code import blame, cause, defined_in, run_file
+from sparring.util.errors import AgentError, SettingError, SparringError, unknown
+from sparring.util.settings import read_value
+from sparring.util.user_code import blame, cause, defined_in, run_file
 
 _METHODS = ("choose", "reset", "observe", "spawn", "close", "analyse", "line", "proof")
 

@@ -14,13 +14,13 @@ from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
 from sparring.catalog import marks, trust
-from sparring.core.digest import digest
-from sparring.core.errors import FileError, GameError, SettingError, SparringError
-from sparring.core.language import tr
 from sparring.core.position import Game
 from sparring.core.rules import Rules
-from sparring.core.settings import build
-from sparring.core.user_code import blame, cause, defined_in, run_file
+from sparring.jit.digest import digest
+from sparring.util.errors import FileError, GameError, SettingError, SparringError
+from sparring.util.language import tr
+from sparring.util.settings import build
+from sparring.util.user_code import blame, cause, defined_in, run_file
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -45,7 +45,7 @@ def from_record(name: str, folder: Path, settings: Mapping[str, object]) -> Game
     short = PureWindowsPath(name).name
     places = [path for path in (Path(name), folder / short, Path(short)) if os.path.isfile(path)]
     if known := next(filter(None, map(trust.known_copy, places)), None):
-        return vetted(_defined(str(known), known, settings, alone=not trust.companions(known)))
+        return checked(_defined(str(known), known, settings, alone=not trust.companions(known)))
     if others := [other.name for path in places[:1] for other in trust.companions(path)]:
         raise FileError(
             tr(
@@ -118,21 +118,21 @@ def configured(kind: type[Rules], name: str, settings: Mapping[str, object]) -> 
         ) from error
 
 
-def vetted(game: Game) -> Game:
+def checked(game: Game) -> Game:
     """The game, once it is known to be safe to compile."""
-    if not marks.exists(digest(game._rules)):
-        from sparring.contract.breach import Breach
+    if not marks.exists(digest(game.rules)):
         from sparring.contract.check import check_safety
+        from sparring.contract.violation import Violation
 
         _log.warning("Checking %s, which is new or has changed.", game)
         try:
             check_safety(game, _CHECK_SECONDS)
-        except Breach as breach:
-            raise GameError(str(breach)) from breach.__cause__
+        except Violation as violation:
+            raise GameError(str(violation)) from violation.__cause__
         remember(game, safe=True)
     return game
 
 
 def remember(game: Game, *, safe: bool) -> None:
     """Note a check's verdict. A longer check may find what a shorter one missed."""
-    (marks.make if safe else marks.remove)(digest(game._rules))
+    (marks.make if safe else marks.remove)(digest(game.rules))

@@ -10,8 +10,8 @@ from importlib.machinery import all_suffixes
 from pathlib import Path
 
 from sparring.catalog import marks
-from sparring.core.typed import read_bytes
-from sparring.core.user_code import is_python_file
+from sparring.util.text_input import read_bytes
+from sparring.util.user_code import is_python_file
 
 
 def note_run(path: Path) -> None:

@@ -1,1 +1,1 @@
-"""Internal: the command line."""
+"""The command line."""

@@ -9,55 +9,56 @@ from typing import NamedTuple
 
 import typer
 
-from sparring.catalog import annotation
 from sparring.catalog.agents import find_agent
-from sparring.catalog.analysis import check_judge
 from sparring.cli import output
 from sparring.cli.progress import progress_bar
 from sparring.core.agent import Entrant, optionally
-from sparring.core.errors import SettingError
-from sparring.core.position import Game
-from sparring.core.text_file import TextFile
+from sparring.core.position import Game, Move, Position
 from sparring.formats import outputs
-from sparring.formats.pdn import reading, writing
-from sparring.formats.pdn.games import PdnGame
-from sparring.formats.pdn.tags import check_game, value_of
-from sparring.search.draughts.thumb import RulesOfThumb
+from sparring.formats.game_files import Mistake, Replayed, Scoresheets, value_of
+from sparring.games.registry import scoresheets
+from sparring.study.analysis import check_judge
+from sparring.study.review import judged
+from sparring.util.errors import SettingError
+from sparring.util.text_file import TextFile
+
+_LINE_PLIES = 8
 
 
 def annotate(game: Game, named: bool, source: TextFile, out: Path | None, agent: str, seed: int) -> None:
     """Unless the variant was `named`, each game is judged under the rules that its tags give."""
-    check_game(game)
-    outputs.check(out, outputs.Kind.PDN)  # It may be the source, of which a copy is kept.
+    pdn = scoresheets()[".pdn"]
+    pdn.check(game)
+    outputs.check(out, pdn.kind)  # It may be the source, of which a copy is kept.
     rules = game if named else None
-    total = sum(one.plies for one in reading.read_games(source, rules))
+    total = sum(one.plies for one in pdn.read(source, rules))
     with contextlib.ExitStack() as stack:
-        review = _Review(agent, seed, stack)
+        review = _Review(pdn, agent, seed, stack)
         review.judge_of(game)
         with progress_bar() as show:
             plies = itertools.count(1)
             games = review.each(
-                reading.read_games(source, rules),
-                lambda: show(next(plies) / total, f"game {len(review.games) + 1}", ""),
+                pdn.read(source, rules), lambda: show(next(plies) / total, f"game {len(review.games) + 1}", "")
             )
             if out:
-                output.note_backup(writing.write_games(out, games, backup=True))
+                texts = itertools.starmap(pdn.annotated, games)
+                output.note_backup(outputs.write_texts(out, pdn.kind, texts, backup=True))
             for _ in games:
                 pass
     review.report(out)
 
 
 class _Judged(NamedTuple):
-    """A game without its moves, its mistakes, and how many of its plies were looked at."""
+    """A game, its mistakes, and how many of its plies were looked at."""
 
-    game: PdnGame
-    mistakes: list[annotation.Mistake]
+    game: Replayed
+    mistakes: list[Mistake]
     plies: int
 
 
 class _Review:
-    def __init__(self, agent: str, seed: int, stack: contextlib.ExitStack) -> None:
-        self._agent, self._seed, self._stack = agent, seed, stack
+    def __init__(self, pdn: Scoresheets, agent: str, seed: int, stack: contextlib.ExitStack) -> None:
+        self._pdn, self._agent, self._seed, self._stack = pdn, agent, seed, stack
         self._judges: dict[Game, Entrant] = {}
         self.games: list[_Judged] = []
         self._stopped = False
@@ -67,26 +68,37 @@ class _Review:
             self._judges[game] = judge = Entrant(self._agent, find_agent(self._agent, game, self._seed))
             self._stack.callback(optionally, judge.agent, "close")
             check_judge(judge)
-            if isinstance(judge.agent, RulesOfThumb):
-                raise SettingError("rules guesses no scores, so it cannot tell a mistake. Use best or mcts.")
+            if getattr(judge.agent, "ranks_only", False):
+                raise SettingError(f"{judge.name} guesses no scores, so it cannot tell a mistake. Use best or mcts.")
         return self._judges[game]
 
-    def each(self, games: Iterator[PdnGame], on_ply: Callable[[], None]) -> Iterator[PdnGame]:
+    def each(
+        self, games: Iterator[Replayed], on_ply: Callable[[], None]
+    ) -> Iterator[tuple[Replayed, list[Mistake], int | None]]:
         """After Ctrl-C, the remaining games pass through as they are."""
         for game in games:
-            verdicts = list[annotation.Mistake | None]()
             if self._stopped:
-                yield game
+                yield game, [], None
                 continue
+            found, plies = list[Mistake](), 0
             try:
-                for verdict in annotation.verdicts(game, self.judge_of(game.start.game)) if game.start else ():
-                    verdicts.append(verdict)
+                for position, move in game.steps():
+                    found += self._mistake(game, plies, position, move)
+                    plies += 1
                     on_ply()
             except KeyboardInterrupt:
                 self._stopped = True
-            bare, found = dataclasses.replace(game, moves=[], notes=[]), [*filter(None, verdicts)]
-            self.games.append(_Judged(bare, found, len(verdicts)))
-            yield annotation.annotated(game, found, len(verdicts))
+            self.games.append(_Judged(dataclasses.replace(game, steps=list, written=None), found, plies))
+            yield game, found, plies
+
+    def _mistake(self, game: Replayed, ply: int, position: Position, move: Move) -> list[Mistake]:
+        if len(position.moves()) == 1:
+            return []
+        one = judged(self.judge_of(position.game), ply, position, move, prove=False)
+        if not one.mark:
+            return []
+        number = self._pdn.move_number(game, ply)
+        return [Mistake(ply + 1, number, one.move, one.mark, one.value, one.best, one.better[:_LINE_PLIES])]
 
     def report(self, out: Path | None) -> None:
         entries = [
@@ -107,36 +119,31 @@ class _Review:
         ]
         errors = ["Stopped by Ctrl-C. The games after this one are not analysed."] * self._stopped + errors
         if not output.answer({"games": entries, "file": out and str(out)} | ({"error": errors[0]} if errors else {})):
-            for number, judged in enumerate(self.games, 1):
-                _show(number, *judged)
+            for number, one in enumerate(self.games, 1):
+                _show(number, *one)
             where = f"The annotated games are in {out}" if out else "To keep the marks and lines, add --out FILE.pdn"
             output.say("\n".join([*errors, where]))
         if errors:
             raise typer.Exit(output.INTERRUPTED if self._stopped else output.FAILED)
 
 
-def _cut_short(game: PdnGame, plies: int) -> str:
+def _cut_short(game: Replayed, plies: int) -> str:
     return f"stopped after {plies} of {game.plies} plies"
 
 
-def _show(number: int, game: PdnGame, found: list[annotation.Mistake], plies: int) -> None:
-    players = " - ".join(filter(None, (value_of(game.tags, colour) for colour in ("White", "Black"))))
+def _show(number: int, game: Replayed, found: list[Mistake], plies: int) -> None:
+    players = " - ".join(filter(None, (value_of(game.tags or {}, colour) for colour in ("White", "Black"))))
     verdict = output.counted(len(found), "mistake")
     if plies < game.plies:
         verdict = _cut_short(game, plies) + f", with {verdict} so far" * bool(found)
     elif game.error:
         verdict = f"{verdict} in the {plies} plies that can be played" if plies else "not analysed"
     output.say(f"Game {number}{players and ', '}{players}: {verdict}")
-    shown = game.start.game._shown if game.start else str
+    shown = game.final.game._shown if game.final else str
     rows = [
-        [
-            f"  {one.number} {shown(one.move)}{one.mark}",
-            f"{one.best:.2f}",
-            f"{one.value:.2f}",
-            " ".join(map(shown, one.line)),
-        ]
-        for one in found
+        [f"  {at} {shown(move)}{mark}", f"{best:.2f}", f"{value:.2f}", " ".join(map(shown, line))]
+        for _, at, move, mark, value, best, line in found
     ]
     if rows:
-        output.table(["  Move", "Before", "After", "Better"], rows, numbers_to=3)
+        output.columns(["  Move", "Before", "After", "Better"], rows, numbers_to=3)
     output.say("")

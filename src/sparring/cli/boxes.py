@@ -7,10 +7,9 @@ from typing import Annotated
 import typer
 
 from sparring.cli import options, output
-from sparring.core.errors import SettingError
-from sparring.core.settings import require
 from sparring.formats import outputs
-from sparring.formats.atomic import user_path
+from sparring.util.errors import SettingError
+from sparring.util.settings import require
 
 _BAR = 20
 
@@ -20,19 +19,17 @@ def boxes(
     file: Annotated[
         str | None, typer.Argument(metavar="[FILE]", help="A matchbox agent. By default, new boxes.")
     ] = None,
-    seat: Annotated[int | None, typer.Option(metavar="N", help="Only this seat's boxes, counted from 0.")] = None,
-    most: Annotated[int, typer.Option(metavar="N", help="Stop after this many boxes.")] = 1000,
-    labels: Annotated[
-        Path | None, typer.Option(metavar="FILE", parser=user_path, help="Write labels to print, as HTML.")
-    ] = None,
+    seat: Annotated[int | None, options.number("Only this seat's boxes, counted from 0.")] = None,
+    most: Annotated[int, options.number("Stop after this many boxes.")] = 1000,
+    labels: Annotated[Path | None, options.path("Write labels to print, as HTML.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Show the beads in a set of matchboxes, or print labels for real ones."""
     from sparring.catalog.agents import find_agent
     from sparring.catalog.games import find_game
-    from sparring.catalog.training import Request, set_up
-    from sparring.learn.tables import labels as sheet
-    from sparring.learn.tables.matchbox import Boxes
+    from sparring.learn.tabular import labels as printing
+    from sparring.learn.tabular.matchbox import Boxes
+    from sparring.runs.training import Request, set_up
 
     chosen = find_game(game)
     require("--seat", seat, 0, chosen.seats - 1)
@@ -45,10 +42,10 @@ def boxes(
         agent = find_agent(file, chosen, 0)
     if not isinstance(agent, Boxes):
         raise SettingError(f"{file} has no matchboxes. Make some with `sparring train {game} --learner matchbox`.")
-    wanted = (box for box in sheet.list_boxes(chosen, agent) if seat in (None, box.position.turn))
+    wanted = (box for box in printing.list_boxes(chosen, agent) if seat in (None, box.position.turn))
     found = sorted(itertools.islice(wanted, most), key=lambda box: box.position.turn)
     if labels:
-        outputs.write(labels, outputs.Kind.LABELS, sheet.labels(chosen, found).encode(errors="replace"))
+        outputs.write(labels, outputs.Kind.LABELS, printing.labels(chosen, found).encode(errors="replace"))
     entries = [
         {"position": str(position), "seat": position.turn, "beads": {str(move): count for move, count in beads.items()}}
         for position, beads in found
@@ -57,13 +54,13 @@ def boxes(
         return
     rows = []
     for position, beads in [] if labels else found:
-        names = [chosen._rules.seat_name(position.turn), position._shown()]
+        names = [chosen.rules.seat_name(position.turn), position._shown()]
         for move, count in beads.items():
             bar = "o" * (count if max(beads.values()) <= _BAR else round(_BAR * count / max(beads.values())))
             rows.append([*names, chosen._shown(move), f"{count:,}", bar])
             names = ["", ""]
     if rows:
-        output.table(["Seat", "Box", "Move", "Beads", ""], rows, numbers_from=3, numbers_to=4)
+        output.columns(["Seat", "Box", "Move", "Beads", ""], rows, numbers_from=3, numbers_to=4)
     total = f"{len(found):,} box{'es' * (len(found) != 1)}" + " shown; --most allows more" * (
         next(wanted, None) is not None
     )

@@ -22,19 +22,19 @@ def check(
     chosen, outcomes = load_game(game), []
     for outcome in contract.check(chosen, _SECONDS_A_PART):
         outcomes.append(outcome)
-        verdict = f"FAILED\n  {outcome.breach}" if outcome.breach else f"ok: {outcome.detail}"
+        verdict = f"FAILED\n  {outcome.violation}" if outcome.violation else f"ok: {outcome.detail}"
         output.say(f"{outcome.part:<19}{verdict}")
-    breaches = [outcome.breach for outcome in outcomes if outcome.breach]
-    remember(chosen, safe=not any(outcome.vital and outcome.breach for outcome in outcomes))
+    violations = [outcome.violation for outcome in outcomes if outcome.violation]
+    remember(chosen, safe=not any(outcome.vital and outcome.violation for outcome in outcomes))
     result = {
         "game": str(chosen),
-        "ok": not breaches,
-        "parts": [{"name": one.part, "ok": not one.breach, "detail": one.detail} for one in outcomes],
-        "failures": [{"file": one.file, "line": one.line, "message": one.problem} for one in breaches],
+        "ok": not violations,
+        "parts": [{"name": one.part, "ok": not one.violation, "detail": one.detail} for one in outcomes],
+        "failures": [{"file": one.file, "line": one.line, "message": one.problem} for one in violations],
     }
-    if not output.answer(result | ({"error": str(breaches[0])} if breaches else {})):
-        output.say(f"\n{chosen} " + (f"has {output.counted(len(breaches), 'fault')}." if breaches else "passes."))
-    if breaches:
+    if not output.answer(result | ({"error": str(violations[0])} if violations else {})):
+        output.say(f"\n{chosen} " + (f"has {output.counted(len(violations), 'fault')}." if violations else "passes."))
+    if violations:
         raise typer.Exit(output.FAILED)
 
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sparring.cli import options, output
-from sparring.core import extras, language
-from sparring.core.errors import FileError, SettingError
-from sparring.core.language import tr
 from sparring.formats import outputs
-from sparring.formats.atomic import cannot_write, user_path
+from sparring.util import extras, language
+from sparring.util.atomic import cannot_write
+from sparring.util.errors import FileError, SettingError
+from sparring.util.language import tr
 
 if TYPE_CHECKING:
     from sparring.devices.nxt.clips import Sound
@@ -24,20 +24,15 @@ def clips(
     robot: Annotated[str | None, typer.Argument(metavar="[ADDRESS]", help="The brick: nxt:usb or nxt:PORT.")] = None,
     voice: Annotated[str | None, typer.Option(metavar="en|ru", help="By default the language of the messages.")] = None,
     recordings: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--wav", metavar="PATH", parser=user_path, help="Your own recording, or a folder of them. Repeats."
-        ),
+        list[Path] | None, options.path("Your own recording, or a folder of them. Repeats.", "--wav", metavar="PATH")
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", parser=user_path, help="Write the RSO files here.")
-    ] = None,
+    out: Annotated[Path | None, options.path("Write the RSO files here.", metavar="FOLDER")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Make the LEGO tower's spoken clips, and upload them."""
     from sparring.devices import voice as speech
     from sparring.devices.nxt import clips as making
-    from sparring.devices.nxt.opening import brick_at
+    from sparring.devices.nxt.connect import brick_at
     from sparring.devices.robot import read_address
 
     address, spoken = None if robot is None else read_address(robot), options.voice(voice)
@@ -80,8 +75,8 @@ def _check_folder(folder: Path, files: Iterable[str]) -> None:
 
 
 def _recorded(paths: list[Path]) -> dict[str, Sound]:
-    from sparring.core.typed import read_bytes
     from sparring.devices.nxt.clips import clip_name, read_sound
+    from sparring.util.text_input import read_bytes
 
     sounds = {}
     for path in paths:

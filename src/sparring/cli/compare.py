@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sparring.cli import options, output
-from sparring.cli.info import CsvFile, PlotFile, check_curve_files
 from sparring.cli.progress import progress_bar
-from sparring.core import signals
-from sparring.core.settings import read_pairs
+from sparring.util import signals
+from sparring.util.settings import read_pairs
 
 if TYPE_CHECKING:
-    from sparring.catalog.comparison import Comparison
     from sparring.formats.header import Exam
+    from sparring.runs.comparison import Comparison
 
 
 def compare(
@@ -26,39 +25,30 @@ def compare(
     vary: Annotated[
         list[str] | None, typer.Option(metavar="KEY=A,B", help="A setting and its values. Repeats.")
     ] = None,
-    seeds: Annotated[int, typer.Option(metavar="N", help="Runs of each.")] = 3,
+    seeds: Annotated[int, options.number("Runs of each.")] = 3,
     time: Annotated[str | None, typer.Option(metavar="60s", help="For each run. 60s unless --games is given.")] = None,
-    games: Annotated[int | None, typer.Option(metavar="N", help="Training games in each run.")] = None,
-    exam_games: Annotated[int, typer.Option(metavar="N", help="After each run, against each opponent.")] = 200,
-    threads: Annotated[int, typer.Option(metavar="N", help="For the learners that can use several.")] = 1,
+    games: Annotated[int | None, options.number("Training games in each run.")] = None,
+    exam_games: Annotated[int, options.number("After each run, against each opponent.")] = 200,
+    threads: Annotated[int, options.number("For the learners that can use several.")] = 1,
     memory: options.Memory = None,
     against: options.Against = None,
     settings: options.Settings = None,
-    plot: PlotFile = None,
-    csv: CsvFile = None,
+    plot: options.PlotFile = None,
+    csv: options.CsvFile = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Train several learners or settings on one budget, and play them off."""
-    from sparring.catalog.comparison import Comparison
     from sparring.catalog.games import find_game
-    from sparring.catalog.training import Request
-    from sparring.core.randomness import seed_or_new
+    from sparring.core.random import seed_or_new
     from sparring.formats import curves
+    from sparring.runs.comparison import Comparison
+    from sparring.runs.training import Request
 
-    check_curve_files(plot, csv, None)
+    curves.check_files(plot, csv, None)
     chosen, seed = find_game(game), seed_or_new(seed)
-    base = Request(
-        chosen,
-        None,
-        options.seconds(time),
-        games,
-        threads,
-        options.size(memory),
-        against or (),
-        read_pairs(settings or ()),
-        seed,
-    )
+    budget = options.seconds(time), games, threads, options.size(memory)
+    base = Request(chosen, None, *budget, against or (), read_pairs(settings or ()), seed)
     values = {key: list(dict.fromkeys(map(str.strip, text.split(",")))) for key, text in read_pairs(vary or ()).items()}
     comparison = Comparison(base, learners or (), values, seeds, exam_games)
     try:
@@ -103,7 +93,7 @@ def _report(comparison: Comparison, game: str, seed: int) -> None:
     if not output.answer({"game": game, "seeds": seeds, "seed": seed, "candidates": entries}):
         over = f"means over {seeds} seeds" if seeds > 1 else "one run each"
         output.say(f"{game}: {over}, without search, with 95% intervals. Seed {seed}.\n")
-        output.table(["Learner", "Games learned", *candidates[0].exams, *["Elo in the play-off"] * bool(elos)], rows)
+        output.columns(["Learner", "Games learned", *candidates[0].exams, *["Elo in the play-off"] * bool(elos)], rows)
         if elos:
             output.say("\nElo's intervals cover the play-off's luck only, not the differences between seeds.")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
 
-from sparring.core.printable import printable
+from sparring.util.printable import printable
 
 
 class PlainConsole(Console):

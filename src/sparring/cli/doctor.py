@@ -3,7 +3,7 @@
 import typer
 
 from sparring.cli import options, output
-from sparring.core.language import tr
+from sparring.util.language import tr
 
 
 def doctor(

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sparring.cli import output
-from sparring.core.language import tr
-from sparring.core.settings import require
+from sparring.util.language import tr
+from sparring.util.settings import require
 from sparring.web import network
 from sparring.web.site import Site
 

@@ -1,4 +1,4 @@
-"""`sparring info`, and the options that write a learning curve."""
+"""`sparring info`."""
 
 from __future__ import annotations
 
@@ -10,38 +10,30 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sparring.cli import options, output, scores
-from sparring.core.errors import FileError
-from sparring.core.units import write_seconds, write_size
-from sparring.formats.atomic import user_path
+from sparring.util.errors import FileError
+from sparring.util.units import write_seconds, write_size
 
 if TYPE_CHECKING:
     from sparring.formats.header import Header
 
-PlotFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", parser=user_path, help="Draw the learning curve: .png, .svg or .pdf.")
-]
-CsvFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", parser=user_path, help="Write the learning curve as CSV.")
-]
-
 
 def info(
     file: Annotated[str, typer.Argument(metavar="FILE", help="An agent file, or a game for its shipped agent.")],
-    plot: PlotFile = None,
-    csv: CsvFile = None,
+    plot: options.PlotFile = None,
+    csv: options.CsvFile = None,
     as_json: options.Json = False,
 ) -> None:
     """Check an agent file, and show how it was trained."""
     from sparring.catalog.folders import find_file, saved_like
-    from sparring.formats import agent_file
+    from sparring.formats import agent_file, curves
     from sparring.formats.header import FORMAT
 
     path = find_file(file) or _shipped(file) or Path(file)
     if not (path.suffix or os.path.lexists(path)) and (similar := saved_like(file)):
         raise FileError(f"The agent file {file} does not exist. Did you mean {similar[0]}?")
     header = agent_file.load(path).header
-    check_curve_files(plot, csv, path)
-    write_curve_files(plot, csv, header)
+    curves.check_files(plot, csv, path)
+    curves.write_files(plot, csv, header)
     last, size = header.curve[-1] if header.curve else None, path.stat().st_size
     facts = {"file": str(path), "bytes": size, "format": FORMAT, "average_score": last and last.average_score}
     if output.answer(facts | dataclasses.asdict(header)):
@@ -55,11 +47,11 @@ def info(
         *([("Reached", output.tile_shares(last.reached, 6))] if last and last.reached else []),
         *(("Made by", command) for command in header.commands),
     ]
-    output.table(("File", f"{path} ({write_size(size)}, format {FORMAT}, checksum verified)"), rows, numbers_from=2)
+    output.columns(("File", f"{path} ({write_size(size)}, format {FORMAT}, checksum verified)"), rows, numbers_from=2)
 
 
 def _scores(header: Header, path: Path) -> list[tuple[str, str]]:
-    from sparring.learn.tally import WINDOW
+    from sparring.learn.metrics import WINDOW
 
     if not header.curve:
         return []
@@ -77,27 +69,10 @@ def _scores(header: Header, path: Path) -> list[tuple[str, str]]:
 
 
 def _shipped(name: str) -> Path | None:
-    from sparring.catalog.agents import NAMES, shipped_file
-    from sparring.catalog.games import GAMES, find_game
+    from sparring.catalog.agents import agent_names
+    from sparring.catalog.games import find_game
+    from sparring.games.registry import GAMES, profile_of
 
-    if name.lower() in NAMES:
+    if name.lower() in agent_names():
         raise FileError(f"{name} is built in, and is not a file. To see a shipped agent, name its game: info 2584")
-    return shipped_file(find_game(name)) if name.partition(":")[0] in GAMES else None
-
-
-def check_curve_files(plot: Path | None, csv: Path | None, agent: Path | None) -> None:
-    from sparring.formats import curves
-
-    if plot:
-        curves.check_plot(plot, agent)
-    if csv:
-        curves.check_csv(csv, plot, agent)
-
-
-def write_curve_files(plot: Path | None, csv: Path | None, header: Header) -> None:
-    from sparring.formats import curves
-
-    if plot:
-        curves.write_plot(plot, header)
-    if csv:
-        curves.write_csv(csv, header.curve)
+    return profile_of(find_game(name)).shipped_file if name.partition(":")[0] in GAMES else None

@@ -4,63 +4,38 @@ Each command imports the engine only when it runs, so that `--help` stays quick.
 """
 
 import contextlib
+import gc
 import logging
 import os
+import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
-import sparring
-from sparring.cli import (
-    analyse,
-    boxes,
-    check,
-    clips,
-    compare,
-    convert,
-    doctor,
-    engine,
-    games,
-    info,
-    match,
-    output,
-    play,
-    replay,
-    see,
-    serve,
-    streams,
-    table,
-    train,
-)
-from sparring.core import language, signals
-from sparring.core.errors import GameError, SparringError, UnsolvedError, unknown
+from sparring.cli import output, parsing, serve, streams
+from sparring.util import language, signals
+from sparring.util.errors import GameError, SparringError, UnsolvedError, unknown
+from sparring.util.version import VERSION
+
+_OBJECTS_A_COLLECTION = 50_000  # Importing Numba makes many that stay, and collecting them more often frees nothing.
 
 app = typer.Typer(
     name="sparring",
+    cls=parsing.Group,
     help="Game opponents that teach themselves on a laptop, then play you. Alone, it opens the app in the browser.",
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
-_COMMANDS = games.games, play.play, train.train, compare.compare, info.info, boxes.boxes, match.match, match.tournament
-for command in (
-    serve.serve,
-    *_COMMANDS,
-    replay.replay,
-    analyse.analyse,
-    analyse.solve,
-    check.check,
-    check.perft,
-    engine.engine,
-    engine.endgames,
-    convert.convert,
-    see.see,
-    table.table,
-    clips.clips,
-    doctor.doctor,
-):
-    app.command()(command)
+# In the order of `--help`. Each is the function of that name, in the module of that name or else in the one given here.
+_COMMANDS = (
+    *("serve", "games", "play", "train", "compare", "info", "boxes", "match", "tournament", "replay", "analyse"),
+    *("solve", "check", "perft", "engine", "endgames", "convert", "see", "table", "clips", "doctor"),
+)
+_MODULES = {"tournament": "match", "solve": "analyse", "perft": "check", "endgames": "engine"}
+for name in _COMMANDS:
+    app.command(cls=parsing.Command)(pkgutil.resolve_name(f"sparring.cli.{_MODULES.get(name, name)}:{name}"))
 
 
 @app.callback(invoke_without_command=True)
@@ -72,7 +47,7 @@ def _top(
     ] = None,
 ) -> None:
     if version:
-        typer.echo(f"sparring {sparring.__version__}")
+        typer.echo(f"sparring {VERSION}")
         raise typer.Exit
     if spoken is not None:
         if not (code := language.known(spoken)):
@@ -110,7 +85,7 @@ def _run(arguments: list[str]) -> int:
     except (KeyboardInterrupt, typer.Abort):
         status = output.INTERRUPTED
     except Exception as error:
-        from sparring.core.user_code import blame, cause, ran_user_code
+        from sparring.util.user_code import blame, cause, ran_user_code
 
         if not ran_user_code(error):
             raise
@@ -125,6 +100,7 @@ def _run(arguments: list[str]) -> int:
 
 def main() -> None:
     """The entry point."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     streams.prepare()
     signals.interrupt_once()
     status = output.INTERRUPTED

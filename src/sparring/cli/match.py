@@ -1,38 +1,33 @@
 """`sparring match` and `sparring tournament`."""
 
-from __future__ import annotations
-
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from sparring.cli import options, output, standings, streams
+from sparring.cli import options, standings, streams
 from sparring.cli.progress import progress_bar
-from sparring.core import signals
-from sparring.core.errors import SparringError
 from sparring.formats import outputs
-from sparring.formats.atomic import user_path
+from sparring.util import signals
+from sparring.util.errors import SparringError
 
-if TYPE_CHECKING:
-    from sparring.catalog.contests import Request
-
-_Threads = Annotated[
-    int | None, typer.Option(metavar="N", help="Games at once, by default one. The results stay the same.")
-]
-_Openings = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", parser=user_path, help="Positions to start from: one a line, JSON or PDN."),
-]
-_RandomMoves = Annotated[int, typer.Option(metavar="N", help="Open each round of games with this many random moves.")]
-_Csv = Annotated[Path | None, typer.Option(metavar="FILE", parser=user_path, help="Write the results, an agent a row.")]
+_Threads = Annotated[int | None, options.number("Games at once, by default one. Untimed agents play the same.")]
+_Openings = Annotated[Path | None, options.path("Positions to start from: one a line, JSON or PDN.")]
+_RandomMoves = Annotated[int, options.number("Open each round of games with this many random moves.")]
+_Clock = Annotated[str | None, typer.Option(metavar="10s+0.1s", help="Each side's time, and its increment a move.")]
+_Csv = Annotated[Path | None, options.path("Write the results, an agent a row.")]
 
 
 def match(
     game: options.GameName,
     agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help="One for each seat, such as mcts:sims=1000.")],
-    games: Annotated[int, typer.Option(metavar="N", help="Games in all.")] = 100,
+    games: Annotated[int | None, options.number("Games in all. By default 100, or as many as --sprt needs.")] = None,
+    sprt: Annotated[
+        str | None,
+        typer.Option(metavar="ELO0,ELO1", help="Stop once it is clear which the first agent's lead is nearer."),
+    ] = None,
+    clock: _Clock = None,
     threads: _Threads = None,
     cluster: options.ClusterAddress = None,
     openings: _Openings = None,
@@ -45,17 +40,15 @@ def match(
     as_json: options.Json = False,
 ) -> None:
     """Measure agents, and a game's balance, over many games."""
-    from sparring.catalog.contests import Request
-    from sparring.catalog.games import find_game
-
-    how = games, threads, seed, openings, random_moves, record, cluster, encoding
-    _run(Request(find_game(game), agents, False, *how), csv, block)
+    how = games, threads, seed, openings, random_moves, record, cluster, encoding, clock, sprt
+    _run(game, agents, how, csv, block)
 
 
 def tournament(
     game: options.GameName,
     agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help="Two or more, whatever the seats.")],
-    games: Annotated[int, typer.Option(metavar="N", help="Games for each pairing, or each table of more.")] = 100,
+    games: Annotated[int, options.number("Games for each pairing, or each table of more.")] = 100,
+    clock: _Clock = None,
     threads: _Threads = None,
     cluster: options.ClusterAddress = None,
     openings: _Openings = None,
@@ -67,24 +60,30 @@ def tournament(
     as_json: options.Json = False,
 ) -> None:
     """Play all against all, and rate them."""
-    from sparring.catalog.contests import Request
-    from sparring.catalog.games import find_game
-
-    how = games, threads, seed, openings, random_moves, record, cluster, encoding
-    _run(Request(find_game(game), agents, True, *how), csv, None)
+    how = games, threads, seed, openings, random_moves, record, cluster, encoding, clock
+    _run(game, agents, how, csv, tournament=True)
 
 
-def _run(request: Request, csv: Path | None, block: int | None) -> None:
-    """The games that finished are saved, and then reported, even if the rest did not."""
+def _run(
+    game: str,
+    agents: list[str],
+    how: tuple[Any, ...],
+    csv: Path | None,
+    block: int | None = None,
+    *,
+    tournament: bool = False,
+) -> None:
+    """`how` is the rest of the `Request`. The games that finished are saved and reported, even if the rest did not."""
+    from sparring.arena.csv import save_csv
     from sparring.arena.scoring import match_result, tournament_result
-    from sparring.arena.sheet import save_csv
-    from sparring.catalog.contests import set_up
-    from sparring.formats.blocks import Blocks
+    from sparring.catalog.games import find_game
+    from sparring.runs.contests import Request, set_up
 
-    outputs.check(csv, outputs.Kind.RESULTS, request.record, request.openings_file)
-    blocks = None if block is None else Blocks(request.game, block, output.say)
-    with set_up(request) as contest:
-        total, problem, began = contest.schedule.total, None, time.perf_counter()
+    request = Request(find_game(game), agents, *how)
+    outputs.check(csv, outputs.Kind.RESULTS, request.record_file, request.openings_file)
+    blocks = options.block_statistics(request.game, block)
+    with set_up(request, tournament=tournament) as contest:
+        problem, began = None, time.perf_counter()
         if blocks:
             plies_a_slide = 1 + request.game.seats
             contest.on_outcome = lambda game: blocks.add(
@@ -92,15 +91,13 @@ def _run(request: Request, csv: Path | None, block: int | None) -> None:
             )
         try:
             with progress_bar() as show, streams.only_printing(not (csv or request.record)):
-                contest.play(
-                    request.threads or 1, lambda played: show(played / total, f"{played:,} of {total:,} games", "")
-                )
+                contest.play(request.threads or 1, lambda played: show(*standings.so_far(contest, played)))
         except (KeyboardInterrupt, SparringError) as error:
             problem = str(error) or "Stopped by Ctrl-C."
             raise
         finally:
             with signals.held():
-                result = (tournament_result if request.tournament else match_result)(contest)
+                result = (tournament_result if tournament else match_result)(contest)
                 try:
                     if result and csv:
                         save_csv(result, csv)

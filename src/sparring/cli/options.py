@@ -7,20 +7,32 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sparring.core import language
-from sparring.core.errors import unknown
-from sparring.core.settings import read_value
-from sparring.core.units import Bytes, Seconds
-from sparring.formats.atomic import user_path
+from sparring.cli import output
+from sparring.util import language
+from sparring.util.errors import SettingError, unknown
+from sparring.util.paths import user_path
+from sparring.util.settings import read_option
+from sparring.util.units import Bytes, Seconds
 
 if TYPE_CHECKING:
-    from sparring.core.position import Position
+    from sparring.core.position import Game, Position
+    from sparring.games.profile import BlockStatistics
 
 _SILENT = ("off", "none", "no")
 
+
+def path(about: str, *flags: str, metavar: str = "FILE") -> Any:
+    """An option that names a file or a folder."""
+    return typer.Option(*flags, metavar=metavar, parser=user_path, help=about)
+
+
+def number(about: str) -> Any:
+    return typer.Option(metavar="N", help=about)
+
+
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name or a .py file, with any settings: go:size=7.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Makes chance repeatable. By default a new one is drawn.")]
+Seed = Annotated[int | None, number("Makes chance repeatable. By default a new one is drawn.")]
 PositionText = Annotated[
     str | None,
     typer.Option("--position", metavar="TEXT", help="A position, or the moves to it. By default the opening."),
@@ -47,7 +59,7 @@ Corners = Annotated[
 Host = Annotated[
     str, typer.Option(metavar="ADDRESS", help="Where the app listens. 0.0.0.0 opens it to a classroom, with a secret.")
 ]
-Port = Annotated[int | None, typer.Option(metavar="N", help="The app's. By default 8584, or the next that is free.")]
+Port = Annotated[int | None, number("The app's. By default 8584, or the next that is free.")]
 Browser = Annotated[bool, typer.Option(help="Open the app's page.")]
 CameraSource = Annotated[
     str | None,
@@ -64,18 +76,18 @@ ClusterAddress = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="A Dask scheduler, or local for a worker on each core or each of --threads."),
 ]
-Block = Annotated[
-    int | None, typer.Option(metavar="N", help="In tile games, print the course's statistics after every N games.")
-]
+Block = Annotated[int | None, number("In tile games, print the course's statistics after every N games.")]
 Encoding = Annotated[
     str | None,
     typer.Option(
         "--encoding", metavar="NAME", help="Of the text file that is read, such as cp1251. By default it is detected."
     ),
 ]
-RecordFile = Annotated[
-    Path | None, typer.Option("--record", metavar="FILE", parser=user_path, help="Add the games to this record.")
-]
+RecordFile = Annotated[Path | None, path("Add the games to this record.", "--record")]
+
+
+PlotFile = Annotated[Path | None, path("Draw the learning curve: .png, .svg or .pdf.")]
+CsvFile = Annotated[Path | None, path("Write the learning curve as CSV.")]
 
 
 def position(game: str, text: str | None) -> Position:
@@ -95,8 +107,17 @@ def voice(text: str | None) -> str | None:
 
 
 def seconds(text: str | None) -> Any:
-    return None if text is None else read_value("--time", text, Seconds)
+    return read_option("--time", text, Seconds)
 
 
 def size(text: str | None) -> Any:
-    return None if text is None else read_value("--memory", text, Bytes)
+    return read_option("--memory", text, Bytes)
+
+
+def block_statistics(game: Game, games: int | None) -> BlockStatistics | None:
+    from sparring.games.registry import profile_of
+
+    found = None if games is None else profile_of(game).block_statistics(games, output.say)
+    if games is not None and found is None:
+        raise SettingError(f"--block prints the statistics of tile games, not of {game}. Leave it out.")
+    return found

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TextIO
 
-from sparring.core.printable import one_line, printable
+from sparring.util.printable import one_line, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -136,7 +136,7 @@ class Notices(logging.Handler):
         note(record.getMessage())
 
 
-def table(
+def columns(
     headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers_from: int = 1, numbers_to: int = sys.maxsize
 ) -> None:
     """Columns of plain text, never cut short. Those from `numbers_from` up to `numbers_to` are aligned to the right."""
@@ -165,6 +165,6 @@ def tile_shares(reached: Mapping[int, float], most: int = _TILES_SHOWN) -> str:
 
 
 def settings(values: Mapping[str, object]) -> str:
-    from sparring.core.settings import write_value
+    from sparring.util.settings import write_value
 
     return " ".join(f"{key}={write_value(value)}" for key, value in values.items())

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sparring.cli import options, output
-from sparring.core.settings import require
+from sparring.util.settings import require
 
 
 def play(
@@ -13,10 +13,7 @@ def play(
     agents: options.Seats = None,
     text: options.PositionText = None,
     pace: Annotated[
-        float | None,
-        typer.Option(
-            metavar="N", help="Moves a second when you only watch. By default it starts slowly and speeds up."
-        ),
+        float | None, options.number("Moves a second when you only watch. By default it starts slowly and speeds up.")
     ] = None,
     hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives hints.")] = "best",
     record: options.RecordFile = None,
@@ -24,18 +21,17 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play in the terminal, or watch an agent play."""
-    from sparring.arena.bench import Played
     from sparring.catalog.agents import HUMAN, find_agent
     from sparring.catalog.lineup import fill_seats, lineup
-    from sparring.catalog.replays import recording
     from sparring.cli.terminal.person import Person
     from sparring.cli.terminal.screen import open_screen
     from sparring.cli.terminal.watcher import Watcher
     from sparring.core.agent import Entrant, optionally
-    from sparring.core.randomness import seed_or_new
-    from sparring.table.keeping import kept
+    from sparring.core.random import seed_or_new
+    from sparring.runs.recording import recording
+    from sparring.table.autosave import autosaving
     from sparring.table.sitting import Sitting
-    from sparring.table.status import overruling
+    from sparring.table.status import as_played
 
     require("--pace", pace, 0.01, 1_000_000)
     position, seed = options.position(game, text), seed_or_new(seed)
@@ -46,19 +42,19 @@ def play(
     with (
         lineup(chosen, [name for name in names if name != HUMAN], seed) as machines,
         recording(record, chosen, from_opening=position == chosen.start()) as keep,
-        kept(position, names, seed) as journal,
+        autosaving(position, names, seed) as journal,
         open_screen(sitting := Sitting(position, [], seed, journal), names) as screen,
     ):
         person = adviser and Person(screen, Entrant(hint, adviser))
         seats = [Entrant(name, person) if person and name == HUMAN else machines.pop(0) for name in names]
-        sitting.listeners += [screen.hear, *([] if person else [Watcher(screen, pace).hear])]
+        sitting.listeners += [screen.on_event, *([] if person else [Watcher(screen, pace).on_event])]
         for _, agent in seats if person else ():
-            optionally(agent, "_meet_person")
+            optionally(agent, "_face_human")
         try:
             sitting.run(seats)
         finally:
             if keep and (sitting.moves or sitting.forfeit):
-                keep(Played(names, position, sitting.moves, sitting.scores, overruling(sitting)))
+                keep(as_played(sitting, names))
     final = sitting.position
     for seat, (_, agent) in enumerate(seats if person and final.over else ()):
         if learned := optionally(agent, "_learn_from", position, sitting.moves, seat):

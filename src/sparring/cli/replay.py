@@ -10,15 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sparring.cli import options, output
-from sparring.core.errors import FileError, SettingError
-from sparring.core.language import tr
 from sparring.formats import outputs
-from sparring.formats.atomic import user_path
+from sparring.util.errors import FileError, SettingError
+from sparring.util.language import tr
+from sparring.util.paths import user_path
 
 if TYPE_CHECKING:
-    from sparring.catalog.replays import Replayed
     from sparring.core.position import Game
-    from sparring.formats.pdn.games import PdnGame
+    from sparring.formats.game_files import Replayed, Scoresheets
 
 _SEATS_WIDTH = 36
 
@@ -30,30 +29,29 @@ def replay(
     game: Annotated[
         str | None, typer.Option("--game", metavar="GAME", help="The rules, in place of the file's.")
     ] = None,
-    show: Annotated[int | None, typer.Option(metavar="N", help="Draw every position of the Nth game.")] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE.pdn", parser=user_path, help="Write games of draughts as PDN 3.0.")
-    ] = None,
+    show: Annotated[int | None, options.number("Draw every position of the Nth game.")] = None,
+    out: Annotated[Path | None, options.path("Write games of draughts as PDN 3.0.", metavar="FILE.pdn")] = None,
     encoding: options.Encoding = None,
     as_json: options.Json = False,
 ) -> None:
     """Play recorded games again, checking every move."""
-    from sparring.catalog import replays
     from sparring.catalog.games import find_game
-    from sparring.core.text_file import TextFile
-    from sparring.formats.pdn.writing import write_games
+    from sparring.games.registry import scoresheets
+    from sparring.study.replay import replay as games_in
+    from sparring.util.text_file import TextFile
 
     outputs.check(out, outputs.Kind.PDN, file)
     rules, source = None if game is None else find_game(game), TextFile(file, encoding)
     if out:
-        output.note_backup(write_games(out, _as_pdn(file, replays.replay(source, rules)), backup=True))
+        texts = _rewritten(file, games_in(source, rules), scoresheets()[".pdn"])
+        output.note_backup(outputs.write_texts(out, outputs.Kind.PDN, texts, backup=True))
     count = errors = 0
     with output.listing("games") as listing:
-        for count, played in enumerate(replays.replay(source, rules), 1):
+        for count, played in enumerate(games_in(source, rules), 1):
             error = played.error and f"Game {count}, from line {played.line}: {played.error}"
             errors += bool(error)
             if not listing.add(_entry(played), error):
-                _tell(count, played, error, show)
+                _print_row(count, played, error, show)
         if show is not None and not 1 <= show <= count:
             raise SettingError(f"{file} has {output.counted(count, 'game')}. Give --show a number from 1 to that.")
     if not as_json:
@@ -64,12 +62,12 @@ def replay(
         raise typer.Exit(output.FAILED)
 
 
-def _as_pdn(file: Path, games: Iterator[Replayed]) -> Iterator[PdnGame]:
+def _rewritten(file: Path, games: Iterator[Replayed], pdn: Scoresheets) -> Iterator[str]:
     for number, played in enumerate(games, 1):
-        if played.as_pdn is None:
+        if (text := pdn.rewritten(played)) is None:
             cause = played.error or "PDN holds only draughts."
             raise FileError(f"Game {number} of {file} cannot be written as PDN. {cause} Remove it, or leave out --out.")
-        yield played.as_pdn()
+        yield text
 
 
 @functools.lru_cache
@@ -94,7 +92,7 @@ def _entry(played: Replayed) -> dict[str, object]:
     }
 
 
-def _tell(number: int, played: Replayed, error: str | None, show: int | None) -> None:
+def _print_row(number: int, played: Replayed, error: str | None, show: int | None) -> None:
     from sparring.table.status import describe
 
     if number == show:

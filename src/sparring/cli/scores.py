@@ -17,7 +17,7 @@ def exam(result: Exam, opponent: str, digits: int = 2) -> str:
 
 def average(score: float, games: int) -> str:
     """The running average of a run that has played so many games."""
-    from sparring.learn.tally import WINDOW
+    from sparring.learn.metrics import WINDOW
 
     return f"{output.number(score, 1)} over the last {output.counted(min(games, WINDOW), 'game')}"
 

@@ -7,10 +7,10 @@ from urllib.parse import quote
 import typer
 
 from sparring.cli import options, output
-from sparring.core.errors import FileError, unknown
-from sparring.core.language import tr
 from sparring.formats import outputs
-from sparring.formats.atomic import user_path
+from sparring.util.errors import FileError, unknown
+from sparring.util.language import tr
+from sparring.util.paths import user_path
 
 _TURNS = {"white": "W", "w": "W", "black": "B", "b": "B"}
 
@@ -19,16 +19,13 @@ def see(
     photo: Annotated[Path, typer.Argument(metavar="PHOTO", parser=user_path, help="A JPEG, PNG or WebP picture.")],
     more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
     corners: options.Corners = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", parser=user_path, help="Write the picture with what was seen drawn on."),
-    ] = None,
+    out: Annotated[Path | None, options.path("Write the picture with what was seen drawn on.")] = None,
     turn: Annotated[str, typer.Option(metavar="white|black", help="Who is to move in the FEN.")] = "white",
     as_json: options.Json = False,
 ) -> None:
     """Read the position in a photo of a draughts board."""
-    from sparring.vision import finder, pictures
-    from sparring.vision import photo as reading
+    from sparring.devices.vision import finder, pictures
+    from sparring.devices.vision import photo as reading
     from sparring.web.network import USUAL_PORT
 
     if more and corners is None:

@@ -7,12 +7,38 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sparring.cli import output
-from sparring.core.units import write_seconds
+from sparring.util.units import write_seconds
 
 if TYPE_CHECKING:
+    from sparring.arena.contest import Contest
     from sparring.arena.results import Interval, MatchResult, Rating, SeatResult, TournamentResult
+    from sparring.arena.sprt import Sprt
 
 _COUNTS = ["Wins", "Draws", "Losses"]
+
+
+def so_far(contest: Contest, played: int) -> tuple[float, str, str]:
+    """The share that is done, the status and the detail, for the progress bar."""
+    from sparring.arena.sprt import BOUND
+
+    total = contest.schedule.total
+    if not (sprt := contest.sprt):
+        return played / total, f"{played:,} of {total:,} games", ""
+    return min(max(played / total, abs(sprt.llr) / BOUND), 1), output.counted(played, "game"), _sprt_state(sprt)
+
+
+def _sprt_state(sprt: Sprt) -> str:
+    from sparring.arena.sprt import BOUND
+
+    pairs = "-".join(str(sprt.rounds.get(points / 4, 0)) for points in range(5))
+    return f"LLR {sprt.llr:+.2f} ({-BOUND:+.2f} to {BOUND:+.2f}), pairs with 0 to 2 points {pairs}"
+
+
+def _verdict(sprt: Sprt, name: str) -> str:
+    if sprt.verdict is None:
+        return "No verdict yet. Play more games, or give bounds that lie further apart."
+    likely, unlikely = (sprt.elo1, sprt.elo0) if sprt.verdict == "H1" else (sprt.elo0, sprt.elo1)
+    return f"{sprt.verdict} accepted: {name}'s lead is nearer {likely:+g} Elo than {unlikely:+g}."
 
 
 def report(result: MatchResult | TournamentResult, error: str | None) -> None:
@@ -27,6 +53,11 @@ def report(result: MatchResult | TournamentResult, error: str | None) -> None:
             _tournament(result)
         if result.draws is not None:
             _balance(result)
+        if result.move_seconds:
+            times = zip((agent.name for agent in result.agents), result.move_seconds, strict=True)
+            output.say(f"Mean time a move: {', '.join(f'{name} {1000 * mean:,.1f} ms' for name, mean in times)}.")
+        if isinstance(result, MatchResult) and result.sprt:
+            output.say(f"\nSPRT: {_sprt_state(result.sprt)}\n{_verdict(result.sprt, result.agents[0].name)}")
     for warning in result.warnings:
         output.note(f"Warning: {warning}")
 
@@ -37,7 +68,7 @@ def _match(result: MatchResult) -> None:
         [agent.name, *_counts(agent), *_score(agent), *(_elo(agent.elo, agent.elo_interval) if rated else ())]
         for agent in result.agents
     ]
-    output.table(["Agent", *_COUNTS * counted, "Score", "95% interval", *["Elo", "95% interval"] * rated], rows)
+    output.columns(["Agent", *_COUNTS * counted, "Score", "95% interval", *["Elo", "95% interval"] * rated], rows)
     if rated:
         _by_seat(result, range(len(result.agents)))
     if rated and len(result.agents) > 2:
@@ -46,7 +77,7 @@ def _match(result: MatchResult) -> None:
         certain = sum(share == 1 for share in result.reached.values())
         output.say("")
         shares = list(result.reached.items())[max(0, certain - 1) :]
-        output.table(["Tile", "Reached"], ([str(tile), f"{share:.1%}"] for tile, share in shares), numbers_from=0)
+        output.columns(["Tile", "Reached"], ([str(tile), f"{share:.1%}"] for tile, share in shares), numbers_from=0)
 
 
 def _tournament(result: TournamentResult) -> None:
@@ -55,7 +86,7 @@ def _tournament(result: TournamentResult) -> None:
     for place, agent in enumerate((result.agents[index] for index in order), 1):
         counts = [*_counts(agent), f"{agent.score:.3f}"] if agent.wins is not None else ["-"] * 4 * counted
         rows.append([str(place), agent.name, *_elo(agent.elo, agent.interval), f"{agent.games:,}", *counts])
-    output.table(["", "Agent", "Elo", "95% interval", "Games", *[*_COUNTS, "Score"] * counted], rows, numbers_from=2)
+    output.columns(["", "Agent", "Elo", "95% interval", "Games", *[*_COUNTS, "Score"] * counted], rows, numbers_from=2)
     _cross(result, order)
     _by_seat(result, order)
 
@@ -66,7 +97,7 @@ def _by_seat(result: MatchResult | TournamentResult, order: Sequence[int]) -> No
     rows = (
         [agent.name, *("{} ({})".format(*_score(seat)) if seat else "-" for seat in agent.seats)] for agent in agents
     )
-    output.table(["Score as", *(seat.name for seat in result.seats)], rows)
+    output.columns(["Score as", *(seat.name for seat in result.seats)], rows)
 
 
 def _cross(result: MatchResult | TournamentResult, order: Sequence[int]) -> None:
@@ -75,13 +106,13 @@ def _cross(result: MatchResult | TournamentResult, order: Sequence[int]) -> None
         shares = ("-" if (share := cross[one][other]) is None else f"{share:.0%}" for other in order)
         rows.append([str(place), result.agents[one].name, *shares])
     output.say("")
-    output.table(["", "Finished ahead of", *map(str, range(1, 1 + len(rows)))], rows, numbers_from=2)
+    output.columns(["", "Finished ahead of", *map(str, range(1, 1 + len(rows)))], rows, numbers_from=2)
 
 
 def _balance(result: MatchResult | TournamentResult) -> None:
     output.say("")
     rows = ([seat.name, f"{(seat.wins or 0) / result.games:.1%}", *_score(seat)] for seat in result.seats)
-    output.table(["Seat", "Wins", "Score", "95% interval"], rows)
+    output.columns(["Seat", "Wins", "Score", "95% interval"], rows)
     length, draws = result.length, (result.draws or 0) / result.games
     output.say(
         f"Draws: {draws:.1%}. Length: {length.mean:,.1f} moves on average, from {length.shortest:,} to "
@@ -93,12 +124,12 @@ def _counts(agent: SeatResult | Rating) -> list[str]:
     return [f"{count:,}" for count in (agent.wins, agent.draws, agent.losses) if count is not None]
 
 
-def _score(tally: SeatResult) -> tuple[str, str]:
-    counted = tally.wins is not None and max(map(abs, tally.interval)) <= 1
+def _score(result: SeatResult) -> tuple[str, str]:
+    counted = result.wins is not None and max(map(abs, result.interval)) <= 1
     score, low, high = (
-        f"{value:.3f}" if counted else output.number(value, 1) for value in (tally.score, *tally.interval)
+        f"{value:.3f}" if counted else output.number(value, 1) for value in (result.score, *result.interval)
     )
-    return score, f"{low} to {high}" if counted or tally.games > 1 else "-"
+    return score, f"{low} to {high}" if counted or result.games > 1 else "-"
 
 
 def _elo(elo: float | None, interval: Interval | None) -> tuple[str, str]:

@@ -14,7 +14,7 @@ class Unread(BaseException):
     """The reader has gone, from a command that had nothing to do but print."""
 
 
-class _Lasting:
+class _SafeStream:
     """Once nobody reads the stream, it leads nowhere."""
 
     def __init__(self, stream: TextIO) -> None:
@@ -46,7 +46,7 @@ class _Lasting:
             raise Unread from error
 
 
-_stdout: _Lasting | None = None
+_stdout: _SafeStream | None = None
 
 
 def prepare() -> None:
@@ -59,8 +59,8 @@ def prepare() -> None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
         if hasattr(stream := getattr(sys, name), "reconfigure"):
             stream.reconfigure(encoding=encoding, errors="replace", newline=None)
-    sys.stdout = _stdout = _Lasting(sys.stdout)
-    sys.stderr = _Lasting(sys.stderr)
+    sys.stdout = _stdout = _SafeStream(sys.stdout)
+    sys.stderr = _SafeStream(sys.stderr)
 
 
 @contextlib.contextmanager

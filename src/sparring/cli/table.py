@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from sparring.cli import options
-from sparring.core import language
-from sparring.core.errors import SettingError
+from sparring.util import language
+from sparring.util.errors import SettingError
 
 
 def table(
@@ -17,9 +17,7 @@ def table(
     manual: Annotated[bool, typer.Option("--manual", help="Look only when Enter is pressed.")] = False,
     voice: options.VoiceName = None,
     robot: options.RobotAddress = None,
-    pace: Annotated[
-        float | None, typer.Option(metavar="N", help="The tower's games a second in the background. By default 1.")
-    ] = None,
+    pace: Annotated[float | None, options.number("The tower's games a second in the background. By default 1.")] = None,
     host: options.Host = "127.0.0.1",
     port: options.Port = None,
     browser: options.Browser = True,
@@ -31,7 +29,7 @@ def table(
 ) -> None:
     """Play on a real board, by camera and voice, or through a robot."""
     from sparring.cli.real import board, tower
-    from sparring.cli.real.order import Order, Showing
+    from sparring.cli.real.request import RobotPage, TableRequest
     from sparring.devices.robot import read_address
 
     spoken, address = options.voice(voice), None if robot is None else read_address(robot)
@@ -44,11 +42,11 @@ def table(
         raise SettingError("--corners and --manual are for a camera. Add --camera 0, or leave them out.")
     if pace is not None and kind != "nxt":
         raise SettingError("--pace is for the tower. Add --robot nxt:simulated, or leave it out.")
-    order = Order(
-        options.position(game, text), agents or (), seed, record, resume, spoken, Showing(host, port, browser)
+    request = TableRequest(
+        options.position(game, text), agents or (), seed, record, resume, spoken, RobotPage(host, port, browser)
     )
     with language.speaking(spoken or language.current()):
         if address and kind == "nxt":
-            tower.play(order, address, 1.0 if pace is None else pace)
+            tower.play(request, address, 1.0 if pace is None else pace)
         else:
-            board.play(order, address, board.Sight(camera, corners, manual))
+            board.play(request, address, board.CameraOptions(camera, corners, manual))

@@ -9,42 +9,39 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sparring.cli import options, output, scores
-from sparring.cli.info import CsvFile, PlotFile, check_curve_files, write_curve_files
 from sparring.cli.progress import progress_bar
-from sparring.core import signals
-from sparring.core.settings import read_pairs
-from sparring.core.units import write_seconds, write_size
-from sparring.formats.atomic import user_path
+from sparring.learn.registry import LEARNERS
+from sparring.util import signals
+from sparring.util.settings import read_pairs
+from sparring.util.units import write_seconds, write_size
 
 if TYPE_CHECKING:
     from sparring.learn.loop import Training
-    from sparring.learn.tally import Progress
+    from sparring.learn.metrics import Progress
+    from sparring.runs.adoption import Adoption
 
 
 def train(
     game: options.GameName,
     learner: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME", help="matchbox, q-table, ntuple, mlp, dqn, zero or patterns. Each game has a default."
-        ),
+        typer.Option(metavar="NAME", help=f"{', '.join(LEARNERS)}, or one of the game's own. Each game has a default."),
     ] = None,
     time: Annotated[str | None, typer.Option(metavar="60s", help="How long. 60s unless --games is given.")] = None,
-    games: Annotated[int | None, typer.Option(metavar="N", help="Stop after this many games.")] = None,
+    games: Annotated[int | None, options.number("Stop after this many games.")] = None,
     threads: Annotated[
-        int | None, typer.Option(metavar="N", help="By default every core up to 8, or one with --games and --seed.")
+        int | None, options.number("By default every core up to 8, or one with --games and --seed.")
     ] = None,
     cluster: options.ClusterAddress = None,
     memory: options.Memory = None,
     against: options.Against = None,
     settings: options.Settings = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", parser=user_path, help="By default a new file in the data folder.")
-    ] = None,
+    out: Annotated[Path | None, options.path("By default a new file in the data folder.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on training the agent in --out.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the agent in --out.")] = False,
-    plot: PlotFile = None,
-    csv: CsvFile = None,
+    adopt: Annotated[bool, typer.Option("--adopt", help="Make it this computer's best, if it beats best.")] = False,
+    plot: options.PlotFile = None,
+    csv: options.CsvFile = None,
     block: options.Block = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
@@ -52,8 +49,8 @@ def train(
     """Train an agent, saving as it goes. Ctrl-C stops early and keeps it."""
     from sparring.catalog.folders import new_agent_path
     from sparring.catalog.games import find_game
-    from sparring.catalog.training import Request, run_and_keep, set_up
-    from sparring.formats.blocks import Blocks
+    from sparring.formats import curves
+    from sparring.runs.training import Request, run_and_keep, set_up
 
     request = Request(
         game=find_game(game),
@@ -70,23 +67,30 @@ def train(
         force=force,
         cluster=cluster,
     )
-    check_curve_files(plot, csv, request.out)
-    blocks = None if block is None else Blocks(request.game, block, output.say)
+    curves.check_files(plot, csv, request.out)
+    blocks = options.block_statistics(request.game, block)
     with set_up(request) as training:
         if blocks:
-            training.on_lesson = lambda lesson, seconds: blocks.add(
-                lesson.scores, lesson.milestones, lesson.moves, seconds
-            )
+            training.on_step = lambda step, seconds: blocks.add(step.scores, step.milestones, step.moves, seconds)
         if out is None:
             training.keep_in(new_agent_path(request.game.name, training.header.learner))
         _introduce(training)
         with progress_bar() as show:
             run_and_keep(training, lambda run: show(run.done, _status(training, run), _detail(run)))
         with signals.held():
-            write_curve_files(plot, csv, training.header)
+            curves.write_files(plot, csv, training.header)
             if blocks:
                 blocks.flush()
-            _conclude(training)
+        adoption = _challenge(training) if adopt else None
+        with signals.held():
+            _conclude(training, adoption)
+
+
+def _challenge(training: Training) -> Adoption:
+    from sparring.runs.adoption import adopt_if_stronger
+
+    with progress_bar() as show:
+        return adopt_if_stronger(training, lambda games: show(1, f"{output.counted(games, 'game')} against best", ""))
 
 
 def _introduce(training: Training) -> None:
@@ -114,8 +118,9 @@ def _detail(run: Progress) -> str:
     return f"average {scores.average(run.average_score, run.games)}  {output.tile_shares(run.reached)}".rstrip()
 
 
-def _conclude(training: Training) -> None:
-    from sparring.arena.schedule import has_winners
+def _conclude(training: Training, adoption: Adoption | None) -> None:
+    from sparring.catalog.adopted import adopted_path
+    from sparring.core.rules import has_winners
 
     run, header = training.progress, training.header
     speed = run.moves / run.seconds if run.seconds else 0.0
@@ -134,16 +139,21 @@ def _conclude(training: Training) -> None:
         "exams": run.exam_results(),
         "file": str(training.file),
         "interrupted": training.interrupted,
+        "adopted": bool(adoption and adoption.adopted),
     }
     if not output.answer(result):
         played = output.counted(run.games, "game")
         output.say(f"Played {played} in {write_seconds(run.seconds)}, at {speed:,.0f} moves a second.")
         for name, exam in run.exams.items():
             output.say(f"Without search it scores {scores.exam(exam, name, 3)}.")
-        if run.average_score is not None and not has_winners(training.game._rules):
+        if run.average_score is not None and not has_winners(training.game.rules):
             output.say(f"Average: {scores.average(run.average_score, run.games)}")
         if run.reached:
             output.say(f"Reached {output.tile_shares(run.reached, 6)}")
         output.say(f"Saved {training.file} ({write_size(os.path.getsize(str(training.file)))})")
+        if adoption:
+            output.say(adoption.report)
+        if adoption and adoption.adopted:
+            output.say(f"To undo that, delete {adopted_path(training.game)}")
     if training.interrupted:
         raise typer.Exit(output.INTERRUPTED)

@@ -1,1 +1,1 @@
-"""Internal: the test that every game must pass."""
+"""The test that every game must pass."""

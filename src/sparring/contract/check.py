@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.contract import described
-from sparring.contract.breach import Breach, breach, locate, watching
 from sparring.contract.compiled_play import check_compiled, compile_checked
 from sparring.contract.declared import check_declared
 from sparring.contract.plain_play import walk
 from sparring.contract.supervision import supervised
-from sparring.core.kernels import Kernel, compiled
+from sparring.contract.violation import Violation, locate, violation, watching
 from sparring.core.position import Game
 from sparring.core.rules import Rules, State
+from sparring.jit.kernels import Kernel, compiled
 
 _FEWEST_GAMES = 2
 _MOST_GAMES = 3000
@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
     part: str
     vital: bool
     detail: str
-    breach: Breach | None = None
+    violation: Violation | None = None
 
 
 def check(game: Game, seconds: float) -> Iterator[Outcome]:
@@ -40,7 +40,7 @@ def check(game: Game, seconds: float) -> Iterator[Outcome]:
             with supervised():
                 detail = part(game, seconds)
             yield Outcome(name, vital, detail)
-        except Breach as found:
+        except Violation as found:
             if str(found) not in reported:
                 yield Outcome(name, vital, "", found)
             reported.add(str(found))
@@ -49,7 +49,7 @@ def check(game: Game, seconds: float) -> Iterator[Outcome]:
 
 
 def check_safety(game: Game, seconds: float) -> None:
-    """Only the parts that must pass before kernels rely on the rules. Raises `Breach`."""
+    """Only the parts that must pass before kernels rely on the rules. Raises `Violation`."""
     for _, part, vital in _PARTS:
         if vital:
             with supervised():
@@ -62,24 +62,23 @@ def _seeds(seconds: float) -> Iterator[int]:
 
 
 def _declared(game: Game, seconds: float) -> str:
-    check_declared(rules := game._rules)
+    check_declared(rules := game.rules)
     return f"{rules.seats} seats, and a state of {rules._size} {rules._dtype}"
 
 
 def _plain(game: Game, seconds: float) -> str:
-    chance = random.Random(0)
-    plies = [sum(1 for _ in walk(game._rules, lambda _, moves: chance.choice(moves))) - 1 for _ in _seeds(seconds / 2)]
+    rng = random.Random(0)
+    plies = [sum(1 for _ in walk(game.rules, lambda _, moves: rng.choice(moves))) - 1 for _ in _seeds(seconds / 2)]
     if not max(plies):
-        raise breach(
-            game._rules, "turn", "The game is over before it starts. Mend start() or turn().", game._rules.start()
-        )
+        problem = "The game is over before it starts. Mend start() or turn()."
+        raise violation(game.rules, "turn", problem, game.rules.start())
     return f"{len(plies):,} random games, of {min(plies)} to {max(plies)} moves"
 
 
 def _compiles(game: Game, seconds: float) -> str:
-    rules = game._rules
+    rules = game.rules
     _require_compiled(rules, compile_checked(game)[0])
-    kernel = compiled(see, rules, purpose=f"the features of {game}", checked=True)
+    kernel = compiled(_call_features_and_action, rules, purpose=f"the features of {game}", checked=True)
     kernel.prepare(rules.start(), 0, np.zeros(1, np.int64))
     _require_compiled(rules, kernel)
     return "every method that kernels call"
@@ -90,10 +89,10 @@ def _require_compiled(rules: Rules, kernel: Kernel[int]) -> None:
         problem = (
             f"Numba cannot compile this: {obstacle.cause}. {obstacle.remedy}. Until then the game runs, but slowly."
         )
-        raise Breach(*(obstacle.place or locate(rules, "")), problem)
+        raise Violation(*(obstacle.place or locate(rules, "")), problem)
 
 
-def see(rules: Rules, state: State, move: int, out: NDArray[np.int64]) -> int:
+def _call_features_and_action(rules: Rules, state: State, move: int, out: NDArray[np.int64]) -> int:
     rules.features(state, 0, out)
     return rules.action(state, move)
 
@@ -116,7 +115,7 @@ def _numbers(game: Game, seconds: float) -> str:
 
 
 def _symmetries(game: Game, seconds: float) -> str:
-    rules = game._rules
+    rules = game.rules
     if type(rules).symmetries is Rules.symmetries:
         return "none declared"
     with watching(rules, "symmetries"):

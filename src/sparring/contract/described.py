@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.contract.breach import breach, watching
-from sparring.core.errors import SparringError
+from sparring.contract.violation import violation, watching
 from sparring.core.geometry import Geometry, Look, Symmetry
 from sparring.core.position import Game, Move, Position
 from sparring.core.rules import Rules, State
+from sparring.util.errors import SparringError
 
 Step = tuple[Position, Move | None]
 
@@ -21,17 +21,17 @@ _TEXTS_A_GAME = 12
 
 def random_game(game: Game, seed: int) -> list[Step]:
     """Each position of a game, with the move made in it."""
-    chance, position, steps = random.Random(seed), game.start(), list[Step]()
+    rng, position, steps = random.Random(seed), game.start(), list[Step]()
     while not position.over and len(steps) < _LONGEST:
-        with watching(game._rules, "write_move", position._state):
+        with watching(game.rules, "write_move", position._state):
             moves = position.moves()
             texts = [move._text for move in moves]
             if not all(isinstance(text, str) and text.strip() for text in texts):
-                raise breach(game._rules, "write_move", "write_move() must return some text.", position._state)
+                raise violation(game.rules, "write_move", "write_move() must return some text.", position._state)
             if len(set(texts)) < len(texts):
                 problem = f"Two moves are both written {max(texts, key=texts.count)!r}. Tell them apart."
-                raise breach(game._rules, "write_move", problem, position._state)
-            move = chance.choice(moves)
+                raise violation(game.rules, "write_move", problem, position._state)
+            move = rng.choice(moves)
             steps.append((position, move))
             position = position.play(move)
     return [*steps, (position, None)]
@@ -39,51 +39,46 @@ def random_game(game: Game, seed: int) -> list[Step]:
 
 def check_text(steps: Sequence[Step]) -> None:
     for position, move in (*steps[:: 1 + len(steps) // _TEXTS_A_GAME], steps[-1]):
-        game, rules, state = position.game, position.game._rules, position._state
+        game, rules, state = position.game, position.game.rules, position._state
         with watching(rules, "spellings", state):
             if move and position.move(str(move)) != move:
-                raise breach(rules, "write_move", f"{move} reads back as another move. Write them differently.", state)
+                problem = f"{move} reads back as another move. Write them differently."
+                raise violation(rules, "write_move", problem, state)
             rules.why_illegal(state, "a1")
             if move:
                 rules.spellings(state, move._code)
         with watching(rules, "write_position", state):
             text = str(position)
             if position._path is None and type(rules).read_position is Rules.read_position:
-                raise breach(
-                    rules, "write_position", "write_position() has no read_position() to match. Write both, or neither."
-                )
+                problem = "write_position() has no read_position() to match. Write both, or neither."
+                raise violation(rules, "write_position", problem)
             try:
                 same = game.parse(text) == position
             except SparringError as error:
-                raise breach(rules, "read_position", f"The position {text!r} does not read back. {error}") from error
+                raise violation(rules, "read_position", f"The position {text!r} does not read back. {error}") from error
         if not same:
-            raise breach(
-                rules, "read_position", f"{text!r} reads back as another position. Write all of the state.", state
-            )
+            problem = f"{text!r} reads back as another position. Write all of the state."
+            raise violation(rules, "read_position", problem, state)
         _check_board(position)
 
 
 def _check_board(position: Position) -> None:
-    rules, state = position.game._rules, position._state
+    rules, state = position.game.rules, position._state
     with watching(rules, "geometry", state):
         board, words = rules.geometry, [rules.remark(state), *map(rules.seat_name, range(rules.seats))]
         if not all(isinstance(word, str) for word in words):
-            raise breach(rules, "remark" if not isinstance(words[0], str) else "seat_name", "This must return text.")
+            raise violation(rules, "remark" if not isinstance(words[0], str) else "seat_name", "This must return text.")
         if board is None:
             return
         if not (isinstance(board, Geometry) and all(isinstance(look, Look) for look in board.looks)):
-            raise breach(
-                rules, "geometry", "geometry must be Geometry(rows, cols, looks), with a Look for each kind of cell."
-            )
+            problem = "geometry must be Geometry(rows, cols, looks), with a Look for each kind of cell."
+            raise violation(rules, "geometry", problem)
         cells = rules.cells(state)
         if len(cells) != board.rows * board.cols:
-            raise breach(
-                rules,
-                "cells",
-                f"cells() gives {len(cells)} cells for a {board.rows}x{board.cols} board. Give one for each.",
-            )
+            problem = f"cells() gives {len(cells)} cells for a {board.rows}x{board.cols} board. Give one for each."
+            raise violation(rules, "cells", problem)
         if wrong := [kind for kind in cells if not 0 <= kind < len(board.looks)]:
-            raise breach(rules, "geometry", f"A cell holds {wrong[0]}, for which there is no Look. Add one.", state)
+            raise violation(rules, "geometry", f"A cell holds {wrong[0]}, for which there is no Look. Add one.", state)
         position._repr_svg_()
 
 
@@ -99,32 +94,30 @@ def features(rules: Rules, state: State) -> NDArray[np.int64]:
 def check_numbers(steps: Sequence[Step], keys: dict[int, object]) -> None:
     """Features, actions, estimates and keys. `keys` gathers what each key has stood for."""
     for position, move in steps:
-        rules, state = position.game._rules, position._state
+        rules, state = position.game.rules, position._state
         seen = features(rules, state)
         for seat, index in np.argwhere((seen < 0) | (seen >= rules.feature_ranges))[:1]:
             problem = (
                 f"Feature {index} is {seen[seat, index]}, outside its range of {rules.feature_ranges[index]} values."
             )
-            raise breach(rules, "features", f"{problem} Mend features() or feature_ranges.", state)
+            raise violation(rules, "features", f"{problem} Mend features() or feature_ranges.", state)
         with watching(rules, "action", state):
             if move and position.turn >= 0 and not 0 <= rules.action(state, move._code) < rules.actions:
-                raise breach(
-                    rules, "action", f"The action of {move} is not below actions, {rules.actions}. Mend either.", state
-                )
+                problem = f"The action of {move} is not below actions, {rules.actions}. Mend either."
+                raise violation(rules, "action", problem, state)
         for seat, (low, high) in enumerate([] if position.over else rules._ranges.tolist()):
             if not low - (high - low) <= (value := rules.estimate(state, seat)) <= high + (high - low):
                 problem = f"estimate() returned {value:g}, far outside the scores. Scale it from {low:g} to {high:g}."
-                raise breach(rules, "estimate", problem, state)
+                raise violation(rules, "estimate", problem, state)
         meaning = None if rules.history_size else (position.turn, [one._code for one in position.moves()])
         if keys.setdefault(rules.key(state), meaning) != meaning:
-            raise breach(
-                rules, "key", "Two positions with different moves share a key. Put all that matters in it.", state
-            )
+            problem = "Two positions with different moves share a key. Put all that matters in it."
+            raise violation(rules, "key", problem, state)
 
 
 def check_symmetry(steps: Sequence[Step], number: int) -> bool:
     """Play the game's mirror image beside it. Returns False if the image of the opening cannot be built."""
-    start, rules = steps[0][0], steps[0][0].game._rules
+    start, rules = steps[0][0], steps[0][0].game.rules
     with watching(rules, "symmetries"):
         symmetry = _whole_symmetry(rules, number)
         order, seen = list(symmetry.features), features(rules, start._state)
@@ -141,20 +134,20 @@ def check_symmetry(steps: Sequence[Step], number: int) -> bool:
                 for one in moves
                 if action is None or symmetry.actions[rules.action(image._state, one._code)] == action
             ]
-            twins = (image.play(one) for one in (*mapped, *moves))
-            place, twin = next(
-                ((at, one) for at, one in enumerate(twins) if (features(rules, one._state) == wanted).all()), (0, None)
+            tried = (image.play(one) for one in (*mapped, *moves))
+            place, found = next(
+                ((at, one) for at, one in enumerate(tried) if (features(rules, one._state) == wanted).all()), (0, None)
             )
-            if twin is None or len(moves) != len(position.moves()):
-                problem = f"its image has no move to match {move}" if twin is None else "its image has other moves"
+            if found is None or len(moves) != len(position.moves()):
+                problem = f"its image has no move to match {move}" if found is None else "its image has other moves"
             elif place >= len(mapped):
                 problem = f"its actions do not map {move} as its features do"
-            elif twin.turn != after.turn or not np.allclose(twin.scores, after.scores):
+            elif found.turn != after.turn or not np.allclose(found.scores, after.scores):
                 problem = f"after {move}, its image has another turn or score"
             else:
-                image = twin
+                image = found
                 continue
-            raise breach(
+            raise violation(
                 rules, "symmetries", f"Symmetry {number} is wrong: {problem}. Mend it or leave it out.", position._state
             )
     return True
@@ -163,10 +156,11 @@ def check_symmetry(steps: Sequence[Step], number: int) -> bool:
 def _whole_symmetry(rules: Rules, number: int) -> Symmetry:
     symmetry = rules.symmetries[number]
     if not isinstance(symmetry, Symmetry):
-        raise breach(rules, "symmetries", "Each symmetry must be a Symmetry(features, actions).")
+        raise violation(rules, "symmetries", "Each symmetry must be a Symmetry(features, actions).")
     for name, order, count in zip(symmetry._fields, symmetry, (len(rules.feature_ranges), rules.actions), strict=True):
         if sorted(order) != list(range(count)):
-            raise breach(rules, "symmetries", f"Symmetry {number} must list each of the {count} {name} once. Mend it.")
+            problem = f"Symmetry {number} must list each of the {count} {name} once. Mend it."
+            raise violation(rules, "symmetries", problem)
         if number == 0 and list(order) != sorted(order):
-            raise breach(rules, "symmetries", "The first symmetry must change nothing. Put the identity first.")
+            raise violation(rules, "symmetries", "The first symmetry must change nothing. Put the identity first.")
     return symmetry

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core import stopping
-from sparring.core.kernels import compiled
-from sparring.core.randomness import Stream, below, combine, signed, stream
-from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
-from sparring.core.steps import list_moves, mover, new_moves, used_size
+from sparring.core.random import Stream, below, combine, signed, stream
+from sparring.core.rules import CHANCE, OVER, Moves, Rules, State, list_moves, new_moves
+from sparring.core.steps import mover, used_size
+from sparring.jit.kernels import compiled
+from sparring.util import stopping
 
 # Each aspect, with the methods that it depends on. All depend on the first.
 ASPECTS = {
@@ -61,7 +61,7 @@ def _observe(
     features: NDArray[np.int64],
     hashes: NDArray[np.uint64],
     plies: NDArray[np.int64],
-    chance: Stream,
+    rng: Stream,
     style: int,
 ) -> None:
     """Plays one game. Styles 2 and 3 mostly take the first or the last move, which reaches other corners."""
@@ -88,8 +88,8 @@ def _observe(
             rules.features(state, seat, features)
             for index in range(features.size):
                 _fold(hashes, _FEATURES, features[index])
-        habit = style >= 2 and seat != CHANCE and below(chance, 4) > 0
-        rules.play(state, signed(moves[(count - 1) * (style - 2) if habit else below(chance, count)]))
+        biased = style >= 2 and seat != CHANCE and below(rng, 4) > 0
+        rules.play(state, signed(moves[(count - 1) * (style - 2) if biased else below(rng, count)]))
 
 
 def _fold(hashes: NDArray[np.uint64], aspect: int, number: int) -> None:

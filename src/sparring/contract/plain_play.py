@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sparring.contract.breach import Breach, breach, locate, showing, watching
+from sparring.contract.violation import Violation, locate, showing, violation, watching
 from sparring.core.rules import CHANCE, OVER, Rules, State
 
 LONGEST_GAME = 100_000  # A game that is allowed to be longer is followed only this far.
@@ -33,7 +33,7 @@ def walk(rules: Rules, pick: Pick) -> Iterator[State]:
                 f"A game outran its cap of {rules.max_plies:,} moves (max_plies). "
                 "Raise the cap, or end such games in turn()."
             )
-            raise breach(rules, "max_plies" if "max_plies" in vars(type(rules)) else "turn", problem, state)
+            raise violation(rules, "max_plies" if "max_plies" in vars(type(rules)) else "turn", problem, state)
         if seat == OVER or (move := pick(ply, moves)) is None:
             return
         state = _play(rules, state, move)
@@ -47,16 +47,16 @@ def _turn(rules: Rules, state: State) -> int:
     with watching(rules, "turn", state):
         seat = rules.turn(state)
     if not (_is_whole(seat) and OVER <= int(seat) < rules.seats):
-        raise breach(
-            rules, "turn", f"turn() returned {seat}. Return a seat from 0 to {rules.seats - 1}, CHANCE or OVER.", state
-        )
+        problem = f"turn() returned {seat}. Return a seat from 0 to {rules.seats - 1}, CHANCE or OVER."
+        raise violation(rules, "turn", problem, state)
     with watching(rules, "key", state):
         used, key = rules.history_used(state), rules.key(state)
         rules.deepens(state)
     if not (_is_whole(used) and 0 <= used <= rules.history_size):
-        raise breach(rules, "history_used", f"history_used() returned {used}. Keep it from 0 to history_size.", state)
+        problem = f"history_used() returned {used}. Keep it from 0 to history_size."
+        raise violation(rules, "history_used", problem, state)
     if not _is_whole(key):
-        raise breach(rules, "key", f"key() returned {key!r}. Return a whole number.", state)
+        raise violation(rules, "key", f"key() returned {key!r}. Return a whole number.", state)
     return int(seat)
 
 
@@ -70,10 +70,10 @@ def _scores(rules: Rules, state: State, turn: int) -> None:
                 f"score() returned {score} for seat {seat}. "
                 f"Return a number from {low:g} to {high:g}, or set score_range."
             )
-            raise breach(rules, "score", problem, state)
+            raise violation(rules, "score", problem, state)
         with watching(rules, "estimate", state):
             if turn != OVER and math.isnan(rules.estimate(state, seat)):
-                raise breach(rules, "estimate", "estimate() returned nan. Return a number.", state)
+                raise violation(rules, "estimate", "estimate() returned nan. Return a number.", state)
         scores.append(float(score))
     if turn == OVER and rules._shares_point and rules.seats > 1 and abs(sum(scores) - 1) > TOLERANCE:
         listed = ", ".join(f"{score:g}" for score in scores)
@@ -81,33 +81,31 @@ def _scores(rules: Rules, state: State, turn: int) -> None:
             f"The final scores ({listed}) add up to {sum(scores):g}, not 1. "
             "Share one point among the winners, or set score_range."
         )
-        raise breach(rules, "score", problem, state)
+        raise violation(rules, "score", problem, state)
 
 
 def _moves(rules: Rules, state: State, seat: int, out: State) -> list[int]:
     with watching(rules, "moves", state):
         count = rules.moves(state, out)
     if not _is_whole(count):
-        raise breach(
-            rules,
-            "moves",
-            f"moves() returned {type(count).__name__}. Write the moves to out, and return how many.",
-            state,
-        )
+        problem = f"moves() returned {type(count).__name__}. Write the moves to out, and return how many."
+        raise violation(rules, "moves", problem, state)
     if count < 1:
         problem = "moves() found no move, yet turn() says that the game goes on. End the game, or add a pass."
-        raise breach(rules, "moves", problem, state)
+        raise violation(rules, "moves", problem, state)
     if count > rules.max_moves:
         problem = (
             f"moves() listed {count} moves, which outruns the cap of {rules.max_moves} (max_moves). Raise the cap."
         )
-        raise breach(rules, "max_moves" if "max_moves" in vars(type(rules)) else "moves", problem, state)
+        raise violation(rules, "max_moves" if "max_moves" in vars(type(rules)) else "moves", problem, state)
     moves: list[int] = out[:count].tolist()
     if len(set(moves)) < count:
-        raise breach(rules, "moves", f"moves() listed {max(moves, key=moves.count)} twice. List each move once.", state)
+        problem = f"moves() listed {max(moves, key=moves.count)} twice. List each move once."
+        raise violation(rules, "moves", problem, state)
     with watching(rules, "odds", state):
         if seat == CHANCE and not all(0 < rules.odds(state, move) < math.inf for move in moves):
-            raise breach(rules, "odds", "odds() must be more than zero. Leave impossible moves out of moves().", state)
+            problem = "odds() must be more than zero. Leave impossible moves out of moves()."
+            raise violation(rules, "odds", problem, state)
     return moves
 
 
@@ -119,20 +117,17 @@ def _play(rules: Rules, state: State, move: int) -> State:
         if not rules._wide:
             rules.play(wide, move)
     if np.array_equal(after, state) and returned is not None:
-        raise breach(rules, "play", "play() returned a result and left the state as it was. Change the state in place.")
+        problem = "play() returned a result and left the state as it was. Change the state in place."
+        raise violation(rules, "play", problem)
     if not np.array_equal(after, again):
-        raise breach(
-            rules,
-            "play",
-            "play() gave two results for one move. Leave dice to CHANCE, and keep all else in the state.",
-            state,
-        )
+        problem = "play() gave two results for one move. Leave dice to CHANCE, and keep all else in the state."
+        raise violation(rules, "play", problem, state)
     if not rules._wide and not _fits(wide, state.dtype):
         problem = (
             f"Overflow: a number does not fit in {state.dtype}. "
             "Give the array in start() a wider dtype, such as np.int64."
         )
-        raise Breach(*_overflowing_line(rules, state, move), problem + showing(state))
+        raise Violation(*_overflowing_line(rules, state, move), problem + showing(state))
     return after
 
 

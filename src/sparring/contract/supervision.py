@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Iterator
 from types import FrameType
 
-from sparring.core.user_code import Place, is_users
+from sparring.util.user_code import Place, is_users
 
 PATIENCE_SECONDS = 3.0
 _log = logging.getLogger("sparring")

@@ -1,1 +1,1 @@
-"""Internal: the game contract, compilation, positions, agents, errors and random numbers."""
+"""The contract: rules, positions, agents, geometry and random numbers."""

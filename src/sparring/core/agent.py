@@ -1,17 +1,18 @@
 """What an agent is, and what it may also do."""
 
+import traceback
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from sparring.core.errors import AgentError, Forfeit, GameError, PositionError, SparringError, UnsolvedError
-from sparring.core.language import tr
 from sparring.core.position import Game, Move, Position
-from sparring.core.randomness import Stream, combine, stream
-from sparring.core.rules import CHANCE
+from sparring.core.random import Stream, combine, stream
+from sparring.core.rules import CHANCE, Rules
 from sparring.core.steps import draw_by_odds
-from sparring.core.user_code import blame, cause, from_rules, rules_failed
+from sparring.util.errors import AgentError, Forfeit, GameError, PositionError, SparringError, UnsolvedError
+from sparring.util.language import tr
+from sparring.util.user_code import blame, cause, is_users, rules_failed
 
 LINE_PLIES = 12  # The longest line of play that an analysis gives.
 
@@ -21,11 +22,13 @@ class Agent(Protocol):
 
     - `reset(seed)`, called before each game;
     - `observe(position, move)`, called with every move of the game and the position that it was made in;
+    - `set_clock(seconds, increment)`, called before each of its moves in a match with clocks;
     - `spawn()`, which returns a copy for another thread. Without it, a match runs on one thread;
     - `close()`, called by whoever made the agent, after its last game;
     - `analyse(position)`, which returns a `MoveValue` for each legal move, the best first;
     - `line(position, move)`, which returns the play that its last analysis expects, from that move on;
     - `proof(position, move)`, which returns a `Proof` if its last analysis has settled that move's result;
+    - `expected_margin(position, move)`, which returns the final lead that its last analysis expects, or None;
     - `explain(position, move)`, which returns its reason for a move, in words.
     """
 
@@ -75,6 +78,11 @@ def _failure(name: str, method: str, error: BaseException, where: str = "") -> S
     if isinstance(error, SparringError):
         return AgentError(tr("{name} could not move. {cause}", name=name, cause=error))
     return AgentError(f"{name} raised {cause(error)} in its {method}(){where}.")
+
+
+def best_first(moves: Sequence[Move], values: Sequence[float]) -> list[MoveValue]:
+    """The moves with their values. Equals keep their order."""
+    return sorted(map(MoveValue, moves, values), key=lambda entry: -entry.value)
 
 
 def choices(position: Position, game: Game | None = None) -> list[Move]:
@@ -132,7 +140,7 @@ def announce(agents: Sequence[object], position: Position, move: Move) -> None:
 
 def too_long(game: Game) -> GameError:
     return GameError(
-        f"A game of {game} outran its cap of {game._rules.max_plies:,} moves. "
+        f"A game of {game} outran its cap of {game.rules.max_plies:,} moves. "
         "Raise max_plies, or have the rules end games that go round in circles."
     )
 
@@ -141,4 +149,10 @@ def roll(position: Position, chance: Stream) -> Move:
     """Chance's move."""
     moves = position.moves()
     codes = np.array([move._code for move in moves], np.int64)
-    return moves[draw_by_odds(position.game._rules, position._state, codes, len(moves), chance)]
+    return moves[draw_by_odds(position.game.rules, position._state, codes, len(moves), chance)]
+
+
+def from_rules(error: BaseException) -> bool:
+    """Whether the error came out of a method of a user's game, whoever called it."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__) if is_users(frame))
+    return any(isinstance(frame.f_locals.get(name), Rules) for frame in frames for name in frame.f_code.co_varnames[:1])

@@ -1,11 +1,12 @@
 """How a game describes its board to learners and front ends."""
 
+import functools
 import re
 from collections.abc import Sequence
 from itertools import permutations, product
 from typing import Literal, NamedTuple
 
-from sparring.core.language import tr
+from sparring.util.language import tr
 
 Permutation = tuple[int, ...]
 
@@ -63,6 +64,9 @@ class Geometry(NamedTuple):
         """What labels a column, counted from the left."""
         return self.letters[col : col + 1]
 
+    def _cells_by_name(self) -> dict[str, int]:
+        return _cells_by_name(self._replace(looks=()))
+
     def name(self, cell: int) -> str:
         """A cell's name, such as `b2`."""
         row, col = divmod(int(cell), self.cols)
@@ -111,3 +115,8 @@ class Geometry(NamedTuple):
             return [[(sign * at[one], sign * at[other]) for at in axes] for (one, other), sign in turns]
         flips = product((0, 1), (1, -1), (1, -1))
         return [[(down * at[swap], across * at[1 - swap]) for at in places] for swap, down, across in flips]
+
+
+@functools.lru_cache(64)
+def _cells_by_name(board: Geometry) -> dict[str, int]:
+    return {board.name(cell): cell for cell in range(board.rows * board.cols) if cell not in board.holes}

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sparring.core import drawing
-from sparring.core.constant import settings_of
-from sparring.core.errors import AmbiguousMoveError, GameError, IllegalMoveError, MalformedMoveError, PositionError
-from sparring.core.language import advice, tr
-from sparring.core.rules import CHANCE, OVER, Rules, State
-from sparring.core.settings import join_name
-from sparring.core.steps import new_moves, used_size
-from sparring.core.typed import latin, tidy
-from sparring.core.user_code import run_file
+from sparring.core.rules import CHANCE, OVER, Rules, State, new_moves
+from sparring.core.steps import used_size
+from sparring.jit.constant import settings_of
+from sparring.util.errors import AmbiguousMoveError, GameError, IllegalMoveError, MalformedMoveError, PositionError
+from sparring.util.language import advice, tr
+from sparring.util.settings import join_name
+from sparring.util.text_input import latin, tidy
+from sparring.util.user_code import run_file
 
 _START = "start"
 _MOVES_LISTED = 12
@@ -51,39 +51,39 @@ class Move:
 
 @dataclass(frozen=True, repr=False)
 class Game:
-    """A game with its settings. `str(game)` is a name that `sparring.game` reads back."""
+    """A game with its settings, which its `rules` hold. `str(game)` is a name that `sparring.game` reads back."""
 
-    _rules: Rules
+    rules: Rules
     _named: str | None = dataclasses.field(default=None, compare=False)  # How the user reached it, such as a path.
     _file: Path | None = dataclasses.field(default=None, compare=False)
 
     @property
     def name(self) -> str:
         """The game's name, without settings."""
-        return self._rules.name
+        return self.rules.name
 
     @property
     def settings(self) -> dict[str, object]:
         """Every setting, by name."""
-        return settings_of(self._rules)
+        return settings_of(self.rules)
 
     @property
     def seats(self) -> int:
         """How many agents play, not counting chance."""
-        return self._rules.seats
+        return self.rules.seats
 
     def start(self) -> Position:
         """The opening position."""
-        state = self._rules.start().copy()
-        return Position(self, state, _START if self._rules.write_position(state) is None else None)
+        state = self.rules.start().copy()
+        return Position(self, state, _START if self.rules.write_position(state) is None else None)
 
     def parse(self, text: str) -> Position:
         """The position that `text` describes: as `str(position)` writes it, or as the moves that lead to it."""
         text, refusal = tidy(text), None
-        words = self._rules._split_moves(re.sub(f"^{_START} ", "", text) if text != _START else "")
+        words = self.rules._split_moves(re.sub(f"^{_START} ", "", text) if text != _START else "")
         if text.partition(" ")[0] != _START:
             try:
-                if (state := self._rules.read_position(text)) is not None:
+                if (state := self.rules.read_position(text)) is not None:
                     return Position(self, state, None)
             except PositionError as error:
                 refusal = error
@@ -110,16 +110,16 @@ class Game:
 
     def _shown(self, move: Move | str) -> str:
         """A move, or a cell's name, as players write it. Programs and files get `str(move)`."""
-        words = self._rules._shown_words
+        words = self.rules._shown_words
         return _WORDS.sub(lambda found: words.get(found[0], found[0]), str(move))
 
     def __reduce__(self) -> tuple[object, ...]:
         if self._file is None:
-            return Game, (self._rules, self._named)
-        return _from_file, (self._file, type(self._rules).__name__, self.settings, self._named)
+            return Game, (self.rules, self._named)
+        return _from_file, (self._file, type(self.rules).__name__, self.settings, self._named)
 
     def __str__(self) -> str:
-        rules = self._rules
+        rules = self.rules
         # A default of None stands for one that follows from the other settings.
         changed = {
             field.name: value
@@ -145,7 +145,7 @@ class Position:
     def __init__(self, game: Game, state: State, path: str | None) -> None:
         state.flags.writeable = False
         self._game, self._state, self._path = game, state, path
-        self._turn = int(game._rules.turn(state))
+        self._turn = int(game.rules.turn(state))
         self._legal: tuple[Move, ...] | None = None
 
     @property
@@ -166,13 +166,13 @@ class Position:
     @property
     def scores(self) -> tuple[float, ...]:
         """Each seat's score so far."""
-        rules = self._game._rules
+        rules = self._game.rules
         return tuple(float(rules.score(self._state, seat)) for seat in range(rules.seats))
 
     def moves(self) -> list[Move]:
         """The legal moves, always in the same order."""
         if self._legal is None:
-            rules = self._game._rules
+            rules = self._game.rules
             codes = new_moves(rules)[0]
             count = 0 if self.over else getattr(rules, "_moves_uncompiled", rules.moves)(self._state, codes)
             self._legal = tuple(Move(code, rules.write_move(self._state, code)) for code in codes[:count].tolist())
@@ -182,7 +182,7 @@ class Position:
         """On chance's turn, the probability of each of `moves()`."""
         if self._turn != CHANCE:
             raise PositionError(tr("It is not chance's turn. Ask for chances only when turn is sparring.CHANCE."))
-        odds = [float(self._game._rules.odds(self._state, move._code)) for move in self.moves()]
+        odds = [float(self._game.rules.odds(self._state, move._code)) for move in self.moves()]
         total = sum(odds)
         return [share / total for share in odds]
 
@@ -191,7 +191,7 @@ class Position:
         legal = self.moves()
         if isinstance(text, Move) and text in legal:
             return text
-        rules, typed = self._game._rules, tidy(str(text))
+        rules, typed = self._game.rules, tidy(str(text))
         fitting = self._fitting(typed)
         typed = latin(_squeezed(_BETWEEN_NUMBERS.sub("-", typed) if rules._shown_words else typed))
         if len(fitting) == 1:
@@ -217,7 +217,7 @@ class Position:
 
     def _fitting(self, typed: str) -> list[Move]:
         """The moves that the text may mean, by the strictest reading that finds any."""
-        legal, rules = self.moves(), self._game._rules
+        legal, rules = self.moves(), self._game.rules
         if (codes := rules._read_move(self._state, [move._code for move in legal], typed)) is not None:
             return [move for move in legal if move._code in codes]
         for form in (_one_word, _loosened):
@@ -231,25 +231,25 @@ class Position:
         """The position after a move, which may be given as text."""
         move = self.move(move)
         state = self._state.copy()
-        self._game._rules.play(state, move._code)
+        self._game.rules.play(state, move._code)
         return Position(self._game, state, self._path and f"{self._path} {_one_word(move._text)}")
 
     def _with_left_out(self, written: str) -> list[str]:
         """A move of a player's list, after any forced one that the list leaves out, such as a pass."""
-        unwritten = self._game._rules._unwritten_move
+        unwritten = self._game.rules._unwritten_move
         forced = unwritten and self.moves() == [unwritten] and not self._fitting(tidy(written))
         return [str(unwritten), written] if forced else [written]
 
     def _move_of(self, code: int) -> Move:
         """The move with this number, which a kernel has found to be legal."""
-        return Move(int(code), self._game._rules.write_move(self._state, int(code)))
+        return Move(int(code), self._game.rules.write_move(self._state, int(code)))
 
     def _without_history(self) -> str:
         return self._path or _HISTORY.sub("", str(self))
 
     def _shown(self, *, history: bool = False) -> str:
         """The position as players write it, which `Game.parse` reads too. Programs and files get `str(position)`."""
-        text = self._game._rules._shown_position(self._state) or str(self)
+        text = self._game.rules._shown_position(self._state) or str(self)
         return text if history or self._path else _HISTORY.sub("", text)
 
     def _listed(self, moves: list[Move]) -> str:
@@ -263,19 +263,19 @@ class Position:
         return hash(self._identity())
 
     def _identity(self) -> tuple[Game, bytes]:
-        return self._game, self._state[: used_size(self._game._rules, self._state)].tobytes()
+        return self._game, self._state[: used_size(self._game.rules, self._state)].tobytes()
 
     def __reduce__(self) -> tuple[object, ...]:
         return Position, (self._game, self._state, self._path)
 
     def __str__(self) -> str:
-        return self._path or str(self._game._rules.write_position(self._state))
+        return self._path or str(self._game.rules.write_position(self._state))
 
     def __repr__(self) -> str:
         return f"<Position {self._game} {self}>"
 
     def _repr_svg_(self) -> str:
-        rules = self._game._rules
+        rules = self._game.rules
         return drawing.svg(rules.geometry, rules.cells(self._state), self._shown(history=True))
 
 

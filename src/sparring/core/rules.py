@@ -1,5 +1,6 @@
 """The game contract: what a game must say, and the defaults for what it may leave out."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from typing import Any
@@ -7,14 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.constant import Constant, is_ours
-from sparring.core.counting import Counter
 from sparring.core.geometry import Geometry, Symmetry
-from sparring.core.language import tr
-from sparring.core.randomness import Stream, below, combine, mix, signed, unsigned
-from sparring.core.steps import CHANCE, OVER, Moves, State, list_moves, new_moves
+from sparring.core.random import Stream, below, combine, mix, signed, unsigned
+from sparring.jit.constant import Constant, is_ours
+from sparring.util.language import tr
 
-__all__ = ["CHANCE", "OVER", "Moves", "Rules", "State"]
+State = NDArray[Any]
+Moves = NDArray[np.int64]
+CHANCE = -1
+OVER = -2
+_SPARE_MOVES = 1024
 
 MOST_SEATS = 16
 
@@ -25,6 +28,8 @@ class Rules(Constant, ABC):
     Annotated class attributes are the game's settings. A simple game writes only `start`, `turn`, `moves`,
     `play` and `score`. Methods that take a state are compiled, except those for front ends and text.
     """
+
+    _may_run_uncompiled = True
 
     # The five methods
 
@@ -105,6 +110,10 @@ class Rules(Constant, ABC):
     def estimate(self, state: State, seat: int) -> float:
         """A guess at the seat's final score in an unfinished game, for a search that stops short of the end."""
         return 1 / self.seats if self._shares_point else float(self.score(state, seat))
+
+    def final_margin(self, state: State, seat: int) -> float:
+        """In a finished game of two, by how much the seat has won, such as its lead in discs, or less than zero."""
+        return float(self.score(state, seat) - self.score(state, 1 - seat))
 
     # Chance
 
@@ -262,6 +271,14 @@ class Rules(Constant, ABC):
         return bool(np.isfinite(self._ranges).all())
 
     @property
+    def _derived_ranges(self) -> tuple[int, ...]:
+        """Those of inputs that no sum over a few features at a time can stand in for, such as counts of threats."""
+        return ()
+
+    def _derive(self, features: NDArray[np.int64]) -> None:
+        """Work those inputs out from the features, and write them after these."""
+
+    @property
     def _ends_are_leaves(self) -> bool:
         """Whether the game's published perft counts take a game that ends early as one."""
         return False
@@ -273,6 +290,10 @@ class Rules(Constant, ABC):
     def _random_move(self, state: State, out: Moves, source: Stream) -> int:
         """Any legal move, with equal odds. A game may know a quicker way than listing them all."""
         return signed(out[below(source, list_moves(self, state, out))])
+
+    def _moves_if_any(self, state: State, out: Moves) -> int:
+        """As `moves`, but 0 once the game is over. A game may know both for the price of one."""
+        return 0 if self.turn(state) == OVER else list_moves(self, state, out)
 
     def _guided_move(self, state: State, out: Moves, source: Stream) -> int:
         """A random move that avoids the plainest blunders."""
@@ -296,18 +317,6 @@ class Rules(Constant, ABC):
         """A move that players leave out of their lists where it is forced, such as a pass."""
         return None
 
-    def _counter(self, state: State) -> Counter | None:
-        """What counts the position, in a game that people end by agreeing on the dead stones."""
-        return None
-
-    def _sits_opposite(self, seat: int) -> bool:
-        """Whether this seat sees the board from the top."""
-        return False
-
-    def _narrate(self, state: State, move: int) -> str:
-        """What a move does that its notation does not show."""
-        return ""
-
     def _split_moves(self, text: str) -> list[str]:
         """A typed list of moves, one by one. Where commas part them, a move may have spaces."""
         return [word for word in text.split(", " if ", " in text else " ") if word]
@@ -322,3 +331,22 @@ class Rules(Constant, ABC):
 def _form(text: str) -> str:
     """The shape of a move's text, which `b2-c13` shares with `a1-a2`."""
     return re.sub(r"\d+", "0", re.sub(r"[a-z]", "a", text.lower().replace(" ", "")))
+
+
+def has_winners(rules: Rules) -> bool:
+    """Whether the scores within one game compare. A slider's points and the evil's do not."""
+    return rules.seats > 1 and (rules.seats_alike or all(map(math.isfinite, rules.score_range)))
+
+
+def new_moves(rules: Rules, lists: int = 1) -> Moves:
+    """Room for some lists of moves. Rules that list a few too many write into spare room, and are then caught."""
+    spare = 1 + _SPARE_MOVES // rules.max_moves
+    return np.zeros((lists + spare, rules.max_moves + 1), np.int64)[:lists]
+
+
+def list_moves(rules: Rules, state: State, out: Moves) -> int:
+    """Write the moves of an unfinished game to `out`, and return how many."""
+    count = signed(rules.moves(state, out))
+    if not 0 < count <= rules.max_moves:
+        raise ValueError("moves() listed no moves, or more than max_moves")
+    return count

@@ -3,37 +3,18 @@
 Sparring's kernels check no bounds, so these also test what the rules hand back before it is used as an index.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from sparring.core.randomness import Stream, combine, mix, signed, uniform, unsigned
+from sparring.core.random import Stream, combine, mix, signed, uniform, unsigned
+from sparring.core.rules import OVER, Moves, Rules, State
 
-if TYPE_CHECKING:
-    from sparring.core.rules import Rules
-
-State = NDArray[Any]
-Moves = NDArray[np.int64]
-
-CHANCE = -1
-OVER = -2
 NOT_FOUND = -1
 
-_SPARE_MOVES = 1024
 _SUREST_GUESS = 0.001
 
 
 def new_states(rules: Rules, count: int) -> State:
     return np.zeros((count, rules._size), rules._dtype)
-
-
-def new_moves(rules: Rules, lists: int = 1) -> Moves:
-    """Room for some lists of moves. Rules that list a few too many write into spare room, and are then caught."""
-    spare = 1 + _SPARE_MOVES // rules.max_moves
-    return np.zeros((lists + spare, rules.max_moves + 1), np.int64)[:lists]
 
 
 def used_size(rules: Rules, state: State) -> int:
@@ -68,14 +49,6 @@ def mover(rules: Rules, state: State) -> int:
     if not OVER <= seat < rules.seats:
         raise ValueError("turn() returned a seat that does not exist")
     return seat
-
-
-def list_moves(rules: Rules, state: State, out: Moves) -> int:
-    """Write the moves of an unfinished game to `out`, and return how many."""
-    count = signed(rules.moves(state, out))
-    if not 0 < count <= rules.max_moves:
-        raise ValueError("moves() listed no moves, or more than max_moves")
-    return count
 
 
 def action_of(rules: Rules, state: State, move: int) -> int:

@@ -5,19 +5,18 @@ import re
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 
-from sparring.core.errors import FileError
-from sparring.core.language import tr
-from sparring.formats.atomic import user_path
-from sparring.vision.grid import Image
-from sparring.vision.pictures import SUFFIXES, open_picture
-
-Say = Callable[[str], None]
+from sparring.devices.robot import Say
+from sparring.devices.vision.grid import Image
+from sparring.devices.vision.pictures import SUFFIXES, open_picture
+from sparring.util.errors import FileError
+from sparring.util.language import tr
+from sparring.util.paths import user_path
 
 _FRAME_SECONDS = 0.1  # A video is looked at no more often.
 _TIMEOUT_MILLISECONDS, _RETRY_SECONDS = 4000, 1.0
@@ -66,13 +65,12 @@ def _pictures_in(folder: Path) -> list[Path]:
     files = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")]
     if not files:
         raise FileError(tr("{folder} has no JPEG, PNG or WebP pictures. Check the path.", folder=folder))
-    return sorted(
-        files,
-        key=lambda path: (
-            [int(part) if at % 2 else part for at, part in enumerate(re.split(r"([0-9]+)", path.stem.casefold()))],
-            path.name,
-        ),
-    )
+    return sorted(files, key=_natural_order)
+
+
+def _natural_order(path: Path) -> tuple[list[int | str], str]:
+    parts = re.split(r"([0-9]+)", path.stem.casefold())
+    return [int(part) if at % 2 else part for at, part in enumerate(parts)], path.name
 
 
 def _stills(files: list[Path], say: Say) -> Frames:
@@ -124,12 +122,8 @@ class _Live:
     def _open(self) -> cv2.VideoCapture:
         if isinstance(self._place, int):
             return cv2.VideoCapture(self._place)
-        limits = [
-            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-            _TIMEOUT_MILLISECONDS,
-            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-            _TIMEOUT_MILLISECONDS,
-        ]
+        timeouts = cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC
+        limits = [part for timeout in timeouts for part in (timeout, _TIMEOUT_MILLISECONDS)]
         return cv2.VideoCapture(self._place, cv2.CAP_FFMPEG, limits)
 
     def _why_not(self) -> str:
@@ -167,11 +161,8 @@ class _Live:
                 fresh = self._fresh.wait(_FRAME_SECONDS)
                 self._fresh.clear()
                 if self._lost and not told:
-                    self._say(
-                        " ".join(
-                            [tr("The picture is lost. The game is kept, and goes on when it returns."), self._why_not()]
-                        )
-                    )
+                    lost = tr("The picture is lost. The game is kept, and goes on when it returns.")
+                    self._say(f"{lost} {self._why_not()}")
                 if fresh and told and not self._lost:
                     self._say(tr("The picture is back."))
                 told = self._lost or (told and not fresh)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from typing import NamedTuple
 
-from sparring.core.errors import SparringError
+from sparring.util.errors import SparringError
 
 
 class Finding(NamedTuple):

@@ -3,17 +3,17 @@
 import contextlib
 import itertools
 
-from sparring.core import extras
-from sparring.core.errors import FileError, SettingError
-from sparring.core.language import speaking, tr
 from sparring.devices import voice
 from sparring.devices.camera import open_source
 from sparring.devices.checks import Finding, Findings, check
 from sparring.devices.nao import checkup as nao
 from sparring.devices.nxt import checkup as nxt
 from sparring.devices.robot import Address, Say
+from sparring.devices.vision.finder import find_board
 from sparring.table.history import History
-from sparring.vision.finder import find_board
+from sparring.util import extras
+from sparring.util.errors import FileError, SettingError
+from sparring.util.language import speaking, tr
 
 _FRAMES_AWAITED = 40
 

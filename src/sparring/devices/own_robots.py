@@ -5,20 +5,20 @@ import time
 import numpy as np
 
 from sparring.core.agent import optionally
-from sparring.core.language import tr
 from sparring.core.position import Game
-from sparring.core.user_code import defined_in, run_file
 from sparring.devices.camera import Frame, Frames, Source
 from sparring.devices.robot import Robot, RobotError, Say
-from sparring.formats.atomic import user_path
 from sparring.table.commentary import pronounced
 from sparring.table.sitting import Event, Moved
+from sparring.util.language import tr
+from sparring.util.paths import user_path
+from sparring.util.user_code import defined_in, run_file
 
 _METHODS = ("say", "move", "picture", "close")
 _FRAME_SECONDS = 0.1
 
 
-class OwnRobot(Robot):
+class UserRobot(Robot):
     """The file's class may have `say(text)`, `move(position, move)`, `picture()` and `close()`."""
 
     def __init__(self, file: str, game: Game, show: Say, *, silent: bool) -> None:
@@ -35,7 +35,7 @@ class OwnRobot(Robot):
         if not self._silent:
             optionally(self._own, "say", pronounced(text))
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         if isinstance(event, Moved) and self.sitting and event.seat not in self.people:
             optionally(self._own, "move", *self.sitting.steps[-1][:2])
 

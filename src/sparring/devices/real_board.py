@@ -4,16 +4,16 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sparring.core.errors import SparringError
-from sparring.core.language import tr
 from sparring.core.position import Move, Position
 from sparring.devices.camera import Frame, Source
-from sparring.devices.typist import Typist, command_in
+from sparring.devices.draughts_board.referee import Referee
+from sparring.devices.line_reader import LineReader, command_in
+from sparring.devices.vision.grid import Points
 from sparring.table import commentary
-from sparring.table.referee import Referee
 from sparring.table.sitting import Began, Ended, Event, Leave, Left, Moved, Resign, Sitting, Undo, Undone
 from sparring.table.status import describe, standing
-from sparring.vision.grid import Points
+from sparring.util.errors import SparringError
+from sparring.util.language import tr
 
 _PIPE_SECONDS = 0.3
 
@@ -28,9 +28,9 @@ class Camera(NamedTuple):
 
 class RealBoard:
     def __init__(
-        self, sitting: Sitting, people: list[int], camera: Camera | None, typist: Typist, say: Callable[[str], None]
+        self, sitting: Sitting, people: list[int], camera: Camera | None, reader: LineReader, say: Callable[[str], None]
     ) -> None:
-        self._sitting, self._people, self._camera, self._typist, self._say = sitting, people, camera, typist, say
+        self._sitting, self._people, self._camera, self._reader, self._say = sitting, people, camera, reader, say
         self._referee = Referee(sitting, people, say) if camera else None
         self._found: deque[Move] = deque()
         self._frame: Frame | None = None
@@ -45,9 +45,11 @@ class RealBoard:
             self._attend()
         return self._found.popleft()
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         steps = self._sitting.steps
-        if isinstance(event, Moved):
+        if isinstance(event, Began):
+            self._say(describe(event.position))
+        elif isinstance(event, Moved):
             self._say(commentary.on_a_move(*steps[-1][:2], own=event.seat not in self._people))
         elif isinstance(event, Undone):
             self._found.clear()
@@ -62,11 +64,9 @@ class RealBoard:
             if event.result.final:
                 self._say(standing(self._sitting))
             return
-        if isinstance(event, Began):
-            self._say(describe(event.position))
         agents_turn = event.position.turn >= 0 and event.position.turn not in self._people
         typed_in = isinstance(event, Moved) and event.seat in self._people
-        while self._referee and agents_turn and not typed_in and not self._referee.in_step:
+        while self._referee and agents_turn and not typed_in and not self._referee.in_sync:
             try:
                 self._attend()
             except (Undo, Resign):
@@ -74,9 +74,9 @@ class RealBoard:
 
     def _attend(self) -> None:
         """One picture, or one typed line."""
-        camera, referee, typist = self._camera, self._referee, self._typist
+        camera, referee, reader = self._camera, self._referee, self._reader
         if not (camera and referee):
-            if (line := typist.line(_PIPE_SECONDS)) is None and typist.ended:
+            if (line := reader.line(_PIPE_SECONDS)) is None and reader.ended:
                 raise Leave
             self._obey(line)
             return
@@ -84,18 +84,18 @@ class RealBoard:
         if asking:
             self._awaited, self.questions = referee.question, self.questions + 1
         if camera.source.live:
-            line = typist.line(0)
+            line = reader.line(0)
         else:  # A recording does not run away while someone answers, or is yet to say "look now".
             while (
-                line := typist.line(_PIPE_SECONDS * (asking or camera.manual))
-                if typist.present or asking or camera.manual
+                line := reader.line(_PIPE_SECONDS * (asking or camera.manual))
+                if reader.present or asking or camera.manual
                 else None
             ) is None:
-                if typist.ended or not (camera.manual or (asking and typist.present)):
+                if reader.ended or not (camera.manual or (asking and reader.present)):
                     break
         if line is not None:
             self._obey(line)
-        elif camera.manual and typist.ended:
+        elif camera.manual and reader.ended:
             raise Leave
         else:
             self._look(camera, referee, now=False)
@@ -105,13 +105,13 @@ class RealBoard:
             try:
                 frame = next(camera.source.frames)
             except StopIteration:
-                if (line := self._typist.line(0 if self._typist.present else _PIPE_SECONDS)) is None:
+                if (line := self._reader.line(0 if self._reader.present else _PIPE_SECONDS)) is None:
                     self.out_of_pictures = True
                     raise Leave from None
                 self._obey(line or None)
                 return
             if frame and self._frame is None and camera.corners is not None:
-                referee.eyes.place(camera.corners / frame.scale)
+                referee.tracker.place(camera.corners / frame.scale)
             self._frame = frame or self._frame
             if frame is None or (camera.manual and not now):
                 return

@@ -6,13 +6,13 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, Protocol
 
-from sparring.core.errors import SettingError, SparringError
-from sparring.core.language import current, tr
 from sparring.core.position import Game, Position
-from sparring.core.user_code import is_python_file
 from sparring.table.commentary import pronounced
-from sparring.table.kept_boxes import KeptBoxes
 from sparring.table.sitting import Event, Sitting
+from sparring.table.stored_boxes import StoredBoxes
+from sparring.util.errors import SettingError, SparringError
+from sparring.util.language import current, tr
+from sparring.util.user_code import is_python_file
 
 SIMULATED = "simulated"
 NAO_PORT = 9559
@@ -101,7 +101,7 @@ class Robot:
 
     kind = "file"
     simulated = False
-    boxes: KeptBoxes | None = None
+    boxes: StoredBoxes | None = None
 
     def __init__(self, game: Game, show: Say, clock: Clock = time) -> None:
         self.game = game
@@ -124,9 +124,9 @@ class Robot:
 
     def sit(self, sitting: Sitting, people: list[int]) -> None:
         self.sitting, self.people, self.trouble.attended = sitting, people, bool(people)
-        sitting.listeners.append(self.hear)
+        sitting.listeners.append(self.on_event)
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         """What happens in the game."""
 
     def touch(self, control: str) -> None:

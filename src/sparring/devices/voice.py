@@ -1,19 +1,18 @@
 """Speaks through espeak-ng, or the system's own voice on Windows and macOS."""
 
-import contextvars
 import os
 import queue
 import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from sparring.core.errors import SettingError
-from sparring.core.language import tr
 from sparring.table.commentary import pronounced
+from sparring.util.errors import SettingError
+from sparring.util.language import tr
+from sparring.util.threads import start_daemon
 
 _MOST_SECONDS = 60
 _TEXT, _FILE = "SPARRING_SPEECH", "SPARRING_SPEECH_FILE"  # PowerShell gets those so, and reads neither as code.
@@ -74,7 +73,7 @@ class Voice:
                     "install espeak-ng"
                 )
             )
-        threading.Thread(target=contextvars.copy_context().run, args=(self._speak,), daemon=True).start()
+        start_daemon(self._speak)
 
     def say(self, text: str) -> None:
         self._waiting.put(pronounced(text).lstrip("- "))

@@ -1,1 +1,1 @@
-"""Internal: the files that Sparring reads and writes."""
+"""The files that Sparring reads and writes."""

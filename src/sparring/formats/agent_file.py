@@ -18,17 +18,17 @@ import xxhash
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from sparring.core.errors import FileError
-from sparring.core.memory import aligned
-from sparring.core.typed import file_meant
 from sparring.formats import outputs
 from sparring.formats.header import FORMAT, Header, from_json
+from sparring.util.errors import FileError
+from sparring.util.memory import aligned
+from sparring.util.text_input import unreadable
 
 SUFFIX = ".safetensors"
 
 _DTYPES = {"F64": "<f8", "F32": "<f4", "I64": "<i8", "U64": "<u8", "I32": "<i4", "I16": "<i2", "I8": "i1", "U8": "u1"}
 _LENGTH = struct.Struct("<Q")
-_PAGE = 4096  # The arrays start on a page, so that mapped tables keep their layout in the cache.
+_PAGE = 4096  # The arrays start on a page, so that mapped weights keep their layout in the cache.
 _CHUNK = 4 << 20
 _MAPS = sys.platform != "win32"
 
@@ -52,7 +52,7 @@ class AgentFile:
                     if file.readinto(chunk) != len(chunk):
                         raise damaged(self.path, "it was cut short")
         except OSError as error:
-            raise _unreadable(self.path, error) from error
+            raise unreadable(self.path, error) from error
 
 
 def damaged(path: Path, cause: str) -> FileError:
@@ -98,7 +98,7 @@ def load(path: Path) -> AgentFile:
                 metadata = checked.metadata() or {}
             return _read(path, file, metadata)
     except OSError as error:
-        raise _unreadable(path, error) from error
+        raise unreadable(path, error) from error
     except SafetensorError as error:
         raise damaged(path, "it is cut short, or is not in the safetensors format") from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
@@ -138,8 +138,3 @@ def _checksum(text: str, index: Mapping[str, Any], data: Iterable[bytes | memory
 def _chunks(array: NDArray[Any]) -> Iterator[memoryview]:
     raw = array.reshape(-1).view(np.uint8).data
     return (raw[start : start + _CHUNK] for start in range(0, len(raw), _CHUNK))
-
-
-def _unreadable(path: Path, error: OSError) -> FileError:
-    remedy = file_meant(path) or "Give the path of an agent file."
-    return FileError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}. {remedy}")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sparring.core.errors import FileError
 from sparring.formats import outputs
 from sparring.formats.agent_file import SUFFIX
+from sparring.formats.csv import write_rows
 from sparring.formats.header import CurvePoint, Exam, Header
 from sparring.formats.outputs import Kind
-from sparring.formats.tables import write_rows
+from sparring.util.errors import FileError
 
 _PICTURES = (".png", ".svg", ".pdf")
 _TILES_DRAWN = 5
@@ -35,11 +35,20 @@ def check_plot(path: Path, *in_use: Path | None) -> None:
     outputs.check(path, Kind.RESULTS if suffix == ".csv" else Kind.PLOT, *in_use)
 
 
-def check_csv(path: Path, *in_use: Path | None) -> None:
-    """Refuse a CSV file that could not or must not be written, or that would pass for an agent by its name."""
-    if path.suffix.lower() == SUFFIX:
-        raise FileError(f"{path} is a name for an agent file. End the curve's name with .csv.")
-    outputs.check(path, Kind.RESULTS, *in_use)
+def check_files(plot: Path | None, csv: Path | None, agent: Path | None) -> None:
+    """The same for a plot and a CSV file, which must not pass for an agent by its name."""
+    if plot:
+        check_plot(plot, agent)
+    if csv and csv.suffix.lower() == SUFFIX:
+        raise FileError(f"{csv} is a name for an agent file. End the curve's name with .csv.")
+    outputs.check(csv, Kind.RESULTS, plot, agent)
+
+
+def write_files(plot: Path | None, csv: Path | None, header: Header) -> None:
+    if plot:
+        write_plot(plot, header)
+    if csv:
+        write_csv(csv, header.curve)
 
 
 def write_csv(path: Path, curve: Sequence[CurvePoint]) -> None:
@@ -94,9 +103,7 @@ def write_plot(path: Path, header: Header) -> None:
         write_csv(path, curve)
         return
     if opponents := _opponents(curve):
-        sat = {name: [(point.games, point.exams[name]) for point in curve if name in point.exams] for name in opponents}
-        points = {name: [(games, exam.score, exam.low, exam.high) for games, exam in sat[name]] for name in sat}
-        bands = [Band(header.learner, name, "games", points[name]) for name in points]
+        bands = [Band(header.learner, name, "games", _exam_points(curve, name)) for name in opponents]
         write_bands(path, f"{header.learner} on {header.game}", bands)
         return
     from matplotlib.figure import Figure
@@ -119,6 +126,10 @@ def write_plot(path: Path, header: Header) -> None:
         axes.grid(alpha=0.3)
     with outputs.replacing(path, Kind.PLOT) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
+
+
+def _exam_points(curve: Sequence[CurvePoint], opponent: str) -> list[tuple[float, float, float, float]]:
+    return [(point.games, exam.score, exam.low, exam.high) for point in curve if (exam := point.exams.get(opponent))]
 
 
 def _opponents(curve: Sequence[CurvePoint]) -> list[str]:

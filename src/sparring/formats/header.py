@@ -1,12 +1,12 @@
 """What an agent file says about its agent, apart from the arrays."""
 
 import dataclasses
-import math
 import typing
 from dataclasses import dataclass, field
 from typing import Any
 
 FORMAT = 1
+_LARGEST_NUMBER = 2**80
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,8 @@ def from_json(kind: Any, value: Any) -> Any:
         return {parts[0](key): from_json(parts[1], item) for key, item in value.items()}
     if kind is Any and isinstance(value, str | int | float):
         return value
-    if type(value) is kind is str or (type(value) in (kind, int) and kind in (int, float) and _sane(value)):
+    if type(value) is kind is str:
+        return value
+    if kind in (int, float) and type(value) in (kind, int) and abs(value) < _LARGEST_NUMBER:  # This refuses NaN too.
         return value
     raise ValueError(f"{value!r} is no {kind}")
-
-
-def _sane(number: float) -> bool:
-    return abs(number) < 2**80 and math.isfinite(number)

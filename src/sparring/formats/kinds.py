@@ -4,8 +4,7 @@ import enum
 import re
 import struct
 
-from sparring.core.typed import latin
-from sparring.formats import episodes
+from sparring.util.text_input import latin
 
 HEAD = 1 << 16  # The bytes that are looked at.
 DRAWN_BY = "Drawn by sparring see"  # In a picture's EXIF.
@@ -48,6 +47,7 @@ _COLUMNS = re.compile(
     r"\W*(?:number\W+name\W+games\W+wins|games\W+moves\W+seconds\W+average_score|learner\W+measure)\W"
 )
 _PYTHON = re.compile(r"^(?:import [\w.]+(?: as \w+)?\s*$|from [\w.]+ import |(?:class|def) \w+.*:\s*$)", re.MULTILINE)
+_EPISODE = re.compile(r"^[^|\n{]{0,400}@\d+\s*\|", re.MULTILINE)
 _RECORD = re.compile(r'(?:[^\[{]*\n)? *\{"format": ')  # After any title, and not in a list.
 _TAG = re.compile(r'^[ \t]*\[ ?\w+\s*["\u201c\u00ab]', re.MULTILINE)
 _NUMBER = r"^[ \t]*\d+(?: ?[.)]| )[. ]*"
@@ -75,9 +75,13 @@ def kind_of(head: bytes, suffix: str) -> Kind | None:
         return Kind.RESULTS
     if _RECORD.match(text):
         return Kind.RECORD
-    if episodes.looks_like(text):
+    if is_episodes(text):
         return Kind.EPISODES
     return Kind.PDN if _is_pdn(latin(text), titled=suffix.lower() == ".pdn") else Kind.OTHER
+
+
+def is_episodes(text: str) -> bool:
+    return bool(_EPISODE.search(text[:HEAD]))
 
 
 def _is_clip(head: bytes) -> bool:

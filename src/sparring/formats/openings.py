@@ -1,15 +1,14 @@
-"""Files of positions for matches to start from: one a line, in JSON, or as the games of a PDN file."""
+"""Files of positions for matches to start from: one a line, in JSON, or as games in their own format."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
 
-from sparring.core.errors import FileError, PositionError
 from sparring.core.position import Game, Position
-from sparring.core.text_file import TextFile
-from sparring.formats.pdn import reading
+from sparring.formats.game_files import Replayed, Scoresheets
 from sparring.formats.titles import passes_as_title, reads
-from sparring.games.draughts.rules import Draughts
+from sparring.util.errors import FileError, PositionError
+from sparring.util.text_file import TextFile
 
 _JSON = re.compile(r'^[ \t]*(?:\{\s*"|\[\s*["\[{])', re.MULTILINE)
 _KEYS = ("fen", "position", "moves")  # In an object that describes one opening.
@@ -17,7 +16,7 @@ _KEYS = ("fen", "position", "moves")  # In an object that describes one opening.
 Named = list[tuple[str, str | Position]]
 
 
-def read_openings(file: TextFile, game: Game) -> list[Position]:
+def read_openings(file: TextFile, game: Game, scoresheets: Scoresheets | None) -> list[Position]:
     text, whole = file.text(), None
     try:
         whole = json.loads(text)
@@ -27,8 +26,8 @@ def read_openings(file: TextFile, game: Game) -> list[Position]:
     if isinstance(whole, list | dict):
         found = dict.fromkeys(_in_json(whole, game, set(_names(whole)), top=True))
         named: Named = [(f"opening {number}", one) for number, one in enumerate(found, 1)]
-    elif isinstance(game._rules, Draughts) and reading.is_pdn(file, game):
-        named = _in_pdn(file, game)
+    elif scoresheets and scoresheets.recognises(file, game):
+        named = _ends_of(file, scoresheets.read(file, game))
     else:
         lines = enumerate(map(str.strip, text.split("\n")), 1)
         named = [(f"line {number}", line) for number, line in lines if line and not line.startswith("#")]
@@ -53,10 +52,10 @@ def as_openings(named: Sequence[tuple[str, str | Position]], game: Game) -> list
     return found
 
 
-def _in_pdn(file: TextFile, game: Game) -> Named:
+def _ends_of(file: TextFile, games: Iterator[Replayed]) -> Named:
     """Where each game's moves lead."""
     named: Named = []
-    for number, one in enumerate(reading.read_games(file, game), 1):
+    for number, one in enumerate(games, 1):
         if one.error or one.final is None:
             raise PositionError(f"{file}, game {number}, from line {one.line}: {one.error}")
         named.append((f"game {number}", one.final))

@@ -5,17 +5,18 @@ the other files that it uses. `replacing` looks again, since the work may have b
 """
 
 import contextlib
+import filecmp
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from sparring.core.errors import FileError
-from sparring.core.text_file import TextFile
-from sparring.formats import atomic
 from sparring.formats.kinds import HEAD, Kind, kind_of
+from sparring.util import atomic
+from sparring.util.errors import FileError
+from sparring.util.text_file import TextFile
 
-__all__ = ["Kind", "appending", "check", "check_apart", "replacing", "write"]
+__all__ = ["Kind", "appending", "check", "check_apart", "replacing", "write", "write_texts"]
 
 
 def check(path: Path | None, kind: Kind, *in_use: Path | None, size: int = 0) -> None:
@@ -88,3 +89,15 @@ def _is_same_file(one: Path, other: Path) -> bool:
         return one.samefile(other)
     except OSError:
         return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
+
+
+def write_texts(path: Path, kind: Kind, texts: Iterable[str], *, backup: bool = False) -> Path | None:
+    """The file is replaced only once the new one is whole, so `texts` may be read from it.
+
+    With `backup`, a file that was there and differs is kept under another name, which is returned.
+    """
+    with replacing(path, kind) as file:
+        file.writelines(text.encode(errors="replace") for text in texts)
+        file.flush()
+        keep = backup and path.exists() and path.stat().st_size and not filecmp.cmp(path, file.name, shallow=False)
+        return atomic.back_up(path) if keep else None

@@ -3,12 +3,16 @@
 import contextlib
 import dataclasses
 import json
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sparring.core.errors import FileError
-from sparring.core.text_file import TextFile
+from sparring.core.position import Game, Position
+from sparring.formats.game_files import Played, Replayed, Steps
+from sparring.util.errors import FileError, SparringError
+from sparring.util.text_file import TextFile
+from sparring.util.text_input import tidy
 
 FORMAT = 1
 _SIGN_OF_JSON = re.compile(r'[{}]|":')
@@ -77,3 +81,38 @@ def _from_json(given: object) -> Record | str:
         return "Its game, seats, start or scores are damaged. Mend or remove it."
     moves = list(map(str, moves)) if isinstance(moves, list) else str(moves)
     return Record(game, moves, seats and list(map(str, seats)), start, scores, forfeit)
+
+
+def replayed(line: int, record: Record, game: Game | SparringError) -> Replayed:
+    """The record, played again as far as its moves are legal."""
+    if isinstance(game, SparringError):
+        return Replayed(line, str(game), record.seats)
+    try:
+        start = final = game.start() if record.start is None else game.parse(record.start)
+    except SparringError as error:
+        return Replayed(line, f"The start cannot be read. {error}", record.seats)
+    steps, problem = Steps(), None
+    try:
+        for text in game.rules._split_moves(tidy(record.moves)) if isinstance(record.moves, str) else record.moves:
+            for move in final._with_left_out(text):
+                steps.append((final, final.move(move)))
+                final = final.play(steps[-1][1])
+    except SparringError as error:
+        problem = f"Move {len(steps) + 1}: {error}"
+    problem = problem or _wrong_scores(record, final)
+    scores = None if problem else record.scores or (final.scores if final.over else None)
+    played = Played(record.seats or (), start, [move for _, move in steps], scores, record.forfeit)
+    return Replayed(
+        line, problem, record.seats, final, len(steps), record.forfeit, lambda: steps, None, None if problem else played
+    )
+
+
+def _wrong_scores(record: Record, final: Position) -> str | None:
+    if record.scores is None or (record.forfeit and len(record.scores) == final.game.seats):
+        return None
+    listed = ", ".join(f"{score:g}" for score in record.scores)
+    if not final.over:
+        return f"The record gives final scores ({listed}), but its moves do not end the game. Some are missing."
+    if len(record.scores) != final.game.seats or not all(map(math.isclose, record.scores, final.scores)):
+        return f"The record's scores ({listed}) are not those that its moves lead to. Check the game's settings."
+    return None

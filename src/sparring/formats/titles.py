@@ -4,9 +4,9 @@ import logging
 import re
 from pathlib import Path
 
-from sparring.core.errors import PositionError
 from sparring.core.position import Game
-from sparring.core.typed import tidy
+from sparring.util.errors import PositionError
+from sparring.util.text_input import tidy
 
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{4,}[.,:!]?(?!\S)")
 

@@ -1,1 +1,1 @@
-"""Internal: the rules of the built-in games."""
+"""The built-in games: for each its rules, its profile, and whatever else is its own."""

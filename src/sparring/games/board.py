@@ -3,17 +3,19 @@
 import re
 from abc import abstractmethod
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.errors import PositionError, SettingError
 from sparring.core.geometry import Geometry, Look, Permutation, Symmetry
-from sparring.core.language import advice, tr
-from sparring.core.randomness import signed
+from sparring.core.random import signed
 from sparring.core.rules import Rules, State
-from sparring.core.typed import latin
-from sparring.core.vectors import bit_count
+from sparring.games.profile import Profile
+from sparring.jit.intrinsics import bit_count
+from sparring.util.errors import PositionError, SettingError
+from sparring.util.language import advice, tr
+from sparring.util.text_input import latin
 
 EMPTY = 0
 MAX_PLAYERS = 4
@@ -101,9 +103,9 @@ class BoardGame(Rules):
         return (1 + self.kinds,) * self.area + (self.seats,)
 
     def features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
-        self.see_board(state, seat, out)
+        self.board_features(state, seat, out)
 
-    def see_board(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+    def board_features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
         """Each cell as empty, mine, the next seat's and so on; then how many seats after mine is the one to move."""
         for cell in range(self.area):
             stone = self.stone(state, cell)
@@ -196,3 +198,14 @@ class BoardGame(Rules):
                 tr("A position of {game} has no {key}=. Leave it out.", game=self.name, key=next(iter(notes)))
             )
         return state
+
+
+B = TypeVar("B", bound=BoardGame)
+
+
+class BoardProfile(Profile[B]):
+    def piece_name(self, look: int) -> str | None:
+        return tr(self.rules.colours[look - 1]) if look <= len(self.rules.colours) else None
+
+    def seat_pieces(self) -> list[int]:
+        return [1 + seat for seat in range(self.game.seats)]

@@ -3,18 +3,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.errors import SettingError
+from sparring.arena.outside.bridge import Bridge
+from sparring.core.agent import Agent
 from sparring.core.geometry import Geometry, Look, Symmetry
-from sparring.core.language import tr
-from sparring.core.randomness import Stream, below, signed
+from sparring.core.random import Stream, below, signed
 from sparring.core.rules import OVER, Moves, State
-from sparring.core.settings import require
 from sparring.games.board import EMPTY, MAX_SIDE, BoardGame, check_players
-from sparring.games.lines import DIRECTIONS, all_lines, judge
+from sparring.games.lines import DIRECTIONS, LinesProfile, all_lines, judge
+from sparring.games.profile import Blurb, Effort, Given
+from sparring.jit.intrinsics import bit_count
+from sparring.util.errors import SettingError
+from sparring.util.language import mark, tr
+from sparring.util.settings import build, require
 
 # After the cells, a state holds one that is always empty, the number of moves made, and the winner's mark.
 OUTSIDE, PLAYED, WINNER = -3, -2, -1
 LOOKS = (Look(""), Look("X", "#d1495b"), Look("O", "#2e86ab"), Look("Y", "#2a8a4a"), Look("Z", "#8a4fbf"))
+_NODES_A_SIMULATION = 10
+_BITBOARD, _LONGEST_COUNTED, _MOST_COUNTED = 64, 6, 3
 
 
 class FourInARow(BoardGame):
@@ -109,6 +115,44 @@ class FourInARow(BoardGame):
                 return cell
 
     @property
+    def _derived_ranges(self) -> tuple[int, ...]:
+        """Each seat's winning cells, and then those of all the others together, where the board fits a bitboard."""
+        fits = self.rows * (self.cols + 1) < _BITBOARD and self.k <= _LONGEST_COUNTED and not self.gravity
+        return (_MOST_COUNTED + 1,) * (self.players + 1) * fits
+
+    def _derive(self, features: NDArray[np.int64]) -> None:
+        empty, others = self.bitboard(features, EMPTY), 0
+        for seat in range(self.players):
+            cells = self.completions(self.bitboard(features, 1 + seat)) & empty
+            features[self.area + 1 + seat] = min(bit_count(cells), _MOST_COUNTED)
+            others |= cells if seat else 0
+        features[self.area + 1 + self.players] = min(bit_count(others), _MOST_COUNTED)
+
+    def bitboard(self, features: NDArray[np.int64], mark: int) -> int:
+        bits = 0
+        for cell in range(self.area):
+            bits |= self.bits[cell] & -signed(features[cell] == mark)
+        return bits
+
+    def completions(self, marks: int) -> int:
+        """The cells on which one more of these marks would make a line."""
+        cells = 0
+        for step in (1, self.cols, self.cols + 1, self.cols + 2):
+            for before in range(self.k):
+                line = -1
+                for far in range(1, self.k):
+                    shift = min(step * (far if far <= before else far - before), _BITBOARD - 1)
+                    line &= marks << shift if far <= before else marks >> shift
+                cells |= line
+        return cells
+
+    @property
+    def bits(self) -> NDArray[np.int64]:
+        """A spare bit after each row keeps lines from wrapping round."""
+        cells = np.arange(self.area)
+        return np.array(1 << np.minimum(cells + cells // self.cols, _BITBOARD - 2), np.int64)
+
+    @property
     def rays(self) -> NDArray[np.uint16]:
         """For each cell, direction and side, the next k - 1 cells."""
         rays = np.zeros((self.area, len(DIRECTIONS), 2, self.k - 1), np.uint16)
@@ -153,3 +197,45 @@ class FourInARow(BoardGame):
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:
         winner = judge(self, stones, seat, self.k, self.gravity)
         return np.array([*stones, EMPTY, self.area - stones.count(EMPTY), winner], np.int16)
+
+
+class FourInARowProfile(LinesProfile[FourInARow]):
+    rules_class = FourInARow
+    shipped = {"four-in-a-row": {}}
+    in_openspiel = "four-in-a-row for two without gravity"
+    blurb = Blurb(
+        mark("Four in a row"),
+        mark("For three players, or two, or four."),
+        (
+            mark("Take turns to mark a free cell. The first with four in a row wins: across, up or diagonally."),
+            mark(
+                "With three players, watch both of the others. The settings change the board and the length of a "
+                "row, or make the marks fall."
+            ),
+        ),
+    )
+    labels = {"k": mark("In a row"), "gravity": mark("Marks fall down")}
+
+    @property
+    def length(self) -> int:
+        return self.rules.k
+
+    @property
+    def gravity(self) -> bool:
+        return self.rules.gravity
+
+    def best(self, given: Given) -> Agent:
+        from sparring.search.minimax.agent import Minimax, MinimaxSettings
+
+        return (
+            Minimax(self.game, build(MinimaxSettings, "best", given)) if self.game.seats == 2 else super().best(given)
+        )
+
+    def limits(self, effort: Effort) -> Given:
+        nodes = _NODES_A_SIMULATION if self.game.seats == 2 else 1
+        return super().limits(effort._replace(sims=nodes * effort.sims))
+
+    def openspiel(self) -> Bridge | None:
+        if (rules := self.rules).players > 2 or rules.gravity:
+            return None
+        return Bridge("mnk", lambda _, action: rules.geometry.name(action), m=rules.cols, n=rules.rows, k=rules.k)

@@ -5,12 +5,13 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.errors import PositionError
 from sparring.core.geometry import Geometry, Symmetry
-from sparring.core.language import mark, tr
-from sparring.core.randomness import signed
+from sparring.core.random import signed
 from sparring.core.rules import OVER, Moves, State
-from sparring.games.board import EMPTY, BoardGame, discs
+from sparring.games.board import EMPTY, BoardGame, BoardProfile, discs
+from sparring.games.profile import Blurb
+from sparring.util.errors import PositionError
+from sparring.util.language import mark, tr
 
 SIDE, CELLS = 3, 9
 TURN = CELLS  # A state is the cells, then the seat to move. A move is `CELLS * origin + target`.
@@ -72,7 +73,7 @@ class Hexapawn(BoardGame):
         return SIDE * (move // CELLS) + move % SIDE
 
     def features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
-        self.see_board(state, seat, out)
+        self.board_features(state, seat, out)
         out[CELLS + 1] = seat  # It says which way is ahead.
 
     @property
@@ -98,11 +99,9 @@ class Hexapawn(BoardGame):
             return tr(_NO_PAWN[state[TURN]], cell=found[1])
         if int(found[2][1]) - int(found[1][1]) != (-1 if state[TURN] else 1):
             return tr("a pawn moves one row ahead")
-        return (
-            tr("a pawn cannot capture straight ahead")
-            if found[1][0] == found[2][0]
-            else tr("a pawn turns only to capture, one column aside")
-        )
+        if found[1][0] == found[2][0]:
+            return tr("a pawn cannot capture straight ahead")
+        return tr("a pawn turns only to capture, one column aside")
 
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:
         if max(stones.count(WHITE), stones.count(BLACK)) > SIDE:
@@ -112,3 +111,18 @@ class Hexapawn(BoardGame):
         if sum(arrived) > 1 or arrived[seat] or 2 - seat not in stones:
             raise PositionError(tr("The game went on after it was won. Check the pawns, and whose turn it is."))
         return np.array([*stones, seat], np.int8)
+
+
+class HexapawnProfile(BoardProfile[Hexapawn]):
+    rules_class, style, sample_plies, lesson_seat, default_learners = Hexapawn, "chequered", 1, 1, ("matchbox",)
+    blurb = Blurb(
+        mark("Hexapawn"),
+        mark("Race three pawns to the far row."),
+        (
+            mark("A pawn steps straight ahead onto a free square, or captures diagonally ahead."),
+            mark("Reach the far row, or leave the other side without a move, to win."),
+        ),
+    )
+
+    def sits_at_top(self, seat: int) -> bool:
+        return seat == 1

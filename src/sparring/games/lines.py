@@ -2,10 +2,11 @@
 
 import functools
 
-from sparring.core.errors import PositionError
 from sparring.core.geometry import Geometry
-from sparring.core.language import tr
-from sparring.games.board import EMPTY, BoardGame
+from sparring.core.position import Move, Position
+from sparring.games.board import EMPTY, B, BoardGame, BoardProfile
+from sparring.util.errors import PositionError
+from sparring.util.language import tr
 
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 NOBODY = 0
@@ -23,6 +24,11 @@ def all_lines(board: Geometry, k: int) -> tuple[tuple[int, ...], ...]:
     return tuple(run for run in runs if -1 not in run)
 
 
+def _complete_lines(board: Geometry, stones: list[int], k: int) -> list[set[int]]:
+    """The runs of `k` cells that one colour fills."""
+    return [set(line) for line in all_lines(board, k) if stones[line[0]] and len({stones[cell] for cell in line}) == 1]
+
+
 def judge(game: BoardGame, stones: list[int], seat: int | None, k: int, gravity: bool) -> int:
     """The winner's stone, or `NOBODY`. Refuses a position that no game reaches."""
     played, names = sum(map(bool, stones)), [tr(name) for name in game.colours]
@@ -38,11 +44,7 @@ def judge(game: BoardGame, stones: list[int], seat: int | None, k: int, gravity:
         raise PositionError(
             tr("By the count of marks it is {seat}'s turn. Leave the turn out.", seat=names[played % game.seats])
         )
-    lines = [
-        set(line)
-        for line in all_lines(game.geometry, k)
-        if stones[line[0]] and len({stones[cell] for cell in line}) == 1
-    ]
+    lines = _complete_lines(game.geometry, stones, k)
     last_stone = 1 + (played - 1) % game.seats
     last_cells = {cell for cell, stone in enumerate(stones) if stone == last_stone}.intersection(*lines)
     if gravity:
@@ -81,3 +83,20 @@ def _check_stacks(game: BoardGame, stones: list[int], last_cells: set[int], won:
 
 def _without_top(heights: tuple[int, ...], col: int) -> tuple[int, ...]:
     return (*heights[:col], heights[col] - 1, *heights[col + 1 :])
+
+
+class LinesProfile(BoardProfile[B]):
+    @property
+    def length(self) -> int:
+        """That of a winning line."""
+        raise NotImplementedError
+
+    def gesture(self, position: Position, move: Move) -> dict[str, list[list[int]]]:
+        if not self.gravity:
+            return super().gesture(position, move)
+        stones, cols = self.rules.cells(position._state), self.rules.geometry.cols
+        return {"paths": [[max(cell for cell in range(move._code % cols, len(stones), cols) if not stones[cell])]]}
+
+    def winning_cells(self, position: Position) -> list[int]:
+        lines = _complete_lines(self.rules.geometry, self.rules.cells(position._state), self.length)
+        return sorted({cell for line in lines for cell in line})

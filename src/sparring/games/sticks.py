@@ -6,16 +6,20 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.errors import PositionError
+from sparring.arena.outside.bridge import Bridge, action_text
 from sparring.core.geometry import Geometry, Look
-from sparring.core.language import mark, tr, trn
-from sparring.core.randomness import signed
+from sparring.core.position import Move, Position
+from sparring.core.random import signed
 from sparring.core.rules import OVER, Moves, Rules, State
-from sparring.core.settings import require
 from sparring.games.board import check_players
+from sparring.games.profile import Blurb, Profile
+from sparring.util.errors import PositionError
+from sparring.util.language import mark, tr, trn
+from sparring.util.settings import require
 
 LEFT, TURN = 0, 1
 MAX_PILE = 1000
+_MOST_FOR_MATCHBOXES = 25
 STICKS_A_ROW, MOST_DRAWN = 25, 250
 
 
@@ -125,3 +129,33 @@ class Sticks(Rules):
                 tr("There is no seat {seat}. Give one from 0 to {last}.", seat=seat, last=self.players - 1)
             )
         return np.array([left, seat], np.int16)
+
+
+class SticksProfile(Profile[Sticks]):
+    rules_class, featured, style, sample_plies, lesson_seat = Sticks, 6, "pile", 2, 0
+    in_openspiel = "sticks for two where a move may take the whole pile"
+    blurb = Blurb(
+        mark("Sticks"),
+        mark("Take a stick or two. Get the last one."),
+        (
+            mark("Take turns to take one or two sticks. Whoever takes the last one wins."),
+            mark("The settings change the pile and how many you may take, or make the last stick lose."),
+        ),
+    )
+    labels = {"pile": mark("Sticks in the pile"), "take": mark("Most to take"), "misere": mark("The last stick loses")}
+
+    @property
+    def default_learners(self) -> tuple[str]:
+        return ("matchbox" if self.rules.pile <= _MOST_FOR_MATCHBOXES else "q-table",)
+
+    def openspiel(self) -> Bridge | None:
+        if self.rules.players > 2 or self.rules.take < self.rules.pile:
+            return None
+        piles = {"pile_sizes": f"{self.rules.pile};0", "is_misere": self.rules.misere}
+        return Bridge("nim", lambda state, action: re.findall(r"\d+", action_text(state, action))[1], **piles)
+
+    def piece_name(self, look: int) -> str:
+        return tr("stick")
+
+    def gesture(self, position: Position, move: Move) -> dict[str, list[list[int]]]:
+        return {"paths": [[int(position._state[LEFT]) - move._code]] if self.rules.geometry else []}

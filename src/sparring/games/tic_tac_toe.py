@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from sparring.arena.outside.bridge import Bridge
 from sparring.core.geometry import Geometry, Look
-from sparring.core.randomness import signed
+from sparring.core.random import signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.games.board import EMPTY, BoardGame
-from sparring.games.lines import judge
+from sparring.games.lines import LinesProfile, judge
+from sparring.games.profile import Blurb
+from sparring.util.language import mark
 
 CELLS = 9
 PLAYED = 9  # After the cells, a state holds the number of moves made
@@ -53,3 +56,16 @@ class TicTacToe(BoardGame):
 
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:
         return np.array([*stones, CELLS - stones.count(EMPTY), judge(self, stones, seat, 3, False)], np.int8)
+
+
+class TicTacToeProfile(LinesProfile[TicTacToe]):
+    rules_class, featured, sample_plies, lesson_seat, length = TicTacToe, 4, 5, 0, 3
+    in_openspiel = "tic-tac-toe"
+    blurb = Blurb(
+        mark("Tic-tac-toe"),
+        mark("Get three marks in a row."),
+        (mark("Take turns to mark a free cell. Three of yours in a row win, and a full board is a draw."),),
+    )
+
+    def openspiel(self) -> Bridge:
+        return Bridge("tic_tac_toe", lambda _, action: self.rules.geometry.name(action))

@@ -6,12 +6,12 @@ import importlib
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sparring.catalog.games import GameLike, find_game
+from sparring.arena.outside import openspiel
+from sparring.catalog.games import GameLike, bridge_for, find_game
 from sparring.catalog.lineup import AgentLike
-from sparring.core import extras
 from sparring.core.agent import Agent
-from sparring.engines import spiel
 from sparring.interop.rl.policy import Policy, PolicyAgent
+from sparring.util import extras
 
 if TYPE_CHECKING:
     from sparring.interop.rl.aec import TurnsEnv
@@ -72,17 +72,17 @@ def policy_agent(game: GameLike, policy: Policy, *, name: str = "policy") -> Age
 
 def openspiel_game(game: GameLike) -> Any:
     """OpenSpiel's own version of the game."""
-    return spiel.bridge_for(find_game(game)).game
+    return bridge_for(find_game(game)).game
 
 
 def openspiel_agent(game: GameLike, bot: Any | Callable[[int, int], Any], *, name: str = "openspiel") -> Agent:
     """An OpenSpiel bot as an agent. In place of a bot, `bot(seat, seed)` may make one for each game."""
-    return spiel.BotAgent(find_game(game), bot, name)
+    return openspiel.BotAgent(played := find_game(game), bridge_for(played), bot, name)
 
 
 def openspiel_bot(game: GameLike, agent: AgentLike, *, seed: int | None = None) -> Any:
     """An agent as a bot for `openspiel_game(game)`."""
-    bridge = spiel.bridge_for(find_game(game))
-    from sparring.interop.spiel import AgentBot
+    bridge = bridge_for(find_game(game))
+    from sparring.interop.openspiel import AgentBot
 
     return AgentBot(find_game(game), bridge, agent, seed)

@@ -1,1 +1,1 @@
-"""Internal: the training loop and the learners."""
+"""The training loop and the learners."""

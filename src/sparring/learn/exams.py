@@ -11,10 +11,10 @@ from sparring.arena.intervals import interval
 from sparring.arena.schedule import one_against_the_rest
 from sparring.core.agent import Agent, Entrant
 from sparring.core.position import Game, Move, Position
-from sparring.core.randomness import below
+from sparring.core.random import below
 from sparring.formats.header import Exam
 from sparring.search.baselines import Random
-from sparring.search.solver import Perfect
+from sparring.search.minimax.solver import Perfect
 
 _MOST_GAMES = 600
 _POSITIONS_KEPT = 1 << 14
@@ -34,7 +34,7 @@ class _Enough(BaseException):
 
 
 class AnyPerfect(Random):
-    """Draws among the perfect moves. If it always took one, a learner without chance would sit only two games."""
+    """Draws among the perfect moves. If it always took one, a learner without chance would play only two games."""
 
     def __init__(self, perfect: Perfect) -> None:
         super().__init__()
@@ -48,18 +48,18 @@ class AnyPerfect(Random):
 class Examiner:
     """Seats the learner, without search, against each opponent in all the other seats."""
 
-    def __init__(self, game: Game, pupil: Callable[[], Agent], opponents: Sequence[Entrant], seed: int) -> None:
-        self._game, self._pupil, self._opponents, self._seed = game, pupil, opponents, seed
-        self._sat = 0
+    def __init__(self, game: Game, examinee: Callable[[], Agent], opponents: Sequence[Entrant], seed: int) -> None:
+        self._game, self._examinee, self._opponents, self._seed = game, examinee, opponents, seed
+        self._count = 0
 
     def prepare(self) -> None:
         """Play a round, so that all is compiled before the clock starts."""
-        self._sit(lambda games, seconds: True)
+        self._run(lambda games, seconds: True)
 
     def examine(self, learned_seconds: float, stop: Callable[[], bool]) -> dict[str, Exam]:
         """A quick exam, for the curve."""
         allowed = _allowed(learned_seconds, _LEAST_SECONDS)
-        return self._sit(lambda games, seconds: stop() or seconds > allowed)
+        return self._run(lambda games, seconds: stop() or seconds > allowed)
 
     def examine_finally(
         self, learned_seconds: float, hurry: Callable[[], bool], stop: Callable[[], bool]
@@ -72,16 +72,16 @@ class Examiner:
                 return True
             return (games >= _FINAL_GAMES and seconds > allowed) or (games >= FEW_GAMES and seconds > _FINAL_SECONDS)
 
-        return self._sit(enough)
+        return self._run(enough)
 
-    def _sit(self, enough: Enough) -> dict[str, Exam]:
-        self._sat += 1
+    def _run(self, enough: Enough) -> dict[str, Exam]:
+        self._count += 1
         return {opponent.name: self._against(opponent, enough) for opponent in self._opponents}
 
     def _against(self, opponent: Entrant, enough: Enough) -> Exam:
         seats, began = self._game.seats, time.perf_counter()
-        schedule = one_against_the_rest(self._game, _MOST_GAMES, self._seed + self._sat)
-        contest = Contest(schedule, [Entrant("the learner", self._pupil()), opponent])
+        schedule = one_against_the_rest(self._game, _MOST_GAMES, self._seed + self._count)
+        contest = Contest(schedule, [Entrant("the learner", self._examinee()), opponent])
 
         def after(games: int) -> None:
             if games % seats == 0 and enough(games, time.perf_counter() - began):
@@ -95,7 +95,7 @@ class Examiner:
 def result_of(contest: Contest) -> Exam:
     """That of a contest's first agent."""
     scores = [game.scores[game.seating.index(0)] for game in contest.outcomes]
-    low, high = interval(scores, contest.schedule.game._rules.score_range)
+    low, high = interval(scores, contest.schedule.game.rules.score_range)
     return Exam(len(scores), round(statistics.fmean(scores), 4), round(low, 4), round(high, 4))
 
 

@@ -1,6 +1,6 @@
 """What the training loop asks of a learner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.agent import Agent, Entrant
-from sparring.core.errors import SettingError
-from sparring.core.memory import check_budget
 from sparring.core.position import Game
-from sparring.core.settings import require
 from sparring.formats.agent_file import AgentFile
+from sparring.util.errors import SettingError
+from sparring.util.memory import check_budget
+from sparring.util.settings import require
 from sparring.workers.executor import check_threads
 
 DEFAULT_MEMORY = 1 << 30
@@ -40,7 +40,7 @@ class Budget:
         check_budget(self.memory or 0)
 
 
-class Course(NamedTuple):
+class RunConfig(NamedTuple):
     """What a learner is made from. `settings` are the user's own; `earlier` is a file to go on from."""
 
     game: Game
@@ -51,7 +51,7 @@ class Course(NamedTuple):
     seed: int = 0
 
 
-class Lesson(NamedTuple):
+class StepResult(NamedTuple):
     """What one slice of learning did: its decisions, and the score and milestone of each game that ended."""
 
     moves: int
@@ -59,15 +59,15 @@ class Lesson(NamedTuple):
     milestones: list[int]
 
 
-def joined(lessons: Sequence[Lesson]) -> Lesson:
-    scores = [score for lesson in lessons for score in lesson.scores]
-    return Lesson(sum(one.moves for one in lessons), scores, [mark for one in lessons for mark in one.milestones])
+def joined(results: Sequence[StepResult]) -> StepResult:
+    scores = [score for result in results for score in result.scores]
+    return StepResult(sum(one.moves for one in results), scores, [mark for one in results for mark in one.milestones])
 
 
 class Worker(Protocol):
     """One thread's share of the learning."""
 
-    def learn(self, progress: float) -> Lesson:
+    def learn(self, progress: float) -> StepResult:
         """Learn for a few milliseconds, by an amount that does not depend on the clock.
 
         `progress` goes from 0 to 1 over the agent's training, for schedules.
@@ -116,3 +116,20 @@ class Mergeable(Protocol):
     def adopt(self, weights: Sequence[NDArray[np.float32]]) -> None:
         """Play by the arrays that `weights` returned, which have been changed in place."""
         ...
+
+
+class LearnerKind(NamedTuple):
+    """What a learner says of itself: how to start it, how to play by its files, and what it suits."""
+
+    name: str
+    start: Callable[[RunConfig], Learner]
+    load: Callable[[AgentFile, Game, Mapping[str, object]], Agent]
+    threads: bool = False
+    cluster: bool = False
+    learns_points: bool = False  # Else it needs a game with winners.
+    searches: bool = True  # Whether its agents have a use for limits.
+    alone: bool = False  # Whether it learns only from its own games, and takes no opponents.
+    sees: str = "features"  # The method of the rules by which it knows a position, or `key`.
+    small_games: bool = False  # Whether the app offers it only for those.
+    objection: Callable[[Game], str | None] = lambda game: None  # Why it cannot learn a game at all.
+    check: Callable[[Game, str], None] = lambda game, default: None  # May refuse a game, and name its default learner.

@@ -10,20 +10,20 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sparring.core import signals, stopping
 from sparring.core.agent import Entrant
-from sparring.core.errors import ClusterError, FileError
 from sparring.core.position import Game
-from sparring.core.randomness import combine
+from sparring.core.random import combine
 from sparring.formats import agent_file, outputs
 from sparring.formats.header import Header
 from sparring.learn.exams import FEW_GAMES, Examiner
-from sparring.learn.learner import NO_QUOTA, Budget, Learner, Lesson, Worker, shares_of
-from sparring.learn.tally import Progress, Tally
+from sparring.learn.learner import NO_QUOTA, Budget, Learner, StepResult, Worker, shares_of
+from sparring.learn.metrics import Metrics, Progress
+from sparring.util import signals, stopping
+from sparring.util.errors import ClusterError, FileError
 from sparring.workers.executor import run_together
 
 if TYPE_CHECKING:
-    from sparring.learn.rounds import Rounds
+    from sparring.learn.cluster.rounds import Rounds
     from sparring.workers.cluster import Cluster
 
 _ROUND_SECONDS = 0.25
@@ -40,12 +40,12 @@ class Training:
         self, game: Game, learner: Learner, before: Header, budget: Budget, seed: int, examiners: Sequence[Entrant] = ()
     ) -> None:
         self.game, self.learner, self.budget, self.seed = game, learner, budget, seed
-        self.interrupted = self.in_last_exam = self._insisted = False
+        self.interrupted = self.in_last_exam = self._skips_exam = False
         self.file: Path | None = None
         self.rounds: Rounds | None = None
-        self.on_lesson: Callable[[Lesson, float], None] = lambda lesson, seconds: None
+        self.on_step: Callable[[StepResult, float], None] = lambda result, seconds: None
         self._before = before
-        self._tally = Tally(game._rules, budget, before, bool(examiners))
+        self._metrics = Metrics(game.rules, budget, before, bool(examiners))
         self._examiner = Examiner(game, learner.examinee, examiners, seed) if examiners else None
         self._exam_due, self._examined_at = 1 / _EXAMS**2 if examiners else 1.0, 0.0
         self._seconds = 0.0
@@ -55,7 +55,7 @@ class Training:
 
     def spread_over(self, cluster: "Cluster") -> None:
         """To the loop, a whole cluster is one worker."""
-        from sparring.learn.rounds import Rounds
+        from sparring.learn.cluster.rounds import Rounds
 
         self.rounds, self._quotas = Rounds(cluster, self, self._before), [self.budget.games or NO_QUOTA]
 
@@ -66,17 +66,17 @@ class Training:
 
     @property
     def progress(self) -> Progress:
-        return self._tally.progress(self._seconds)
+        return self._metrics.progress(self._seconds)
 
     @property
     def header(self) -> Header:
-        before, tally = self._before, self._tally
+        before, metrics = self._before, self._metrics
         return dataclasses.replace(
             before,
-            games=before.games + tally.games,
-            moves=before.moves + tally.moves,
+            games=before.games + metrics.games,
+            moves=before.moves + metrics.moves,
             seconds=before.seconds + self._seconds,
-            curve=tally.curve(self._seconds),
+            curve=metrics.curve(self._seconds),
         )
 
     def run(self, on_progress: Callable[[Progress], None] | None = None, *, last_exam: bool = True) -> None:
@@ -92,7 +92,7 @@ class Training:
             if on_progress:
                 on_progress(self.progress)
 
-        with signals.caught(self._hear):
+        with signals.caught(self._on_signal):
             try:
                 self._learn(workers, report, last_exam)
                 if self.interrupted:
@@ -107,7 +107,7 @@ class Training:
 
     def _learn(self, workers: Sequence[Worker], report: Callable[[], None], last_exam: bool) -> None:
         checkpoint = _FIRST_CHECKPOINT
-        while not self.interrupted and self._tally.done(self._seconds) < 1:
+        while not self.interrupted and self._metrics.done(self._seconds) < 1:
             if self.file and self._seconds >= checkpoint:
                 gap = max(min(2 * self._seconds, _CHECKPOINT_EVERY), _LEARNING_PER_SAVING * self._checkpoint())
                 checkpoint = self._seconds + gap
@@ -119,7 +119,7 @@ class Training:
                 kept = f" What was learned is in {self.file}. Go on with --out and --resume." if self.file else ""
                 raise ClusterError(f"{error}{kept}") from error
             self._seconds = time.perf_counter() - origin
-            if self._tally.done(self._seconds) < 1 or not last_exam:
+            if self._metrics.done(self._seconds) < 1 or not last_exam:
                 self._examine()
             report()
 
@@ -139,25 +139,25 @@ class Training:
         seconds = self._seconds
         while self._quotas[index] and seconds < end and not self.interrupted:
             stopping.check()
-            lesson = worker.learn(self._tally.schedule(seconds))
+            result = worker.learn(self._metrics.schedule(seconds))
             seconds = time.perf_counter() - origin
-            self._quotas[index] -= len(lesson.scores)
-            self._tally.add(lesson, seconds)
-            self.on_lesson(lesson, seconds)
-            if self._examiner and self._tally.done(seconds) >= self._exam_due:
+            self._quotas[index] -= len(result.scores)
+            self._metrics.add(result, seconds)
+            self.on_step(result, seconds)
+            if self._examiner and self._metrics.done(seconds) >= self._exam_due:
                 break
 
     def _examine(self) -> None:
-        done = self._tally.done(self._seconds)
+        done = self._metrics.done(self._seconds)
         if self._examiner and done >= self._exam_due and not self.interrupted:
             exams = self._examiner.examine(self._seconds - self._examined_at, lambda: self.interrupted)
-            self._tally.add_exams(exams, self._seconds)
+            self._metrics.add_exams(exams, self._seconds)
             self._exam_due = min(1.0, (math.floor(_EXAMS * math.sqrt(done) + 1e-9) + 1) ** 2 / _EXAMS**2)
             self._examined_at = self._seconds
 
     def _examine_finally(self, report: Callable[[], None]) -> None:
         """One that is broken off too early to mean anything is dropped."""
-        if not self._examiner or not self._tally.games or self._insisted:
+        if not self._examiner or not self._metrics.games or self._skips_exam:
             return
         self.in_last_exam, reported = True, time.perf_counter()
 
@@ -168,9 +168,9 @@ class Training:
                 reported = time.perf_counter()
             return self.interrupted
 
-        exams = self._examiner.examine_finally(self._seconds - self._examined_at, hurry, lambda: self._insisted)
-        if not self._insisted or min(exam.games for exam in exams.values()) >= FEW_GAMES:
-            self._tally.add_exams(exams, self._seconds)
+        exams = self._examiner.examine_finally(self._seconds - self._examined_at, hurry, lambda: self._skips_exam)
+        if not self._skips_exam or min(exam.games for exam in exams.values()) >= FEW_GAMES:
+            self._metrics.add_exams(exams, self._seconds)
         self.in_last_exam = False
 
     def _checkpoint(self) -> float:
@@ -182,7 +182,7 @@ class Training:
             _log.warning("%s Training goes on, and will try again.", error)
         return time.perf_counter() - began
 
-    def _hear(self, number: int) -> None:
+    def _on_signal(self, number: int) -> None:
         """No signal abandons a save. A second Ctrl-C skips the last exam, but a terminal's second hang-up does not."""
-        self._insisted |= self.interrupted and number == signal.SIGINT
+        self._skips_exam |= self.interrupted and number == signal.SIGINT
         self.interrupted = True

@@ -21,13 +21,13 @@ class Sizing(NamedTuple):
     decisions: float  # In an average game.
     digits: float  # Of the number of possible games, roughly.
     novelty: float  # The share of decisions made in a position not met before.
-    features: NDArray[np.int64]  # At each decision.
+    features: NDArray[np.int64]  # (decisions + 1, features)
     points: float  # The size of the largest score, in an average game.
 
 
 @functools.cache
 def size_up(game: Game) -> Sizing:
-    rules, chance, seen = game._rules, random.Random(0), set[int]()
+    rules, rng, seen = game.rules, random.Random(0), set[int]()
     features = np.zeros(len(rules.feature_ranges), np.int64)
     sample, games, decisions, digits, points = [features.copy()], 0, 0, 0.0, 0.0
     while games < _GAMES and decisions < _PLIES:
@@ -41,7 +41,7 @@ def size_up(game: Game) -> Sizing:
                 decisions += 1
                 digits += math.log10(len(position.moves()))
                 seen.add(rules.key(position._state))
-            position = position.play(chance.choice(position.moves()))
+            position = position.play(rng.choice(position.moves()))
         points += max(map(abs, position.scores))
     return Sizing(decisions / games, digits / games, len(seen) / max(decisions, 1), np.array(sample), points / games)
 
@@ -58,7 +58,7 @@ def board_of(rules: Rules) -> Geometry | None:
 
 def feature_caps(game: Game) -> NDArray[np.int32]:
     """The highest value of each feature that a network tells apart. Features that mirror each other have the same."""
-    rules, board = game._rules, board_of(game._rules)
+    rules, board = game.rules, board_of(game.rules)
     caps = np.array(rules.feature_ranges) - 1
     if type(rules).feature_ranges is Rules.feature_ranges:
         caps = np.minimum(caps, np.ceil(_HEADROOM * size_up(game).features.max(axis=0)))

@@ -9,14 +9,14 @@ from sparring.core.agent import Agent, MoveValue, optionally
 from sparring.core.position import Move, Position
 from sparring.core.proof import Proof
 from sparring.formats import agent_file, curves
-from sparring.formats.atomic import user_path
 from sparring.learn.loop import Training
+from sparring.util.paths import user_path
 
 
 class TrainedAgent:
     """An agent fresh from training, with the figures of its run."""
 
-    def __init__(self, training: Training) -> None:
+    def __init__(self, training: Training, *, adopted: bool = False) -> None:
         self._learner, self._header = training.learner, training.header
         self._player = training.learner.agent()
         run = training.progress
@@ -33,6 +33,7 @@ class TrainedAgent:
         self.exams: dict[str, dict[str, Any]] = run.exam_results()
         self.curve: list[dict[str, Any]] = [dataclasses.asdict(point) for point in self._header.curve]
         self.interrupted: bool = training.interrupted
+        self.adopted: bool = adopted
         self.file: str | None = str(training.file) if training.file else None
 
     def choose(self, position: Position) -> Move | str:
@@ -47,6 +48,11 @@ class TrainedAgent:
         """A move's result, if the last analysis has settled it."""
         found: Proof | None = optionally(self._player, "proof", position, move)
         return found
+
+    def expected_margin(self, position: Position, move: Move) -> float | None:
+        """The final lead that the last analysis expects, in a game that has margins."""
+        lead: float | None = optionally(self._player, "expected_margin", position, move)
+        return lead
 
     def reset(self, seed: int) -> None:
         """Get ready for a new game."""

@@ -1,1 +1,1 @@
-"""Internal: agents that search, and baselines that do not."""
+"""Agents that search, and baselines that do not."""

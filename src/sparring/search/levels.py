@@ -1,11 +1,11 @@
-"""Opponents that a person can beat: a strong judge of moves, and a deliberate lack of care in following it."""
+"""Opponents that a person can beat: a strong agent's values, followed with deliberate mistakes."""
 
 import math
 from collections.abc import Sequence
 
 from sparring.core.agent import Agent, MoveValue, choices, optionally
 from sparring.core.position import Move, Position
-from sparring.core.randomness import stream, uniform
+from sparring.core.random import stream, uniform
 from sparring.core.rules import Rules
 
 _SURE = 0.01  # A chance nearer than this to 0 or 1 counts as a logit of its own, so that slips stay possible.
@@ -15,42 +15,45 @@ _MARGIN = 0.3  # It keeps this share of a full lead, since a search overrates th
 _PATIENCE = 4.0  # The points that it hands back before it plays to win.
 
 
-def chance(rules: Rules, seat: int, value: float) -> float | None:
+def normalised(rules: Rules, seat: int, value: float) -> float | None:
     """A value as a share of the seat's range, if that is finite."""
     low, high = rules.seat_range(seat)
     return (value - low) / (high - low) if math.isfinite(high - low) and high > low else None
 
 
-class _Follower:
-    """Draws a move by lot, with odds that come from the judge's values."""
+class _Sampler:
+    """Draws a move by lot, with odds that come from the strong agent's values."""
 
-    def __init__(self, judge: Agent) -> None:
-        self._judge, self._stream = judge, stream(0)
+    def __init__(self, agent: Agent) -> None:
+        self._agent, self._stream = agent, stream(0)
 
     def reset(self, seed: int) -> None:
         self._stream = stream(seed)
-        optionally(self._judge, "reset", seed)
+        optionally(self._agent, "reset", seed)
 
     def prepare(self) -> None:
-        optionally(self._judge, "prepare")
+        optionally(self._agent, "prepare")
 
     def release(self) -> None:
-        optionally(self._judge, "release")
+        optionally(self._agent, "release")
 
     def observe(self, position: Position, move: Move) -> None:
-        optionally(self._judge, "observe", position, move)
+        optionally(self._agent, "observe", position, move)
 
     def analyse(self, position: Position) -> list[MoveValue]:
-        return list(optionally(self._judge, "analyse", position))
+        return list(optionally(self._agent, "analyse", position))
 
     def proof(self, position: Position, move: Move) -> object:
-        return optionally(self._judge, "proof", position, move)
+        return optionally(self._agent, "proof", position, move)
+
+    def expected_margin(self, position: Position, move: Move) -> object:
+        return optionally(self._agent, "expected_margin", position, move)
 
     def line(self, position: Position, move: Move) -> list[Move]:
-        return list(optionally(self._judge, "line", position, move) or [move])
+        return list(optionally(self._agent, "line", position, move) or [move])
 
-    def _draw(self, merits: Sequence[float]) -> int:
-        odds = [math.exp(merit - max(merits)) for merit in merits]
+    def _draw(self, logits: Sequence[float]) -> int:
+        odds = [math.exp(logit - max(logits)) for logit in logits]
         spot = sum(odds) * uniform(self._stream)
         for index, share in enumerate(odds):
             spot -= share
@@ -59,49 +62,47 @@ class _Follower:
         return 0
 
 
-class Careless(_Follower):
-    """A move that is `temperature` logits worse than another is played e times less often."""
+class Careless(_Sampler):
+    """Softmax sampling. A move that is `temperature` logits worse than another is played e times less often."""
 
-    def __init__(self, judge: Agent, temperature: float) -> None:
-        super().__init__(judge)
+    def __init__(self, agent: Agent, temperature: float) -> None:
+        super().__init__(agent)
         self._temperature = temperature
 
     def spawn(self) -> "Careless":
-        return Careless(optionally(self._judge, "spawn"), self._temperature)
+        return Careless(optionally(self._agent, "spawn"), self._temperature)
 
     def choose(self, position: Position) -> Move:
         if len(moves := choices(position)) == 1:
             return moves[0]
         ranked = self.analyse(position)
         logits = _logits(position, [value for _, value in ranked])
-        # Among moves that all win for certain, only the judge's first is sure to make progress.
-        if logits[0] >= _logit(1.0) and position.game._rules._shares_point and not position.game._rules.small:
+        # Among moves that all win for certain, only the first is sure to make progress.
+        if logits[0] >= _logit(1.0) and position.game.rules._shares_point and not position.game.rules.small:
             logits[0] += self._temperature * math.log(logits.count(logits[0]))
         return ranked[self._draw([logit / self._temperature for logit in logits])].move
 
 
-class Adaptive(_Follower):
+class Adaptive(_Sampler):
     """Plays the move that leaves the game level, and its best when it is behind.
 
     Its aim rises with each advantage that it hands back, so that whoever keeps erring does lose in the end.
     """
 
-    def __init__(self, judge: Agent) -> None:
-        super().__init__(judge)
-        self._given = self._kept = 0.0
+    _given = _kept = 0.0
 
     def reset(self, seed: int) -> None:
         super().reset(seed)
         self._given = self._kept = 0.0
 
     def spawn(self) -> "Adaptive":
-        return Adaptive(optionally(self._judge, "spawn"))
+        return Adaptive(optionally(self._agent, "spawn"))
 
     def choose(self, position: Position) -> Move:
         if len(moves := choices(position)) == 1:
             return moves[0]
-        ranked, rules = self.analyse(position), position.game._rules
-        shares = [chance(rules, position.turn, value) or 0.0 for _, value in ranked]
+        ranked, rules = self.analyse(position), position.game.rules
+        shares = [normalised(rules, position.turn, value) or 0.0 for _, value in ranked]
         fair = 1 / rules.seats if rules._shares_point else 0.5
         aim = fair + (1 - fair) * ((self._given / _PATIENCE) ** 2 + (0 if rules.small else _MARGIN))
         # A solved game has no small concessions, so there it draws lots only once for each win that it is offered.
@@ -117,7 +118,7 @@ def _logit(share: float) -> float:
 
 
 def _logits(position: Position, values: Sequence[float]) -> list[float]:
-    shares = [chance(position.game._rules, position.turn, value) for value in values]
+    shares = [normalised(position.game.rules, position.turn, value) for value in values]
     if None in shares:
         return [_POINTS_SPREAD * (value - max(values)) / (max(values) - min(values) or 1) for value in values]
     return [_logit(share or 0.0) for share in shares]

@@ -1,17 +1,19 @@
 """How long a searching agent may think."""
 
+import contextlib
+import contextvars
 import dataclasses
 import logging
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from sparring.core import stopping
-from sparring.core.errors import SettingError
-from sparring.core.settings import build, require
-from sparring.core.units import Seconds
+from sparring.util import stopping
+from sparring.util.errors import SettingError
+from sparring.util.settings import build, require
+from sparring.util.units import Seconds
 from sparring.workers.executor import check_threads
 
 MAX_DEPTH = 200
@@ -19,6 +21,8 @@ UNLIMITED = 1 << 62
 _SLICE_SECONDS = 0.02
 _FIRST_SLICE = 16
 _GROWTH = 16
+_USUAL_SECONDS = 1.0
+_allowed = contextvars.ContextVar[float | None]("allowed", default=None)
 
 
 @dataclass(frozen=True)
@@ -37,15 +41,29 @@ class Limits:
         require("depth", self.depth, 1, MAX_DEPTH)
         check_threads(self.threads)
 
-    def or_else(self, *, time: float | None = None, depth: int | None = None) -> Self:
-        """These limits, or the given ones if there are none."""
+    def or_else(self, *, depth: int) -> Self:
+        """These limits, or the depth if there are none."""
+        return self if self.time or self.sims or self.depth else dataclasses.replace(self, depth=depth)
+
+    def seconds(self) -> float:
+        """How long a search may take now. A clock shortens any limit, and takes the place of none."""
         if self.time or self.sims or self.depth:
-            return self
-        return dataclasses.replace(self, time=None if time is None else Seconds(time), depth=depth)
+            return min(self.time or math.inf, _allowed.get() or math.inf)
+        return _allowed.get() or _USUAL_SECONDS
 
     def deadline(self) -> float:
         """When a search that starts now must end, by `time.perf_counter`."""
-        return time.perf_counter() + (self.time or math.inf)
+        return time.perf_counter() + self.seconds()
+
+
+@contextlib.contextmanager
+def allowing(seconds: float) -> Iterator[None]:
+    """Hold every search in this context to what a clock allows for one move."""
+    token = _allowed.set(seconds)
+    try:
+        yield
+    finally:
+        _allowed.reset(token)
 
 
 class Budget:

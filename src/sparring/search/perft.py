@@ -5,17 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.kernels import compiled
 from sparring.core.position import Position
-from sparring.core.rules import OVER, Rules, State
-from sparring.core.settings import require
-from sparring.core.steps import list_moves, new_moves, new_states, play_into
-from sparring.core.vectors import borrowed
+from sparring.core.random import signed, unsigned
+from sparring.core.rules import Rules, State, new_moves
+from sparring.core.steps import new_states, play_into
+from sparring.jit.intrinsics import borrowed
+from sparring.jit.kernels import compiled
 from sparring.search.limits import MAX_DEPTH, Budget
-from sparring.search.probing import NEW
+from sparring.search.minimax.depth_first import NEW
+from sparring.util.settings import require
 
 
-class Walk(NamedTuple):
+class Stack(NamedTuple):
     level: NDArray[np.int64]  # Negative once the count is done.
     left: NDArray[np.int64]  # At each level, how many moves are still to be tried.
     states: State
@@ -27,35 +28,52 @@ def perft(position: Position, depth: int) -> int:
     require("depth", depth, 0, MAX_DEPTH)
     if depth == 0:
         return 1
-    rules = position.game._rules
-    walk = Walk(np.zeros(1, np.int64), np.full(depth, NEW), new_states(rules, depth), new_moves(rules, depth))
-    walk.states[0] = position._state
+    rules = position.game.rules
+    stack = Stack(np.zeros(1, np.int64), np.full(depth, NEW), new_states(rules, depth), new_moves(rules, depth))
+    stack.states[0] = position._state
     kernel = compiled(count_on, rules, purpose=f"perft for {position.game}")
-    kernel.prepare(walk, 0)
+    kernel.prepare(stack, 0)
     total, budget = 0, Budget()
-    while walk.level[0] >= 0:
-        total += int(kernel(walk, steps := budget.take()))
+    while stack.level[0] >= 0:
+        total += int(kernel(stack, steps := budget.take()))
         budget.spend(steps)
     return total
 
 
-def count_on(rules: Rules, walk: Walk, steps: int) -> int:
-    walk = borrowed(walk)
-    total, level, last = 0, walk.level[0], walk.left.size - 1
+def count_on(rules: Rules, stack: Stack, steps: int) -> int:
+    stack = borrowed(stack)
+    total, level, last = 0, signed(stack.level[0]), stack.left.size - 1
     for _ in range(steps):
-        if walk.left[level] == NEW:
-            over = rules.turn(walk.states[level]) == OVER
-            count = 0 if over else list_moves(rules, walk.states[level], walk.moves[level])
-            total += rules._ends_are_leaves if over else count * (level == last)
-            walk.left[level] = 0 if level == last else count
-        if walk.left[level]:
-            walk.left[level] -= 1
-            play_into(rules, walk.states[level], walk.moves[level, walk.left[level]], walk.states[level + 1])
+        at = unsigned(level)
+        if stack.left[at] == NEW:
+            count = rules._moves_if_any(stack.states[at], stack.moves[at])
+            if not count:
+                total += rules._ends_are_leaves
+            elif level == last:
+                total += count
+            elif level == last - 1:
+                total += _leaves(rules, stack, level, count)
+            stack.left[at] = count if level < last - 1 else 0
+        if stack.left[at]:
+            stack.left[at] -= 1
+            play_into(
+                rules, stack.states[at], stack.moves[at, unsigned(stack.left[at])], stack.states[unsigned(level + 1)]
+            )
             level += 1
-            walk.left[level] = NEW
+            stack.left[unsigned(level)] = NEW
         else:
             level -= 1
             if level < 0:
                 break
-    walk.level[0] = level
+    stack.level[0] = level
+    return total
+
+
+def _leaves(rules: Rules, stack: Stack, level: int, count: int) -> int:
+    """The lines of two moves. Nearly all of the work is here, so it keeps clear of the stack."""
+    at, below, total = unsigned(level), unsigned(level + 1), 0
+    state, moves, reached, replies = stack.states[at], stack.moves[at], stack.states[below], stack.moves[below]
+    for index in range(count):
+        play_into(rules, state, moves[index], reached)
+        total += rules._moves_if_any(reached, replies) or rules._ends_are_leaves
     return total

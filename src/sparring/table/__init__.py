@@ -1,1 +1,1 @@
-"""Internal: a sitting, with its seats and listeners."""
+"""A sitting, with its seats and listeners."""

@@ -24,7 +24,7 @@ class Clock:
         left = self.left(seat)
         return left if left is None or seat != self.running else left + self._increment
 
-    def note(self, readings: Iterable[tuple[int, float | None]]) -> None:
+    def set_times(self, readings: Iterable[tuple[int, float | None]]) -> None:
         """Take each seat's time from its last reading, and stop."""
         self._left |= {seat: left for seat, left in readings if left is not None and seat in self._timed}
         self.running = None
@@ -45,4 +45,4 @@ class Clock:
 
     def stop(self) -> None:
         if self.running is not None:
-            self.note([(self.running, self.left(self.running))])
+            self.set_times([(self.running, self.left(self.running))])

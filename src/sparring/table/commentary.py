@@ -2,14 +2,11 @@
 
 import re
 
-from sparring.core.language import tr
 from sparring.core.position import Move, Position
 from sparring.core.rules import CHANCE
-from sparring.games.draughts.moves import AS_KING, origin_of
-from sparring.games.draughts.notation import victims_of
-from sparring.games.draughts.rules import Draughts
-from sparring.games.draughts.state import board_in
-from sparring.table.status import capital, seat_name
+from sparring.games.registry import profile_of
+from sparring.table.status import seat_name
+from sparring.util.language import capital, tr
 
 _LETTERS = "abcdefghjklmnopqrst"
 _SQUARE = r"[a-t]\d\d?"
@@ -18,22 +15,14 @@ _ROUTE = re.compile(rf"\b{_SQUARE}(?:[-:]{_SQUARE})*\b|(?<![\w-])\d\d?(?:-\d\d?|
 
 def on_a_move(position: Position, move: Move, *, own: bool) -> str:
     """With `own`, an agent has chosen it, and someone has to make it on the board."""
-    rules, seat = position.game._rules, capital(seat_name(position.game, position.turn))
+    seat = capital(seat_name(position.game, position.turn))
     shown = position.game._shown(move)
-    said = [
+    said = (
         tr("My move is {move}.", move=shown)
         if own and position.turn != CHANCE
         else tr("{seat} played {move}.", seat=seat, move=shown)
-    ]
-    if isinstance(rules, Draughts):
-        board, code = board_in(position._state), move._code
-        if own and (taken := victims_of(board, code)):
-            said.append(tr("Take off {squares}.", squares=", ".join(rules.naming.each(taken))))
-        if huffed := rules._narrate(position._state, code):
-            said.append(tr("{huffed}, so take it off.", huffed=capital(huffed)))
-        elif code & AS_KING and not board.kings >> origin_of(code) & 1:
-            said.append(tr("It becomes a king."))
-    return " ".join(said)
+    )
+    return " ".join([said, *profile_of(position.game).instructions(position, move, own=own)])
 
 
 def pronounced(text: str) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 from itertools import takewhile
 
-from sparring.core.counting import Counter
-from sparring.core.errors import SettingError
-from sparring.core.language import tr
 from sparring.core.position import Move, Position
+from sparring.games.counting import Counter
+from sparring.games.registry import profile_of
+from sparring.util.errors import SettingError
+from sparring.util.language import tr
 
 PASS = "pass"
 _WORTH_A_PASS = 0.1  # Of the point. So nobody has to pass more than ten times in a row.
@@ -29,7 +30,7 @@ class Counting:
 
 
 def counter_of(position: Position) -> Counter | None:
-    return position.game._rules._counter(position._state)
+    return profile_of(position.game).counter(position)
 
 
 def passes_in_a_row(moves: Iterable[Move]) -> int:
@@ -49,4 +50,4 @@ def passes_back(position: Position, latest: Collection[Iterable[Move]]) -> bool:
         return False
     seat = position.turn
     now = counter.count(counter.dead()).scores[seat]
-    return counter.prospects()[seat] <= now + passes * _WORTH_A_PASS
+    return counter.expected_scores()[seat] <= now + passes * _WORTH_A_PASS

@@ -9,8 +9,8 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any
 
-from sparring.core.errors import FileError
-from sparring.core.language import advice, tr
+from sparring.util.errors import FileError
+from sparring.util.language import advice, tr
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"Spar")
@@ -49,16 +49,18 @@ class Database:
         self._path, self._lock = path, threading.Lock()
         self._queued: set[object] = set()
         self._group: Future[None] | None = None  # The outcome of the transaction that is open.
-        with self._explaining():
+        with self._translating_errors():
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(0o600)
-            self._base = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
         try:
-            with self._explaining():
+            with self._translating_errors():
                 self._set_up()
         except BaseException:
-            self._base.close()
+            self._connection.close()
             raise
 
     def _set_up(self) -> None:
@@ -67,15 +69,15 @@ class Database:
         self._make_private()
         # FULL would not wait for the journal's removal, which is the commit. On macOS, fsync leaves data in the drive.
         for pragma in ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON"):
-            self._base.execute(f"PRAGMA {pragma}")
+            self._connection.execute(f"PRAGMA {pragma}")
         self._leave_wal()
         if blank:
-            with self.changing() as base:
+            with self.changing() as connection:
                 for statement in _SCHEMA if self._is_blank() else ():  # Another process may have been quicker.
-                    base.execute(statement)
+                    connection.execute(statement)
 
     def _is_blank(self) -> bool:
-        application, version, tables = self._base.execute(_IDENTITY).fetchone()
+        application, version, tables = self._connection.execute(_IDENTITY).fetchone()
         if version > FORMAT and application in (_APPLICATION, 0):
             raise FileError(
                 tr(
@@ -101,7 +103,7 @@ class Database:
     def _leave_wal(self) -> None:
         """Fold in the write-ahead log that a file may have. While another program uses it, that is left for later."""
         try:
-            self._base.execute("PRAGMA journal_mode = DELETE")
+            self._connection.execute("PRAGMA journal_mode = DELETE")
         except sqlite3.OperationalError as error:
             if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
                 raise
@@ -109,27 +111,27 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._commit()
-            self._base.close()
+            self._connection.close()
 
     def rows(self, query: str, **values: object) -> list[Any]:
-        with self._lock, self._explaining():
+        with self._lock, self._translating_errors():
             self._commit()
-            return self._base.execute(query, values).fetchall()
+            return self._connection.execute(query, values).fetchall()
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[sqlite3.Connection]:
         """The block's changes are made whole or not at all, and are on the disk when it ends."""
-        with self._explaining():
-            with self._turn():
+        with self._translating_errors():
+            with self._queueing():
                 if self._group is None:
-                    self._base.execute("BEGIN IMMEDIATE")
+                    self._connection.execute("BEGIN IMMEDIATE")
                     self._group = Future()
                 group = self._group
                 try:
-                    self._base.execute("SAVEPOINT change")
-                    yield self._base
+                    self._connection.execute("SAVEPOINT change")
+                    yield self._connection
                 except BaseException as error:
-                    self._take_back(error)
+                    self._roll_back(error)
                     raise
                 if not self._queued:
                     self._commit()
@@ -139,7 +141,7 @@ class Database:
             group.result()
 
     @contextlib.contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _queueing(self) -> Iterator[None]:
         self._queued.add(ticket := object())
         try:
             with self._lock:
@@ -148,10 +150,10 @@ class Database:
         finally:
             self._queued.discard(ticket)
 
-    def _take_back(self, error: BaseException) -> None:
+    def _roll_back(self, error: BaseException) -> None:
         """Undo the latest change alone, unless its error has cost the whole group, as a full disk may."""
         try:
-            self._base.execute("ROLLBACK TO change")
+            self._connection.execute("ROLLBACK TO change")
         except sqlite3.Error as failure:
             self._abandon(error if isinstance(error, sqlite3.Error) else failure)
         else:
@@ -160,11 +162,11 @@ class Database:
     def _commit(self) -> None:
         if group := self._group:
             try:
-                self._base.execute("COMMIT")
+                self._connection.execute("COMMIT")
             except sqlite3.Error as error:
                 self._abandon(error)
             finally:
-                if self._group and not self._base.in_transaction:  # Also after Ctrl-C, which waits for SQLite.
+                if self._group and not self._connection.in_transaction:  # Also after Ctrl-C, which waits for SQLite.
                     self._group = None
                     group.set_result(None)
 
@@ -172,10 +174,10 @@ class Database:
         group, self._group = self._group, None
         assert group
         group.set_exception(error)
-        self._base.rollback()
+        self._connection.rollback()
 
     @contextlib.contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:

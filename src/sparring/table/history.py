@@ -10,12 +10,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sparring.core.errors import FileError
-from sparring.core.home import data_folder
-from sparring.core.language import tr
+from sparring.catalog.games import in_full
+from sparring.core.position import Game, Position
 from sparring.table.database import Database
-from sparring.table.results import Departure, Result, Scores, Verdict
+from sparring.table.results import Departure, Result, Verdict
 from sparring.table.sitting import Ended, Event, Left, Moved, Undone
+from sparring.util.errors import FileError
+from sparring.util.language import tr
+from sparring.util.paths import data_folder
 
 # A document of the kind `sitting` has the rest of a result, where there is more to it.
 _SITTING = """SELECT id, owner, touched, setting, plies, scores, reason, loser,
@@ -40,7 +42,7 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Setup:
     """How a sitting was set up. `start` is None for the opening, and `clock` has the seconds and the increment."""
 
     game: str
@@ -51,20 +53,22 @@ class Setting:
     place: str = "terminal"
     began: float = field(default_factory=time.time)
 
+    @classmethod
+    def of(cls, start: Position, seats: Sequence[Seat], seed: int, **more: Any) -> "Setup":
+        return cls(in_full(start.game), seats, seed, None if start == start.game.start() else str(start), **more)
 
-class Record(NamedTuple):
-    """A stored sitting."""
+    def position(self, game: Game) -> Position:
+        """The one that the sitting starts from."""
+        return game.start() if self.start is None else game.parse(self.start)
 
+
+class StoredSitting(NamedTuple):
     id: str
     owner: str
     touched: float
-    setting: Setting
+    setup: Setup
     plies: int = 0
     result: Result = Result()
-
-    @property
-    def scores(self) -> Scores | None:
-        return self.result.scores
 
 
 class Ply(NamedTuple):
@@ -91,29 +95,31 @@ class History:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or data_folder() / "history.sqlite"
-        self._base = Database(self.path)
+        self._db = Database(self.path)
 
     def close(self) -> None:
-        self._base.close()
+        self._db.close()
 
-    def open(self, setting: Setting, owner: str) -> Record:
-        record = Record(new_id(), owner, time.time(), setting)
-        with self._base.changing() as base:
-            base.execute(
-                "INSERT INTO sittings (id, owner, touched, setting) VALUES (?, ?, ?, ?)", (*record[:3], _text(setting))
+    def open(self, setup: Setup, owner: str) -> StoredSitting:
+        record = StoredSitting(new_id(), owner, time.time(), setup)
+        with self._db.changing() as db:
+            db.execute(
+                "INSERT INTO sittings (id, owner, touched, setting) VALUES (?, ?, ?, ?)", (*record[:3], _text(setup))
             )
         return record
 
-    def reseat(self, sitting: str, before: Setting, seats: Sequence[Seat]) -> Setting:
+    def reseat(self, sitting: str, before: Setup, seats: Sequence[Seat]) -> Setup:
         after = dataclasses.replace(before, seats=seats)
-        with self._base.changing() as base:
-            stored = base.execute("SELECT setting FROM sittings WHERE id = ?", (sitting,)).fetchone()
+        with self._db.changing() as db:
+            stored = db.execute("SELECT setting FROM sittings WHERE id = ?", (sitting,)).fetchone()
             if not stored or json.loads(stored[0]) != json.loads(_text(before)):
                 raise _changed_game()
-            base.execute("UPDATE sittings SET setting = ? WHERE id = ?", (_text(after), sitting))
+            db.execute("UPDATE sittings SET setting = ? WHERE id = ?", (_text(after), sitting))
         return after
 
-    def journal(self, record: Record, clock: Callable[[], float | None] = lambda: None) -> Callable[[Event], None]:
+    def journal(
+        self, record: StoredSitting, clock: Callable[[], float | None] = lambda: None
+    ) -> Callable[[Event], None]:
         """What a sitting must tell before anything is shown. `clock` gives the mover's time.
 
         `touched` grows with each change, so it shows another process's change even if that left as many plies.
@@ -126,71 +132,71 @@ class History:
             now = max(time.time(), math.nextafter(touched, math.inf))
             scores, verdict, departures, dead = event.result if isinstance(event, Left | Ended) else Result()
             ending = scores and json.dumps(scores), *(verdict or (None, None))
-            with self._base.changing() as base:
-                if not base.execute(
+            with self._db.changing() as db:
+                if not db.execute(
                     "UPDATE sittings SET touched = ?, plies = ?, scores = ?, reason = ?, loser = ? "
                     "WHERE id = ? AND touched = ? AND reason IS NULL",
                     (now, count, *ending, record.id, touched),
                 ).rowcount:
                     raise _changed_game()
-                base.execute("DELETE FROM moves WHERE sitting = ? AND ply >= ?", (record.id, count))
+                db.execute("DELETE FROM moves WHERE sitting = ? AND ply >= ?", (record.id, count))
                 if isinstance(event, Moved):
                     row = record.id, plies, str(event.move), event.note, clock()
-                    base.execute("INSERT INTO moves VALUES (?, ?, ?, ?, ?)", row)
+                    db.execute("INSERT INTO moves VALUES (?, ?, ?, ?, ?)", row)
                 if departures or dead:
                     more = json.dumps({"departures": [one._asdict() for one in departures], "dead": sorted(dead)})
-                    base.execute("INSERT OR REPLACE INTO documents VALUES ('sitting', ?, 1, ?)", (record.id, more))
+                    db.execute("INSERT OR REPLACE INTO documents VALUES ('sitting', ?, 1, ?)", (record.id, more))
             plies, touched = count, now
 
         return write
 
-    def find(self, sitting: str) -> Record | None:
-        return next(map(_record, self._base.rows(f"{_SITTING} WHERE id = :id", id=sitting)), None)
+    def find(self, sitting: str) -> StoredSitting | None:
+        return next(map(_record, self._db.rows(f"{_SITTING} WHERE id = :id", id=sitting)), None)
 
     def plies(self, sitting: str) -> list[Ply]:
-        rows = self._base.rows("SELECT move, note, clock FROM moves WHERE sitting = :id ORDER BY ply", id=sitting)
+        rows = self._db.rows("SELECT move, note, clock FROM moves WHERE sitting = :id ORDER BY ply", id=sitting)
         return list(map(Ply._make, rows))
 
-    def latest(self, person: str | None, count: int, skip: int = 0) -> list[Record]:
+    def latest(self, person: str | None, count: int, skip: int = 0) -> list[StoredSitting]:
         """The sittings that a person owns or has a seat in, or with None everyone's."""
         query = f"{_SITTING} WHERE {_SEEN_BY} ORDER BY touched DESC LIMIT :count OFFSET :skip"
-        return list(map(_record, self._base.rows(query, person=person, count=count, skip=skip)))
+        return list(map(_record, self._db.rows(query, person=person, count=count, skip=skip)))
 
     def unfinished(self, owner: str | None, since: float) -> int:
         query = "SELECT count(*) FROM sittings WHERE touched > :since AND scores IS NULL AND reason IS NULL"
-        return int(self._base.rows(f"{query} AND (:owner IS NULL OR owner = :owner)", owner=owner, since=since)[0][0])
+        return int(self._db.rows(f"{query} AND (:owner IS NULL OR owner = :owner)", owner=owner, since=since)[0][0])
 
     def seated_agents(self) -> set[str]:
         """The agents that unfinished sittings need."""
         query = """SELECT DISTINCT json_extract(value, '$.agent') FROM sittings, json_each(setting, '$.seats')
             WHERE scores IS NULL AND reason IS NULL"""
-        return {agent for (agent,) in self._base.rows(query)}
+        return {agent for (agent,) in self._db.rows(query)}
 
     def delete(self, sitting: str) -> None:
-        with self._base.changing() as base:
-            base.execute("DELETE FROM sittings WHERE id = ?", (sitting,))
-            base.execute("DELETE FROM documents WHERE kind = 'sitting' AND id = ?", (sitting,))
+        with self._db.changing() as db:
+            db.execute("DELETE FROM sittings WHERE id = ?", (sitting,))
+            db.execute("DELETE FROM documents WHERE kind = 'sitting' AND id = ?", (sitting,))
 
     def revisions(self, kind: str) -> dict[str, int]:
         """Of each document of a kind, in the order of their arrival."""
-        return dict(self._base.rows("SELECT id, revision FROM documents WHERE kind = :kind ORDER BY rowid", kind=kind))
+        return dict(self._db.rows("SELECT id, revision FROM documents WHERE kind = :kind ORDER BY rowid", kind=kind))
 
     def document(self, kind: str, name: str) -> Document:
         """One that does not exist has revision 0, and None for its content."""
         query = "SELECT revision, content FROM documents WHERE kind = :kind AND id = :id"
-        rows = self._base.rows(query, kind=kind, id=name)
+        rows = self._db.rows(query, kind=kind, id=name)
         return Document(rows[0][0], json.loads(rows[0][1])) if rows else Document(0, None)
 
     def documents(self, kind: str) -> dict[str, Any]:
         """The contents of all of a kind, in the order of their arrival."""
-        rows = self._base.rows("SELECT id, content FROM documents WHERE kind = :kind ORDER BY rowid", kind=kind)
+        rows = self._db.rows("SELECT id, content FROM documents WHERE kind = :kind ORDER BY rowid", kind=kind)
         return {name: json.loads(content) for name, content in rows}
 
     def keep(self, kind: str, name: str, content: object, *, over: int | None = None) -> int:
         """Returns the new revision. With `over`, the document is replaced only if it is still at that revision."""
         key, text = (kind, name), json.dumps(content)
-        with self._base.changing() as base:
-            stored = base.execute("SELECT revision FROM documents WHERE kind = ? AND id = ?", key).fetchone()
+        with self._db.changing() as db:
+            stored = db.execute("SELECT revision FROM documents WHERE kind = ? AND id = ?", key).fetchone()
             revision: int = stored[0] if stored else 0
             if over not in (None, revision):
                 raise Outdated(tr("Another Sparring has changed this meanwhile. Look at it again."))
@@ -198,30 +204,30 @@ class History:
                 query = "UPDATE documents SET revision = ?, content = ? WHERE kind = ? AND id = ?"
             else:
                 query = "INSERT INTO documents (revision, content, kind, id) VALUES (?, ?, ?, ?)"
-            base.execute(query, (revision + 1, text, *key))
+            db.execute(query, (revision + 1, text, *key))
         return revision + 1
 
     def discard(self, kind: str, name: str) -> None:
-        with self._base.changing() as base:
-            base.execute("DELETE FROM documents WHERE kind = ? AND id = ?", (kind, name))
+        with self._db.changing() as db:
+            db.execute("DELETE FROM documents WHERE kind = ? AND id = ?", (kind, name))
 
 
 def _changed_game() -> Outdated:
     return Outdated(tr("This game was changed or deleted elsewhere. Open it again."))
 
 
-def _text(setting: Setting) -> str:
-    return json.dumps(dataclasses.asdict(setting))
+def _text(setup: Setup) -> str:
+    return json.dumps(dataclasses.asdict(setup))
 
 
-def _record(row: Sequence[Any]) -> Record:
+def _record(row: Sequence[Any]) -> StoredSitting:
     name, owner, touched, text, plies, scores, reason, loser, rest = row
     given, more = json.loads(text), json.loads(rest or "{}")
-    setting = Setting(**given | {"seats": [Seat(**seat) for seat in given["seats"]]})
+    setup = Setup(**given | {"seats": [Seat(**seat) for seat in given["seats"]]})
     result = Result(
         scores and tuple(json.loads(scores)),
         reason and Verdict(reason, loser),
         tuple(Departure(**one) for one in more.get("departures", ())),
         frozenset(more.get("dead", ())),
     )
-    return Record(name, owner, touched, setting, plies, result)
+    return StoredSitting(name, owner, touched, setup, plies, result)

@@ -1,6 +1,5 @@
 """A sitting that people drive by requests, while its agents think on a thread of their own."""
 
-import contextvars
 import dataclasses
 import logging
 import secrets
@@ -9,19 +8,20 @@ import time
 from collections.abc import Callable, Collection, Sequence
 
 from sparring.catalog.agents import HUMAN
-from sparring.core import stopping
 from sparring.core.agent import Agent, Entrant, optionally
-from sparring.core.errors import SparringError
-from sparring.core.language import tr
 from sparring.core.position import Game, Move, Position
 from sparring.core.rules import CHANCE
 from sparring.search.baselines import First
 from sparring.table.clock import Clock
 from sparring.table.counting import Counting, counter_of
-from sparring.table.history import History, Record
+from sparring.table.history import History, StoredSitting
 from sparring.table.offers import Offers, Proposal
 from sparring.table.results import Cause, Result, Verdict
 from sparring.table.sitting import Players, Sitting, Step
+from sparring.util import stopping
+from sparring.util.errors import SparringError
+from sparring.util.language import tr
+from sparring.util.threads import start_daemon
 
 GUEST = "guest"
 PEOPLE = (HUMAN, GUEST)
@@ -39,32 +39,31 @@ class HostedTable:
 
     def __init__(
         self,
-        record: Record,
+        record: StoredSitting,
         game: Game,
         history: History,
         make_agent: Callable[[str], Agent],
         changed: Callable[[], None],
     ) -> None:
-        setting = record.setting
-        self.id, self.owner, self.setting, self.game = record.id, record.owner, setting, game
+        setup = record.setup
+        self.id, self.owner, self.setup, self.game = record.id, record.owner, setup, game
         self.lock = threading.RLock()
-        self._seated = [seat for seat, one in enumerate(setting.seats) if one.agent in PEOPLE]
+        self._seated = [seat for seat, one in enumerate(setup.seats) if one.agent in PEOPLE]
         self.people = [seat for seat in self._seated if seat not in record.result.gone]
-        self.clock = Clock(setting.clock[0], setting.clock[1], self.people) if setting.clock else None
+        self.clock = Clock(setup.clock[0], setup.clock[1], self.people) if setup.clock else None
         self.offers = Offers()
         self.trouble: str | None = None
         self.pace = USUAL_PACE if record.plies == 0 or self._seated else 0.0
         self._history, self._make_agent, self._changed = history, make_agent, changed
-        self._reading: float | None = None
+        self._clock_time: float | None = None
         self._players: Players | None = None
-        self._thinker: threading.Thread | None = None
+        self._worker: threading.Thread | None = None
         self._stop, self._closed = threading.Event(), False
-        start = game.start() if setting.start is None else game.parse(setting.start)
-        self.sitting = Sitting(start, [], setting.seed, history.journal(record, lambda: self._reading))
+        self.sitting = Sitting(setup.position(game), [], setup.seed, history.journal(record, lambda: self._clock_time))
         plies = history.plies(record.id)
         self.sitting.restore((ply[:2] for ply in plies), record.result)
-        self._readings = [ply.clock for ply in plies]
-        self._wind()
+        self._clock_times = [ply.clock for ply in plies]
+        self._restore_clock()
 
     @property
     def over(self) -> bool:
@@ -73,7 +72,7 @@ class HostedTable:
     @property
     def waiting(self) -> bool:
         """Whether a guest has yet to come."""
-        return not self.over and any(seat.agent == GUEST and not seat.holder for seat in self.setting.seats)
+        return not self.over and any(seat.agent == GUEST and not seat.holder for seat in self.setup.seats)
 
     @property
     def thinking(self) -> bool:
@@ -84,7 +83,7 @@ class HostedTable:
     @property
     def abortable(self) -> bool:
         """Whether this is a game with a guest, in which someone has yet to make a first move."""
-        if self.over or all(seat.agent != GUEST for seat in self.setting.seats):
+        if self.over or all(seat.agent != GUEST for seat in self.setup.seats):
             return False
         return not {step.position.turn for step in self.sitting.steps}.issuperset(self.people)
 
@@ -92,7 +91,7 @@ class HostedTable:
         """Let the game go on, and try again if an agent has failed."""
         with self.lock:
             self.trouble = None
-            self._go_on()
+            self._advance()
 
     def close(self) -> None:
         with self.lock:
@@ -102,7 +101,7 @@ class HostedTable:
     def join(self, invitation: str, person: str, name: str) -> bool:
         """Whether the person has the seat. Whoever has another one already, such as the host, leaves it alone."""
         with self.lock:
-            seats = list(self.setting.seats)
+            seats = list(self.setup.seats)
             fits = [secrets.compare_digest((seat.invitation or "").encode(), invitation.encode()) for seat in seats]
             if not (invitation and any(fits)):
                 raise OutOfTurn(tr("This invitation is not for this game. Ask for the link again."))
@@ -115,8 +114,8 @@ class HostedTable:
                     raise OutOfTurn(tr("Someone else has taken this seat. Ask for a new game."))
             if not self.over:
                 seats[at] = dataclasses.replace(seats[at], holder=person, name=name or seats[at].name)
-                self.setting = self._history.reseat(self.id, self.setting, seats)
-                self._go_on()
+                self.setup = self._history.reseat(self.id, self.setup, seats)
+                self._advance()
             return True
 
     def move(self, seats: Collection[int], text: str, ply: int | None) -> None:
@@ -129,11 +128,11 @@ class HostedTable:
             if position.turn not in seats:
                 raise OutOfTurn(tr("It is not your turn. Wait for the other side."))
             self._make(position, text, "")
-            self._go_on()
+            self._advance()
 
-    def resign(self, seats: Collection[int]) -> None:
+    def resign(self, seats: Collection[int], only: int | None = None) -> None:
         with self.lock:
-            self._give_up("resigned", self._speaker(self._playing(seats)))
+            self._give_up("resigned", self._actor(self._playing([seat for seat in seats if only in (None, seat)])))
 
     def abort(self, seats: Collection[int]) -> None:
         """Call the game off, with no result."""
@@ -153,14 +152,14 @@ class HostedTable:
             back = self.sitting.last_turn(seats if proposer is None else [proposer]) if kind == "undo" else None
             if kind == "undo" and back is None:
                 raise OutOfTurn(tr("There is nothing to undo."))
-            seat = self._speaker(seats) if back is None else self.sitting.steps[back].position.turn
+            seat = self._actor(seats) if back is None else self.sitting.steps[back].position.turn
             agreed = self.offers.agree(kind, seat, seats).issuperset(self.people)
             if agreed and back is not None:
                 self._go_back(back)
             elif agreed:
                 even = (1 / self.game.seats,) * self.game.seats
-                self._conclude(self.sitting.result.ended(self.game._rules, even, Verdict("agreed", None)))
-            self._go_on()
+                self._conclude(self.sitting.result.ended(self.game.rules, even, Verdict("agreed", None)))
+            self._advance()
 
     def decline(self, seats: Collection[int]) -> None:
         with self.lock:
@@ -180,7 +179,7 @@ class HostedTable:
             if dead is not None and set(dead) != counting.count.dead:
                 raise OutOfTurn(tr("The dead stones have been changed. Look at the board, and accept again."))
             counting.agreed.update(seats)
-            self._go_on()
+            self._advance()
 
     def play_on(self, seats: Collection[int]) -> None:
         """Leave the count, and take the passes back. That needs nobody's consent."""
@@ -190,7 +189,7 @@ class HostedTable:
             if (back := self.sitting.first_pass()) is None:
                 raise OutOfTurn(tr("The game has reached its last move. Accept the count, or resign."))
             self._go_back(back)
-            self._go_on()
+            self._advance()
 
     def set_pace(self, pace: float) -> None:
         """Moves a second where no person plays, or 0 to pause."""
@@ -199,7 +198,7 @@ class HostedTable:
                 raise OutOfTurn(tr("Only a game between agents has a pace."))
             self.pace = pace
             self._stop.set()
-            self._go_on()
+            self._advance()
 
     def tick(self) -> None:
         """See whether a flag has fallen."""
@@ -227,7 +226,7 @@ class HostedTable:
         if self.sitting.position.over:
             raise OutOfTurn(tr("All have passed. Accept the count, or choose to play on."))
 
-    def _speaker(self, seats: Collection[int]) -> int:
+    def _actor(self, seats: Collection[int]) -> int:
         return self.sitting.position.turn if self.sitting.position.turn in seats else min(seats)
 
     def _give_up(self, reason: Cause, seat: int) -> None:
@@ -239,7 +238,7 @@ class HostedTable:
             self.offers.clear()
             if self.clock:
                 self.clock.retire(seat)
-        self._go_on()
+        self._advance()
 
     def _conclude(self, result: Result) -> None:
         self.sitting.end(result)
@@ -247,9 +246,9 @@ class HostedTable:
 
     def _go_back(self, ply: int) -> None:
         self.sitting.go_back(ply)
-        del self._readings[ply:]
+        del self._clock_times[ply:]
         self._halt()
-        self._wind()
+        self._restore_clock()
 
     def _halt(self) -> None:
         """Whatever was under way no longer applies."""
@@ -259,19 +258,21 @@ class HostedTable:
         if self.clock:
             self.clock.stop()
 
-    def _wind(self) -> None:
+    def _restore_clock(self) -> None:
         if self.clock:
             self.clock.reset()
-            self.clock.note(zip((step.position.turn for step in self.sitting.steps), self._readings, strict=True))
+            self.clock.set_times(
+                zip((step.position.turn for step in self.sitting.steps), self._clock_times, strict=True)
+            )
 
     def _make(self, position: Position, text: Move | str, reason: str) -> None:
         move, seat = position.move(text), position.turn
-        self._reading = self.clock.after_move(seat) if self.clock else None
+        self._clock_time = self.clock.after_move(seat) if self.clock else None
         self.sitting.make(move, reason)
-        self._readings.append(self._reading)
+        self._clock_times.append(self._clock_time)
         if self.clock:
-            self.clock.note([(seat, self._reading)])
-        if position.turn in self.people:
+            self.clock.set_times([(seat, self._clock_time)])
+        if seat in self.people:
             self.offers.note_move(seat)
         if self.sitting.position.over:
             self.offers.clear()
@@ -283,7 +284,7 @@ class HostedTable:
             return counting.agreed.issuperset(self.people)
         return position.over and not (self._seated and counter_of(position))
 
-    def _go_on(self) -> None:
+    def _advance(self) -> None:
         """Make chance's moves, end the game if that is due, start the clock, and set the agents thinking."""
         try:
             while not self.over and self.sitting.position.turn == CHANCE:
@@ -298,16 +299,15 @@ class HostedTable:
         if self.over:
             self._players = None
         unseated = self._players is None and not (self.over or self.trouble or self._closed)
-        if self._thinker is None and (self.thinking or unseated):
-            self._thinker = threading.Thread(target=contextvars.copy_context().run, args=(self._think,), daemon=True)
-            self._thinker.start()
+        if self._worker is None and (self.thinking or unseated):
+            self._worker = start_daemon(self._think)
         self._changed()
 
     def _think(self) -> None:
         while True:
             with self.lock:
                 if not self.thinking and (self._players or self.over or self.trouble or self._closed):
-                    self._thinker, self._players = None, None if self.over else self._players
+                    self._worker, self._players = None, None if self.over else self._players
                     return
                 self._stop = stop = threading.Event()
                 steps, position, wanted = list(self.sitting.steps), self.sitting.position, self.thinking
@@ -333,11 +333,11 @@ class HostedTable:
         """People's seats are never asked. Agents are made, and compile, while the first person thinks."""
         seats = [
             Entrant(seat.agent, First() if seat.agent in PEOPLE else self._make_agent(seat.agent))
-            for seat in self.setting.seats
+            for seat in self.setup.seats
         ]
         for _, agent in seats:
             optionally(agent, "prepare")
-        return Players(seats, self._seated, self.setting.seed, self._make_agent)
+        return Players(seats, self._seated, self.setup.seed, self._make_agent)
 
     def _propose_count(self, position: Position, stop: threading.Event) -> None:
         counter = counter_of(position)
@@ -345,7 +345,7 @@ class HostedTable:
         with self.lock:
             if not stop.is_set():
                 self.sitting.counting = counting
-                self._go_on()
+                self._advance()
 
     def _answer(
         self, players: Players, steps: Sequence[Step], gone: Collection[int], position: Position, stop: threading.Event
@@ -357,4 +357,4 @@ class HostedTable:
         with self.lock:
             if not stop.is_set():
                 self._make(position, move, reason)
-                self._go_on()
+                self._advance()

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from sparring.catalog.games import find_game
-from sparring.core.language import tr
-from sparring.core.randomness import seed_or_new
-from sparring.learn.tables.box_set import MOST_GAMES_A_CALL, BoxSet, Round
-from sparring.learn.tables.matchbox import Settings
+from sparring.core.random import seed_or_new
+from sparring.games.registry import profiles
+from sparring.learn.tabular.box_set import MOST_GAMES_A_CALL, BoxSet, Round
+from sparring.learn.tabular.matchbox import Settings
 from sparring.table.hosted import OutOfTurn
+from sparring.util.language import tr
 
+GAMES = tuple(name for name, profile in profiles().items() if profile.lesson_seat is not None)
 FLAT_OUT = 1e9
 _WATCHABLE = 10.0  # Games a second. Beyond that, most are played in compiled code.
 _POINT_GROWTH = 1.15
@@ -24,7 +26,7 @@ _LEAST_WINDOW, _WINDOW_SHARE = 10, 0.3  # A point of the curve covers the last g
 class Plan:
     """`seat` is that of the pupil's boxes. `partner` plays them in the background; with `person`, the pupil does."""
 
-    game: Literal["sticks", "hexapawn", "tic-tac-toe"] = "sticks"
+    game: str = GAMES[0]
     rule: Literal["robot", "menace", "gardner"] = "robot"
     seat: Literal[0, 1] = 0
     person: bool = True
@@ -32,15 +34,15 @@ class Plan:
     name: str = ""
 
 
-class Count(NamedTuple):
+class Totals(NamedTuple):
     """Of games, and of the wins and draws of the pupil's boxes."""
 
     games: int = 0
     wins: int = 0
     draws: int = 0
 
-    def plus(self, games: int, wins: int, draws: int) -> "Count":
-        return Count(self.games + games, self.wins + wins, self.draws + draws)
+    def plus(self, games: int, wins: int, draws: int) -> "Totals":
+        return Totals(self.games + games, self.wins + wins, self.draws + draws)
 
 
 class Lesson:
@@ -53,8 +55,8 @@ class Lesson:
 
     def reset(self) -> None:
         self.boxes = BoxSet(find_game(self.plan.game), Settings(self.plan.rule), seed_or_new(None))
-        self.counts = {"person": Count(), "partner": Count()}
-        self.points = [Count()]
+        self.counts = {"person": Totals(), "partner": Totals()}
+        self.points = [Totals()]
         self.background: Round | None = None
         self.set_pace(0)
         self.deal()
@@ -69,7 +71,7 @@ class Lesson:
             self.set_pace(self.pace if plan.partner else 0)
 
     @property
-    def total(self) -> Count:
+    def total(self) -> Totals:
         return self.counts["person"].plus(*self.counts["partner"])
 
     def curve(self) -> list[tuple[int, float]]:
@@ -116,7 +118,7 @@ class Lesson:
         """Games a second in the background, or 0 to pause."""
         if pace:
             self._check_partner()
-        self.pace, self._owed, self._ticked = pace, 1.0, time.monotonic()
+        self.pace, self._games_due, self._ticked = pace, 1.0, time.monotonic()
 
     def prepare(self) -> None:
         """Compile what a quick pace needs. That takes no lock, so the pupil can play meanwhile."""
@@ -126,17 +128,17 @@ class Lesson:
     def tick(self, seconds: float) -> bool:
         """Play the games that are due, for at most about so long. Returns whether there were any."""
         now = time.monotonic()
-        self._owed = min(self._owed + (now - self._ticked) * self.pace, max(self.pace, 1.0))
+        self._games_due = min(self._games_due + (now - self._ticked) * self.pace, max(self.pace, 1.0))
         self._ticked = now
-        if not self.pace or self._owed < 1:
+        if not self.pace or self._games_due < 1:
             return False
-        while self.pace > _WATCHABLE and self._owed >= 2:
-            games = int(min(self._owed - 1, MOST_GAMES_A_CALL, self._next_point() - self.total.games))
-            self._count("partner", games, *self.boxes.drill(self.plan.seat, self.plan.partner == "boxes", games))
-            self._owed -= games
+        while self.pace > _WATCHABLE and self._games_due >= 2:
+            games = int(min(self._games_due - 1, MOST_GAMES_A_CALL, self._next_point() - self.total.games))
+            self._count("partner", games, *self.boxes.train(self.plan.seat, self.plan.partner == "boxes", games))
+            self._games_due -= games
             if time.monotonic() > now + seconds:
                 break
-        self._owed -= 1
+        self._games_due -= 1
         self.step()
         while self.background and not self.background.position.over:
             self.step()
@@ -168,8 +170,8 @@ class Lesson:
         self.plan = Plan(**stored["plan"])
         self.reset()
         self.boxes.fill(stored["beads"])
-        self.counts = {teacher: Count(*count) for teacher, count in stored["counts"].items()}
-        self.points = [Count(*point) for point in stored["points"]]
+        self.counts = {teacher: Totals(*count) for teacher, count in stored["counts"].items()}
+        self.points = [Totals(*point) for point in stored["points"]]
         self.own = game = Round(self.boxes)
         for text in stored["moves"]:
             game.play(game.position.move(text), by_boxes=game.position.turn == self.plan.seat)

@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from sparring.arena.schedule import has_winners
 from sparring.core.position import Position
-from sparring.core.rules import Rules
+from sparring.core.rules import Rules, has_winners
 
 Cause = Literal["resigned", "time"]
 Scores = tuple[float, ...]
@@ -63,7 +62,7 @@ class Result(NamedTuple):
 
     def without(self, position: Position, reason: Cause, seat: int) -> "Result":
         """The game goes on if two seats remain. The last one takes the point, or in a game for points those stand."""
-        rules = position.game._rules
+        rules = position.game.rules
         rest = set(range(rules.seats)) - self.gone - {seat}
         if len(rest) > 1:
             return self._replace(departures=(*self.departures, Departure(reason, seat)))

@@ -4,16 +4,17 @@ import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sparring.arena.bench import forfeited
+from sparring.arena.runner import forfeited
 from sparring.catalog.agents import HUMAN, find_agent
 from sparring.core.agent import Agent, Entrant, announce, ask, begin, optionally, roll, too_long
-from sparring.core.counting import Count
-from sparring.core.errors import Forfeit
 from sparring.core.position import Move, Position
-from sparring.core.randomness import Stream
+from sparring.core.random import Stream
 from sparring.core.rules import CHANCE
+from sparring.games.counting import Count
+from sparring.games.registry import profile_of
 from sparring.table.counting import PASS, Counting, counter_of, passes_back, passes_in_a_row
 from sparring.table.results import Cause, Result, Scores, Verdict
+from sparring.util.errors import Forfeit
 
 STAND_IN = "best"  # It takes the seat of whoever leaves a game that goes on.
 
@@ -108,15 +109,11 @@ class Sitting:
         return self.result.scores
 
     @property
-    def verdict(self) -> Verdict | None:
-        return self.result.verdict
-
-    @property
     def count(self) -> Count | None:
         """In a game that is counted, the count that people are looking at, or that it ended with."""
         if self.counting:
             return self.counting.count
-        counter = self.scores and not self.verdict and counter_of(self.position)
+        counter = self.scores and not self.result.verdict and counter_of(self.position)
         return counter.count(self.result.dead) if counter else None
 
     def restore(self, moves: Iterable[tuple[str, str]], result: Result) -> None:
@@ -131,14 +128,14 @@ class Sitting:
         return roll(self.position, self._chance.copy())
 
     def make(self, move: Move, reason: str = "") -> None:
-        before, rules = self.position, self.position.game._rules
+        before, rules = self.position, self.position.game.rules
         if len(self.steps) == rules.max_plies:
             raise too_long(before.game)
-        note = "; ".join(filter(None, (reason, rules._narrate(before._state, move._code))))
+        note = "; ".join(filter(None, (reason, profile_of(before.game).narration(before, move))))
         event = Moved(before.turn, move, before.play(move), note)
         self._journal(event)
         self._advance(move, note, event.position)
-        self._tell(event)
+        self._emit(event)
 
     def last_turn(self, seats: Sequence[int]) -> int | None:
         """The ply at which one of these seats last moved."""
@@ -157,7 +154,7 @@ class Sitting:
         if gone:
             self.position, self._chance, self.steps = gone[0].position, gone[0].chance, self.steps[:ply]
             self.counting = None
-        self._tell(event)
+        self._emit(event)
 
     def give_up(self, reason: Cause, seat: int) -> None:
         """It ends the game, unless two seats remain to play on."""
@@ -168,11 +165,11 @@ class Sitting:
         event = Left(seat, self.position, result)
         self._journal(event)
         self.result = result
-        self._tell(event)
+        self._emit(event)
 
     def finish(self) -> None:
         """End a game that was played out: by its count as that stands, or else by the rules."""
-        count, rules = self.count, self.position.game._rules
+        count, rules = self.count, self.position.game.rules
         result = self.result._replace(dead=count.dead) if count else self.result
         self.end(result.ended(rules, count.scores if count else self.position.scores))
 
@@ -180,7 +177,7 @@ class Sitting:
         event = Ended(self.position, result, forfeit)
         self._journal(event)
         self.result, self.forfeit, self.counting = result, forfeit, None
-        self._tell(event)
+        self._emit(event)
 
     def run(self, seats: Sequence[Entrant]) -> None:
         """Play until the game ends or someone leaves. The listeners hear `Ended` whatever happens."""
@@ -188,7 +185,7 @@ class Sitting:
         players = Players(seats, people, self.seed, lambda name: find_agent(name, game, self.seed))
         try:
             players.follow(self.steps, self.result.gone)
-            self._tell(Began(self.position))
+            self._emit(Began(self.position))
             while not self.result.final:
                 turn = self.position.turn
                 try:
@@ -206,7 +203,7 @@ class Sitting:
             pass
         except Forfeit as error:
             verdict = Verdict("forfeit", self.position.turn)
-            self.end(self.result.ended(game._rules, forfeited(self.position), verdict), str(error))
+            self.end(self.result.ended(game.rules, forfeited(self.position), verdict), str(error))
         finally:
             if self.position.over and not self.result.final:
                 self.finish()
@@ -229,7 +226,7 @@ class Sitting:
         self.steps.append(Step(bare, move, note, next(self._serials), chance))
         self.position = reached
 
-    def _tell(self, event: Event) -> None:
+    def _emit(self, event: Event) -> None:
         for listener in self.listeners:
             listener(event)
 

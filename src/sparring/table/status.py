@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from sparring.arena.schedule import has_winners
-from sparring.core.language import tr
 from sparring.core.position import Game, Position
-from sparring.core.rules import CHANCE
-from sparring.core.units import write_number
+from sparring.core.rules import CHANCE, has_winners
+from sparring.formats.game_files import Played
 from sparring.table.counting import PASS
 from sparring.table.results import Departure, Result, Verdict
 from sparring.table.sitting import Sitting
+from sparring.util.language import capital, tr
+from sparring.util.units import write_number
 
 
 def seat_name(game: Game, seat: int) -> str:
-    name = game._rules.seat_name(seat) if seat != CHANCE else ""
+    name = game.rules.seat_name(seat) if seat != CHANCE else ""
     return tr("seat {number}", number=seat) if name == f"seat {seat}" else tr(name) or tr("chance")
 
 
@@ -22,10 +22,6 @@ def seat_names(game: Game, sitters: Sequence[str] = (), *, mid_sentence: bool = 
     """Each seat, with who sits there where that is known: `Ann (X)`."""
     marks = [(str if mid_sentence else capital)(seat_name(game, seat)) for seat in range(game.seats)]
     return [f"{who} ({mark})" if who else mark for mark, who in zip_longest(marks, sitters)]
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def describe(position: Position) -> str:
@@ -51,13 +47,13 @@ def final_remark(sitting: Sitting) -> str:
     position, game = sitting.position, sitting.position.game
     if count := sitting.count:
         return count.sums(seat_names(game))
-    unplayed = sitting.verdict and has_winners(game._rules) and game._rules._shares_point
+    unplayed = sitting.result.verdict and has_winners(game.rules) and game.rules._shares_point
     return "" if unplayed or not sitting.result.final else _joined(remark(position, sitting.scores), _largest(position))
 
 
 def remark(position: Position, scores: Sequence[float] | None = None) -> str:
     """What people should know beside the board, with the points in a game for points."""
-    game, rules, scores = position.game, position.game._rules, scores or position.scores
+    game, rules, scores = position.game, position.game.rules, scores or position.scores
     said = rules.remark(position._state)
     if game.seats == 1:
         return _joined(tr("Score {points}.", points=_points(scores[0])), said)
@@ -75,7 +71,7 @@ def on_passing(sitting: Sitting, sitters: Sequence[str] = ()) -> str:
     """Who has passed since the seat to move last did, whether it must pass, and whether that would end the game."""
     position, names = sitting.position, seat_names(sitting.position.game, sitters)
     said = [tr("{seat} passed.", seat=names[seat]) for seat in passers(sitting)]
-    if must_pass(position):
+    if position.moves() == [PASS]:
         said.append(tr("You have no move, and must pass."))
     return _joined(*said, tr("If you pass, the game ends.") if pass_ends(position) else "")
 
@@ -87,22 +83,13 @@ def passers(sitting: Sitting) -> list[int]:
     return [step.position.turn for step in recent if step.move == PASS and step.position.turn != position.turn]
 
 
-def must_pass(position: Position) -> bool:
-    return position.moves() == [PASS]
-
-
 def pass_ends(position: Position) -> bool:
     return PASS in position.moves() and position.play(PASS).over
 
 
-def winners(scores: Sequence[float]) -> list[int]:
-    """The seats with the top score, or none in a draw."""
-    return Result(tuple(scores)).winners or []
-
-
 def is_decided(game: Game, result: Result) -> bool:
     """Whether the scores say who won. In a game for points that was broken off, they do not."""
-    return bool(result.scores) and has_winners(game._rules) and (game._rules._shares_point or not result.verdict)
+    return bool(result.scores) and has_winners(game.rules) and (game.rules._shares_point or not result.verdict)
 
 
 def outcome(result: Result, names: Sequence[str]) -> str:
@@ -126,10 +113,11 @@ def cause(why: Departure | Verdict, names: Sequence[str]) -> str:
     }[why.reason]
 
 
-def overruling(sitting: Sitting) -> str | None:
-    """For a record: why the scores are not those that the moves lead to."""
+def as_played(sitting: Sitting, names: Sequence[str]) -> Played:
+    """For a record, with the reason if the scores are not those that the moves lead to."""
     by_the_rules = sitting.scores is None or sitting.result == Result(sitting.position.scores)
-    return sitting.forfeit or (None if by_the_rules else standing(sitting))
+    reason = sitting.forfeit or (None if by_the_rules else standing(sitting))
+    return Played(names, sitting.start, sitting.moves, sitting.scores, reason)
 
 
 def _ending(game: Game, result: Result, sitters: Sequence[str], *remarks: str) -> str:
@@ -145,7 +133,7 @@ def _ending(game: Game, result: Result, sitters: Sequence[str], *remarks: str) -
 
 
 def _largest(position: Position) -> str:
-    rules = position.game._rules
+    rules = position.game.rules
     return tr("Largest tile {tile}.", tile=rules.milestone(position._state)) if rules.milestones else ""
 
 

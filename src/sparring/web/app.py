@@ -11,12 +11,12 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-import sparring
-from sparring.core.errors import SparringError
-from sparring.core.language import tr
 from sparring.table.database import Unwritable
 from sparring.table.history import Outdated
 from sparring.table.hosted import OutOfTurn
+from sparring.util.errors import SparringError
+from sparring.util.language import tr
+from sparring.util.version import VERSION
 from sparring.web import limits
 from sparring.web.guard import API, Guard
 from sparring.web.limits import Refusal
@@ -26,33 +26,20 @@ from sparring.web.site import Site
 _STATIC = Path(__file__).with_name("static")
 # Windows' registry may say otherwise, and a browser then refuses the file.
 _MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_PAGES = (
-    "",
-    "new/{_}",
-    "play/{_}",
-    "analysis",
-    "train",
-    "train/{_}",
-    "lesson",
-    "lesson/{_}",
-    "class",
-    "history",
-    "robot",
-)
+_PAGES = ("", "analysis", "train", "lesson", "class", "history", "robot")
+_PAGES_WITH_AN_ID = ("new", "play", "train", "lesson")
 
 
 def new_app(site: Site, names: Collection[str] = ()) -> FastAPI:
     """`names` are the host names that it answers to, besides addresses and localhost."""
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    app = FastAPI(
-        title="Sparring", version=sparring.__version__, openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None
-    )
+    app = FastAPI(title="Sparring", version=VERSION, openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None)
     app.state.site = site
     for module in (general, tables, coaching, camera, analysis, jobs, lessons, robot):
         app.include_router(module.router, prefix=API)
     app.mount("/static", StaticFiles(directory=_STATIC))
-    for page in _PAGES:
+    for page in (*_PAGES, *(f"{page}/{{_}}" for page in _PAGES_WITH_AN_ID)):
         app.add_route(f"/{page}", _page, include_in_schema=False)
     for kind in (SparringError, RequestValidationError, HTTPException, OSError):
         app.add_exception_handler(kind, _refuse)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from sparring.core.errors import SparringError
+from sparring.util.errors import SparringError
 from sparring.web import limits
 
 _TRY_AGAIN_LATER, GONE = 1013, 4404
@@ -33,21 +33,21 @@ class Feed:
         global _listening
         if _listening >= limits.LISTENERS:
             return await socket.close(_TRY_AGAIN_LATER)
-        loop, news = asyncio.get_running_loop(), asyncio.Event()
+        loop, dirty = asyncio.get_running_loop(), asyncio.Event()
 
         def wake() -> object:
-            return loop.call_soon_threadsafe(news.set)
+            return loop.call_soon_threadsafe(dirty.set)
 
         leaving = asyncio.ensure_future(_until_gone(socket))
-        leaving.add_done_callback(lambda _: news.set())
+        leaving.add_done_callback(lambda _: dirty.set())
         self._wakers.add(wake)
         _listening += 1
         try:
             while not leaving.done():
-                news.clear()
+                dirty.clear()
                 await socket.send_json(await asyncio.to_thread(state))
                 await asyncio.sleep(pause)
-                await news.wait()
+                await dirty.wait()
         except SparringError:
             await socket.close(GONE)
         except (WebSocketDisconnect, RuntimeError):

@@ -3,25 +3,18 @@
 from typing import Any
 
 from sparring.core.position import Move, Position
-from sparring.games.connect_four import ConnectFour
-from sparring.games.draughts.refusals import why_capture
-from sparring.games.draughts.rules import Draughts
-from sparring.games.draughts.state import board_in
-from sparring.games.four_in_a_row import FourInARow
-from sparring.games.lines import all_lines
-from sparring.games.tic_tac_toe import TicTacToe
+from sparring.games.registry import profile_of
 from sparring.table.status import describe, remark
-from sparring.web.gestures import gesture, motion
 
 
 def picture(position: Position, last: tuple[Position, Move] | None = None) -> dict[str, Any]:
     """What stands where, and how it got there if `last` is the move that led here."""
-    return {"cells": [*map(int, position.game._rules.cells(position._state))], "motion": last and motion(*last)}
+    return {"cells": [*map(int, position.game.rules.cells(position._state))], "motion": last and motion(*last)}
 
 
 def frame(position: Position, last: tuple[Position, Move] | None = None) -> dict[str, Any]:
-    shown = picture(position, last)
-    return shown | {
+    profile = profile_of(position.game)
+    return picture(position, last) | {
         "text": str(position),
         "shown": position._shown(),
         "turn": position.turn,
@@ -29,23 +22,15 @@ def frame(position: Position, last: tuple[Position, Move] | None = None) -> dict
         "scores": position.scores,
         "status": describe(position),
         "remark": remark(position),
-        "moves": [{"move": str(move), **gesture(position, move)} for move in position.moves()],
-        "forced": _forced(position),
-        "winning": _winning(position, shown["cells"]) if position.over else [],
+        "moves": [{"move": str(move), **profile.gesture(position, move)} for move in position.moves()],
+        "forced": profile.forced(position),
+        "winning": profile.winning_cells(position) if position.over else [],
     }
 
 
-def _forced(position: Position) -> str | None:
-    rules = position.game._rules
-    if not isinstance(rules, Draughts) or rules.huffing:
-        return None
-    return why_capture(rules.laws, board_in(position._state), [move._code for move in position.moves()])
-
-
-def _winning(position: Position, cells: list[int]) -> list[int]:
-    rules = position.game._rules
-    if not isinstance(rules, ConnectFour | FourInARow | TicTacToe):
-        return []
-    length = rules.k if isinstance(rules, FourInARow) else 4 if isinstance(rules, ConnectFour) else 3
-    runs = (run for run in all_lines(rules.geometry, length) if cells[run[0]] and len({cells[at] for at in run}) == 1)
-    return sorted({cell for run in runs for cell in run})
+def motion(position: Position, move: Move) -> dict[str, Any]:
+    """The `path` of the move with what it `takes`, or in a slide where each tile goes."""
+    profile = profile_of(position.game)
+    made = profile.gesture(position, move)
+    path, takes = (next(iter(made.get(key, [])), []) for key in ("paths", "takes"))
+    return {"path": path, "takes": takes, "slides": profile.slides(position, move)}

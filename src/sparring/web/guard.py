@@ -14,9 +14,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sparring.core import language
-from sparring.core.language import tr
-from sparring.core.units import write_size
+from sparring.util import language
+from sparring.util.language import tr
+from sparring.util.units import write_size
 from sparring.web import accounts, limits
 from sparring.web.limits import Refusal
 from sparring.web.visitors import Secrets, Visitor

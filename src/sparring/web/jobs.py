@@ -13,15 +13,15 @@ from typing import Any
 from sparring.catalog.agents import find_agent
 from sparring.catalog.games import in_full
 from sparring.core.agent import Agent, MoveValue, optionally
-from sparring.core.errors import FileError, SettingError, SparringError
-from sparring.core.language import mark, tr
 from sparring.core.position import Game, Move, Position
 from sparring.formats.agent_file import SUFFIX
 from sparring.table.history import History, new_id
+from sparring.util.errors import FileError, SettingError, SparringError
+from sparring.util.language import mark, tr
 from sparring.web import limits
 from sparring.web.feeds import Feed
-from sparring.web.helper import Helper, Left
 from sparring.web.limits import Refusal
+from sparring.web.worker_process import WorkerEnded, WorkerProcess
 
 RUN = "run:"
 TRAINING, MATCH = "training", "match"
@@ -37,13 +37,13 @@ class Job:
 
     def __init__(self, name: str, facts: dict[str, Any], order: dict[str, Any], file: Path, deleted: bool) -> None:
         self.id, self.facts, self.order, self.file, self.deleted = name, facts, order, file, deleted
-        self.helper: Helper | None = None
+        self.worker: WorkerProcess | None = None
         self.ending: dict[str, Any] | None = None
         self.kept_at = 0.0
 
     @property
     def running(self) -> bool:
-        return self.helper is not None
+        return self.worker is not None
 
     @property
     def identity(self) -> dict[str, Any]:
@@ -57,9 +57,9 @@ class Job:
 
     def saved_file(self) -> Path:
         """The agent as it is now."""
-        if (helper := self.helper) and self.facts["kind"] == TRAINING and self.facts["moves"]:
-            with contextlib.suppress(Left):
-                helper.ask(ask="save")
+        if (worker := self.worker) and self.facts["kind"] == TRAINING and self.facts["moves"]:
+            with contextlib.suppress(WorkerEnded):
+                worker.ask(ask="save")
         if not self.file.exists():
             raise Refusal(HTTPStatus.CONFLICT, tr(_UNLEARNED))
         return self.file
@@ -128,9 +128,9 @@ class Jobs:
             self._check_room()
             begun = {"kind": kind, "began": time.time(), "games": 0, "moves": 0, "notice": None}
             job = self._job(new_id(), begun | facts, {"kind": kind, "game": in_full(game), **order})
-            helper = self._launch(job, job.order)
+            worker = self._launch(job, job.order)
             self._jobs[job.id] = job
-        helper.ready.wait(_SET_UP_SECONDS)
+        worker.ready.wait(_SET_UP_SECONDS)
         if job.facts["state"] == "failed":
             self._discard(job)
             raise SettingError(job.facts["error"])
@@ -138,9 +138,9 @@ class Jobs:
         return job
 
     def pause(self, job: Job) -> None:
-        if helper := job.helper:
-            helper.stop()
-            helper.ended.wait(_SAVING_SECONDS)
+        if worker := job.worker:
+            worker.stop()
+            worker.ended.wait(_SAVING_SECONDS)
 
     def resume(self, job: Job, seconds: float | None, against: list[str]) -> None:
         """Go on for so long, or for what is left of the run, or else for as long again."""
@@ -159,9 +159,9 @@ class Jobs:
         if RUN + job.id not in needed:
             self._discard(job)
             return
-        if helper := job.helper:
-            with contextlib.suppress(Left):
-                helper.ask(ask="save")  # This waits for the first round, before which a pause would save nothing.
+        if worker := job.worker:
+            with contextlib.suppress(WorkerEnded):
+                worker.ask(ask="save")  # This waits for the first round, before which a pause would save nothing.
         self.pause(job)
         job.deleted = True
         self._keep(job)
@@ -174,8 +174,8 @@ class Jobs:
                 self._discard(job)
 
     def _discard(self, job: Job) -> None:
-        if helper := job.helper:
-            helper.kill()
+        if worker := job.worker:
+            worker.kill()
         self._history.discard(_KIND, job.id)
         self._jobs.pop(job.id, None)
         job.file.unlink(missing_ok=True)
@@ -195,35 +195,35 @@ class Jobs:
         self._history.keep(_KIND, job.id, document | {"deleted": True} if job.deleted else document)
         job.facts |= changes
 
-    def _launch(self, job: Job, order: dict[str, Any]) -> Helper:
+    def _launch(self, job: Job, order: dict[str, Any]) -> WorkerProcess:
         with contextlib.suppress(OSError):  # The worker says what is wrong with it.
             self._folder.mkdir(exist_ok=True)
         self._keep(job, state="running", error=None)
         spare = max(1, (os.cpu_count() or 1) - 1)  # One core is left to the games.
-        helper = job.helper = Helper(order | {"file": str(job.file), "threads": min(spare, _MOST_THREADS)})
-        helper.listen(lambda news: self._hear(job, news))
-        return helper
+        worker = job.worker = WorkerProcess(order | {"file": str(job.file), "threads": min(spare, _MOST_THREADS)})
+        worker.listen(lambda message: self._on_message(job, message))
+        return worker
 
-    def _hear(self, job: Job, news: dict[str, Any] | None) -> None:
+    def _on_message(self, job: Job, message: dict[str, Any] | None) -> None:
         """A job counts as running until its process has ended, so that it can be resumed as soon as it is not."""
-        if news is None:
-            assert job.helper
+        if message is None:
+            assert job.worker
             stopped = "paused" if job.facts["kind"] == TRAINING else "done"
-            quiet = {"state": stopped} if job.helper.succeeded else {"state": "failed", "error": tr(_DIED)}
+            quiet = {"state": stopped} if job.worker.succeeded else {"state": "failed", "error": tr(_DIED)}
             job.facts |= (job.ending or quiet) | {"notice": None}
-            job.ending, job.helper = None, None
-        elif "state" in news:
-            job.ending = news
+            job.ending, job.worker = None, None
+        elif "state" in message:
+            job.ending = message
         else:
-            job.facts |= news
-        if news is None or time.monotonic() - job.kept_at > _KEEPING_SECONDS:
+            job.facts |= message
+        if message is None or time.monotonic() - job.kept_at > _KEEPING_SECONDS:
             job.kept_at = time.monotonic()
             with contextlib.suppress(SparringError):
                 self._keep(job)
         self.feed.changed()
 
 
-class Pupil:
+class TrainingAgent:
     """Plays as a training run's agent does at this very moment, without search."""
 
     def __init__(self, job: Job, game: Game) -> None:
@@ -242,10 +242,10 @@ class Pupil:
 
     def _ask(self, question: str, position: Position, at_rest: Callable[[Agent], Any]) -> Any:
         self._seed += 1
-        if helper := self._job.helper:
+        if worker := self._job.worker:
             self._stored = None
-            with contextlib.suppress(Left):
-                return helper.ask(ask=question, game=in_full(self._game), position=str(position), seed=self._seed)
+            with contextlib.suppress(WorkerEnded):
+                return worker.ask(ask=question, game=in_full(self._game), position=str(position), seed=self._seed)
         if not (file := self._job.file).exists():
             raise FileError(tr(_UNLEARNED))
         if self._stored is None or self._stored[0] != file.stat().st_mtime_ns:

@@ -4,34 +4,30 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator
 
+from sparring.catalog.adopted import adopted_at
 from sparring.core.agent import Agent, Entrant, optionally
-from sparring.core.language import mark
 from sparring.core.position import Game
-from sparring.games.tiles.rules import Tiles
+from sparring.util.language import mark
 from sparring.web import limits
 
 _KEPT = 8
 _CROWDED = mark("Too many analyses are waiting. Try again in a moment.")
 
 
-def best_for(game: Game, seconds: float) -> str:
-    """In tile games a fixed depth is quick, and gives values that compare from move to move."""
-    return "best" if isinstance(game._rules, Tiles) else f"best:time={seconds:g}"
-
-
 class Judges:
     def __init__(self, make: Callable[[str, Game], Agent]) -> None:
         self._make = make
         self._seats = threading.Semaphore(limits.JUDGES)
-        self._queue = limits.Room(limits.JUDGES + limits.WAITING_FOR_A_JUDGE, _CROWDED)
-        self._idle: list[tuple[Game, Entrant]] = []
+        self._queue = limits.ConcurrencyLimit(limits.JUDGES + limits.WAITING_FOR_A_JUDGE, _CROWDED)
+        self._idle: list[tuple[object, Entrant]] = []
         self._lock = threading.Lock()
 
     @contextlib.contextmanager
     def lent(self, name: str, game: Game) -> Iterator[Entrant]:
+        key = game, name, adopted_at(game)
         with self._queue.entered(), self._seats:
             with self._lock:
-                at = next((at for at, one in enumerate(self._idle) if (one[0], one[1].name) == (game, name)), None)
+                at = next((at for at, one in enumerate(self._idle) if one[0] == key), None)
                 judge = None if at is None else self._idle.pop(at)[1]
             judge = judge or Entrant(name, self._make(name, game))
             try:
@@ -39,4 +35,4 @@ class Judges:
             finally:
                 optionally(judge.agent, "release")
             with self._lock:
-                self._idle = [*self._idle, (game, judge)][-_KEPT:]
+                self._idle = [*self._idle, (key, judge)][-_KEPT:]

@@ -5,19 +5,16 @@ import threading
 from collections.abc import Iterator
 from http import HTTPStatus
 
-from sparring.core.errors import SparringError
-from sparring.core.language import tr
+from sparring.util.errors import SparringError
+from sparring.util.language import tr
 
 BODY_BYTES = 1 << 18
 SOCKET_BYTES = 1 << 12  # Of a message from a page, which has nothing to say.
 PDN_BYTES, PDN_FILES_AT_ONCE = 8 << 20, 2
 FRAME_BYTES, FRAME_PIXELS, PICTURES_AT_ONCE = 8 << 20, 25_000_000, 4
-PDN_GAMES = 20_000
 NAME_LENGTH = 40
 SHORT_LENGTH = 200  # Of a game, an agent or a move.
 TEXT_LENGTH = 20_000  # Of a position, which may be a list of moves.
-LINE_PLIES = 1000
-VARIATION_DEPTH = 20
 SEATS, SETTINGS, TAGS = 16, 50, 100
 HISTORY_PAGE = 200
 CLOCK_SECONDS, INCREMENT_SECONDS = 4 * 3600, 600
@@ -48,7 +45,7 @@ def too_many(message: str) -> Refusal:
     return Refusal(HTTPStatus.TOO_MANY_REQUESTS, message)
 
 
-class Room:
+class ConcurrencyLimit:
     """Admits so many requests at once, and refuses the others with a message that `mark` has marked."""
 
     def __init__(self, size: int, refusal: str) -> None:

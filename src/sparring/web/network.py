@@ -6,7 +6,7 @@ import socket
 
 import psutil
 
-from sparring.core.errors import SettingError
+from sparring.util.errors import SettingError
 
 USUAL_PORT = 8584
 _PORTS_TRIED = 20

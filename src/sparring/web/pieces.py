@@ -24,7 +24,7 @@ def own_pieces(game: Game) -> list[int] | None:
 
 
 def _watched(game: Game) -> list[int] | None:
-    rules, chance = game._rules, random.Random(0)
+    rules, chance = game.rules, random.Random(0)
     if rules.geometry is None or game.seats == 1:
         return None
     pieces = {kind for kind, look in enumerate(rules.geometry.looks) if look.label.strip()}

@@ -1,7 +1,7 @@
 """Bounds the memory of the searches at all tables together.
 
-A hash table or a tree takes tens of megabytes, and a game mostly waits for its person, perhaps for ever. So only a few
-agents search at once, and only the last to have moved keep what they found. The others `release` it.
+A transposition table or a tree takes tens of megabytes, and a game mostly waits for its person, perhaps for ever. So
+only a few agents search at once, and only the last to have moved keep what they found. The others `release` it.
 """
 
 import threading
@@ -16,10 +16,10 @@ from sparring.web import limits
 class Searches:
     def __init__(self) -> None:
         self.slots = threading.Semaphore(limits.SEARCHES)
-        self._latest: deque[Rationed] = deque()
+        self._latest: deque[ThrottledAgent] = deque()
         self._lock = threading.Lock()
 
-    def note(self, moved: "Rationed") -> None:
+    def note(self, moved: "ThrottledAgent") -> None:
         with self._lock:
             if moved in self._latest:
                 self._latest.remove(moved)
@@ -29,7 +29,7 @@ class Searches:
             oldest.release()
 
 
-class Rationed:
+class ThrottledAgent:
     """An agent that waits its turn to search. Between its searches, another table's thread may release its memory."""
 
     def __init__(self, agent: Agent, searches: Searches) -> None:

@@ -15,7 +15,7 @@ from sparring.web.site import Site
 
 _SWITCH_SECONDS = 0.001  # A thread that compiles or draws must soon let a waiting request have the interpreter.
 _WARM_UP_AFTER = 1.0  # The first page has the processor to itself.
-_LAST_NEWS_SECONDS, _STOPPING_SECONDS = 0.5, 3.0
+_LAST_UPDATE_SECONDS, _STOPPING_SECONDS = 0.5, 3.0
 
 
 def _server(site: Site, names: Collection[str]) -> uvicorn.Server:
@@ -39,7 +39,7 @@ def serve(
     site: Site, listener: socket.socket, names: Collection[str], warm_up: bool, on_ready: Callable[[], None]
 ) -> None:
     server = _server(site, names)
-    ahead = threading.Timer(_WARM_UP_AFTER, site.notices.warm_up, [site.shelf])
+    ahead = threading.Timer(_WARM_UP_AFTER, site.compiling.warm_up, [site.games])
     if warm_up:
         ahead.start()
     try:
@@ -58,6 +58,6 @@ def alongside(site: Site, listener: socket.socket, names: Collection[str]) -> It
         yield
     finally:
         if site.robot_feed.watched:
-            time.sleep(_LAST_NEWS_SECONDS)
+            time.sleep(_LAST_UPDATE_SECONDS)
         server.should_exit = True
         thread.join(_STOPPING_SECONDS)

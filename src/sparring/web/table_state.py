@@ -6,12 +6,12 @@ from typing import Any
 
 from sparring.core.position import Game
 from sparring.table import status
-from sparring.table.history import Setting
+from sparring.table.history import Setup
 from sparring.table.hosted import GUEST, HostedTable
 from sparring.table.results import Result
 from sparring.table.sitting import Sitting
 from sparring.web.frames import frame, picture
-from sparring.web.hall import seats_of
+from sparring.web.sessions import seats_of
 from sparring.web.site import Site
 from sparring.web.visitors import Visitor
 
@@ -27,14 +27,14 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
         offer, declined = table.offers.open, table.offers.declined
         state = {
             "id": table.id,
-            "mine": seats_of(visitor, table.owner, table.setting),
+            "mine": seats_of(visitor, table.owner, table.setup),
             "seats": _seats(site, table, visitor),
-            "place": table.setting.place,
+            "place": table.setup.place,
             "plies": len(steps),
             "serial": max([seen, *(step.serial for step in last)]),
             "first": first,
             **result_of(table.game, sitting.result),
-            "status": status.standing(sitting, [seat.name for seat in table.setting.seats]),
+            "status": status.standing(sitting, [seat.name for seat in table.setup.seats]),
             "final_remark": status.final_remark(sitting),
             "count": _count(sitting),
             "passed": status.passers(sitting),
@@ -42,7 +42,7 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
             "declined_offer": declined and declined._asdict(),
             "offer": offer and offer._asdict() | {"agreed": sorted(offer.agreed)},
             "clock": clock and {"left": [*map(clock.left, range(table.game.seats))], "running": clock.running},
-            "time_control": table.setting.clock,
+            "time_control": table.setup.clock,
             "waiting": table.waiting,
             "thinking": table.thinking,
             "pace": None if table.people else table.pace,
@@ -50,8 +50,8 @@ def state_of(site: Site, table: HostedTable, visitor: Visitor, seen: int = 0) ->
         }
     shown, recent = frame(position, last[0][:2] if last else None), fresh[-_ANIMATED:] if seen or len(fresh) < 3 else []
     return state | {
-        "game": site.shelf.name_of(table.game),
-        "start": table.setting.start,
+        "game": site.games.name_of(table.game),
+        "start": table.setup.start,
         "pass_ends": status.pass_ends(position),
         "moves": [{"seat": step.position.turn, "move": str(step.move), "note": step.note} for step in fresh],
         "between": [picture(after.position, step[:2]) for step, after in pairwise(recent)],
@@ -83,14 +83,14 @@ def _count(sitting: Sitting) -> dict[str, Any] | None:
     }
 
 
-def sitters(setting: Setting) -> list[dict[str, Any]]:
-    return [{"agent": seat.agent, "name": seat.name} for seat in setting.seats]
+def sitters(setup: Setup) -> list[dict[str, Any]]:
+    return [{"agent": seat.agent, "name": seat.name} for seat in setup.seats]
 
 
 def _seats(site: Site, table: HostedTable, visitor: Visitor) -> list[dict[str, Any]]:
     """Only the table's owner gets the links that invite guests."""
-    found, key = sitters(table.setting), f"&key={site.keys.pupils}" if site.keys.pupils else ""
-    for entry, seat in zip(found, table.setting.seats, strict=True):
+    found, key = sitters(table.setup), f"&key={site.keys.pupils}" if site.keys.pupils else ""
+    for entry, seat in zip(found, table.setup.seats, strict=True):
         entry["empty"] = seat.agent == GUEST and not seat.holder
         if entry["empty"] and visitor.owner == table.owner and not table.over:
             entry["invitation"] = seat.invitation

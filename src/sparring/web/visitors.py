@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import NamedTuple
 
-from sparring.core.language import tr
+from sparring.table.autosave import OWNER
 from sparring.table.history import History, Outdated
-from sparring.table.keeping import OWNER
+from sparring.util.language import tr
 from sparring.web.limits import Refusal
 
 _SECRETS = "secrets", "classroom"

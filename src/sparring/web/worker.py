@@ -1,6 +1,6 @@
 """The process that does heavy work for the app, at a low priority: a training run, a match, or compiling ahead.
 
-It reads an order, and then questions, as lines of JSON, and writes its news likewise. When its input ends, it saves
+It reads an order, and then questions, as lines of JSON, and writes its messages likewise. When its input ends, it saves
 and stops, so it does not outlive a killed server.
 """
 
@@ -20,18 +20,20 @@ from typing import Any
 import psutil
 
 from sparring.arena.scoring import match_result
-from sparring.catalog import contests, training
 from sparring.catalog.agents import find_agent
 from sparring.catalog.games import find_game
 from sparring.catalog.levels import first_choice
-from sparring.core import language, stopping
 from sparring.core.agent import optionally
-from sparring.core.errors import SparringError
 from sparring.learn.loop import Training
-from sparring.learn.tally import Progress
+from sparring.learn.metrics import Progress
+from sparring.runs import contests, training
+from sparring.runs.adoption import adopt_if_stronger
 from sparring.table.lesson import Lesson, Plan
+from sparring.util import language, stopping
+from sparring.util.errors import SparringError
+from sparring.util.language import tr
 
-_NEWS_SECONDS = 0.25
+_UPDATE_SECONDS = 0.25
 
 
 class _Server(logging.Handler):
@@ -40,7 +42,7 @@ class _Server(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self._out = os.fdopen(os.dup(1), "w", encoding="utf-8")
-        os.dup2(2, 1)  # What a user's game prints must not get among the news.
+        os.dup2(2, 1)  # What a user's game prints must not get among the messages.
         # On Windows, loading a library waits for as long as any thread is reading the standard input.
         self._in = os.fdopen(os.dup(0), encoding="utf-8")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -55,29 +57,29 @@ class _Server(logging.Handler):
         self.gone.set()
         self.on_gone()
 
-    def tell(self, **news: object) -> None:
+    def send(self, **message: object) -> None:
         with contextlib.suppress(OSError):
-            print(json.dumps(news), file=self._out, flush=True)
+            print(json.dumps(message), file=self._out, flush=True)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.tell(notice=record.getMessage())
+        self.send(notice=record.getMessage())
 
 
 def _train(server: _Server) -> None:
     order, file = server.order, Path(server.order["file"])
     given = {key: order[key] for key in ("learner", "seconds", "threads", "against", "settings")}
     with training.set_up(training.Request(find_game(order["game"]), out=file, resume=file.exists(), **given)) as run:
-        server.tell(ready=True, learner=run.header.learner, all_settings=run.header.settings)
+        server.send(ready=True, learner=run.header.learner, all_settings=run.header.settings)
         points: int | None = None
 
         def report(progress: Progress) -> None:
             nonlocal points
             server.on_gone = lambda: None  # From now on there is something to save.
             header = run.header
-            news: dict[str, object] = {"games": header.games, "moves": header.moves, "spent": header.seconds}
+            message: dict[str, object] = {"games": header.games, "moves": header.moves, "spent": header.seconds}
             if points != len(header.curve):
-                points, news["curve"] = len(header.curve), [dataclasses.asdict(point) for point in header.curve]
-            server.tell(**news, notice=None)
+                points, message["curve"] = len(header.curve), [dataclasses.asdict(point) for point in header.curve]
+            server.send(**message, notice=None)
 
         def between_rounds(progress: Progress) -> None:
             report(progress)
@@ -88,30 +90,47 @@ def _train(server: _Server) -> None:
         training.run_and_keep(run, between_rounds)
         points = None
         report(run.progress)
-    server.tell(state="paused" if run.interrupted else "done")
+        if order.get("adopt") and not run.interrupted:
+            _challenge(server, run)
+    server.send(state="paused" if run.interrupted else "done")
+
+
+def _challenge(server: _Server, run: Training) -> None:
+    answering = threading.Lock()
+
+    def between_games(games: int) -> None:
+        with answering:
+            server.send(notice=tr("It is playing the present opponent. Games so far: {count}.", count=games))
+            while not server.questions.empty():
+                _answer(server, run, server.questions.get())
+
+    stopping.signal.set(server.gone)
+    between_games(0)
+    adopted, report = adopt_if_stronger(run, between_games)
+    server.send(adopted=adopted, adoption=report)
 
 
 def _answer(server: _Server, run: Training, question: dict[str, Any]) -> None:
     try:
         if question["ask"] == "save":
             run.save()
-            return server.tell(reply=question["number"], answer=None)
+            return server.send(reply=question["number"], answer=None)
         position, agent = find_game(question["game"]).parse(question["position"]), run.learner.examinee()
         optionally(agent, "reset", question["seed"])
         if question["ask"] == "choose":
-            return server.tell(reply=question["number"], answer=str(agent.choose(position)))
+            return server.send(reply=question["number"], answer=str(agent.choose(position)))
         ranked = optionally(agent, "analyse", position)
-        server.tell(reply=question["number"], answer=[(str(move), float(value)) for move, value in ranked])
+        server.send(reply=question["number"], answer=[(str(move), float(value)) for move, value in ranked])
     except SparringError as error:
-        server.tell(reply=question["number"], refusal=str(error))
+        server.send(reply=question["number"], refusal=str(error))
 
 
 def _match(server: _Server) -> None:
     order, told = server.order, 0.0
     game = find_game(order["game"])
-    request = contests.Request(game, order["agents"], False, order["games"], 1, None, None, order["random_moves"], None)
+    request = contests.Request(game, order["agents"], order["games"], random_moves=order["random_moves"])
     with contests.set_up(request) as contest:
-        server.tell(ready=True)
+        server.send(ready=True)
         stopping.signal.set(server.gone)
         deadline = threading.Timer(order["seconds"], server.gone.set)
         deadline.daemon = True
@@ -120,31 +139,31 @@ def _match(server: _Server) -> None:
         def report(games: int, *, final: bool = False) -> None:
             nonlocal told
             server.on_gone = lambda: None
-            if (final or time.monotonic() - told > _NEWS_SECONDS) and (result := match_result(contest)):
+            if (final or time.monotonic() - told > _UPDATE_SECONDS) and (result := match_result(contest)):
                 keys = "wins", "draws", "losses", "score", "interval"
                 scores = [{key: getattr(agent, key) for key in keys} for agent in result.agents]
-                server.tell(games=games, results=scores, notice=None)
+                server.send(games=games, results=scores, notice=None)
                 told = time.monotonic()
 
         with contextlib.suppress(stopping.Stopped):
             contest.play(1, report)
         report(len(contest.outcomes), final=True)
-    server.tell(state="done")
+    server.send(state="done")
 
 
 def _warm_up(server: _Server) -> None:
     """Leave in the disk cache what the first games will need."""
-    server.tell(ready=True)
+    server.send(ready=True)
     for agent in ("level-2", "best:time=10ms"):
         for name, text in server.order["games"].items():
-            server.tell(warming=name, notice=None)
+            server.send(warming=name, notice=None)
             with contextlib.suppress(SparringError):
                 game = find_game(text)
                 player, position = find_agent(agent, game, 0), first_choice(game)
                 optionally(player, "analyse", position)
                 player.choose(position)
     Lesson(Plan()).boxes.prepare()
-    server.tell(state="done", notice=None)
+    server.send(state="done", notice=None)
 
 
 def main() -> None:
@@ -158,7 +177,7 @@ def main() -> None:
         try:
             {"training": _train, "match": _match, "warm-up": _warm_up}[server.order["kind"]](server)
         except SparringError as error:
-            server.tell(state="failed", error=str(error))
+            server.send(state="failed", error=str(error))
     os._exit(0)  # The listening thread holds the input's lock, which an orderly exit would wait for.
 
 

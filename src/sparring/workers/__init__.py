@@ -1,1 +1,1 @@
-"""Internal: the executor that spreads work over threads."""
+"""Spreads work over threads, or a Dask cluster."""

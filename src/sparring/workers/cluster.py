@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import concurrent.futures
 import contextlib
-import contextvars
 import itertools
 import logging
 import pickle
@@ -17,14 +16,15 @@ import uuid
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from sparring.core import stopping
-from sparring.core.errors import ClusterError, SettingError
-from sparring.workers import resident
+from sparring.util import stopping
+from sparring.util.errors import ClusterError, SettingError
+from sparring.util.threads import start_daemon
+from sparring.workers import job_state
 from sparring.workers.connection import connected
 
 R = TypeVar("R")
 
-_ROLL_SECONDS = 0.5  # Between two questions to the scheduler about its workers.
+_POLL_SECONDS = 0.5  # Between two questions to the scheduler about its workers.
 _SILENCE_SECONDS = 20.0
 _FIRST_WORKER_SECONDS, _NO_WORKER_SECONDS = 4.0, 30.0
 _ANSWER_SECONDS = 4.0
@@ -45,38 +45,38 @@ class Slot(NamedTuple):
 
 
 @contextlib.contextmanager
-def opened(address: str, local_workers: int, recipe: Callable[[resident.Home], Any]) -> Iterator[Cluster]:
-    """Each worker is sent the `recipe` once, and makes from it the thing that each of its slots works with."""
-    with connected(address, local_workers) as client, contextlib.closing(Cluster(client, address, recipe)) as cluster:
+def opened(address: str, local_workers: int, factory: Callable[[job_state.JobState], Any]) -> Iterator[Cluster]:
+    """Each worker is sent the `factory` once, and makes from it the object that each of its slots works with."""
+    with connected(address, local_workers) as client, contextlib.closing(Cluster(client, address, factory)) as cluster:
         cluster.await_workers(_FIRST_WORKER_SECONDS)
         yield cluster
 
 
 class Cluster:
-    def __init__(self, client: Any, address: str, recipe: Callable[[resident.Home], Any]) -> None:
+    def __init__(self, client: Any, address: str, factory: Callable[[job_state.JobState], Any]) -> None:
         import cloudpickle
 
         try:
-            self._recipe: bytes = cloudpickle.dumps(recipe)
+            self._factory: bytes = cloudpickle.dumps(factory)
         except (pickle.PicklingError, TypeError, AttributeError) as error:
             raise SettingError(f"An agent cannot be sent to the workers: {error}. Put it in a .py file.") from error
         self._client, self._address, self._job, self._keys = client, address, uuid.uuid4().hex, itertools.count()
         self._threads: dict[str, int] = {}
-        self._checked, self._sent = set[str](), dict[str, threading.Lock]()
-        self._settled, self._closed = set[str](), threading.Event()
+        self._checked, self._opening_locks = set[str](), dict[str, threading.Lock]()
+        self._opened, self._closed = set[str](), threading.Event()
         self._failure: ClusterError | None = None
-        self._call_roll()
+        self._poll_workers()
         threading.Thread(target=self._watch, daemon=True).start()
 
     def close(self) -> None:
         self._closed.set()
-        self._tell_all(resident.move_out)
+        self._broadcast(job_state.close_job)
 
-    def hurry(self) -> None:
+    def cut_short(self) -> None:
         """Ask every worker to hand in what it has."""
-        self._tell_all(resident.hurry)
+        self._broadcast(job_state.cut_short)
 
-    def _tell_all(self, function: Callable[[str], None]) -> None:
+    def _broadcast(self, function: Callable[[str], None]) -> None:
         if not self._failure:
             with contextlib.suppress(Exception):  # A worker that does not hear it is gone anyway.
                 self._ask(self._client.run, function, self._job, on_error="ignore").result(_ANSWER_SECONDS)
@@ -89,7 +89,7 @@ class Cluster:
 
         return asyncio.run_coroutine_threadsafe(ask(), self._client.loop.asyncio_loop)
 
-    def _call_roll(self) -> None:
+    def _poll_workers(self) -> None:
         try:
             threads = self._ask(self._client.nthreads).result(_SILENCE_SECONDS)
             new = list(threads.keys() - self._checked)
@@ -103,16 +103,14 @@ class Cluster:
         self._threads = {worker: count for worker, count in threads.items() if worker in self._checked}
 
     def _on_each(self, workers: list[str], *call: Any) -> dict[str, Any]:
-        return (
-            self._ask(self._client.run, *call, workers=workers, on_error="return").result(_SILENCE_SECONDS)
-            if workers
-            else {}
-        )
+        if not workers:
+            return {}
+        return dict(self._ask(self._client.run, *call, workers=workers, on_error="return").result(_SILENCE_SECONDS))
 
     def _watch(self) -> None:
         try:
-            while not self._closed.wait(_ROLL_SECONDS):
-                self._call_roll()
+            while not self._closed.wait(_POLL_SECONDS):
+                self._poll_workers()
         except ClusterError as error:
             self._failure = error
 
@@ -134,17 +132,17 @@ class Cluster:
         return found
 
     def call(self, slot: Slot, function: Callable[..., R], *values: object) -> R:
-        """`function(thing, *values)`, with the slot's thing."""
+        """`function(object, *values)`, with the slot's object."""
         worker = slot.worker
         try:
-            with self._sent.setdefault(worker, threading.Lock()):
-                if worker not in self._settled:
-                    self._submit(worker, resident.move_in, self._recipe)
-                    self._settled.add(worker)
-            result: R = self._submit(worker, resident.call, slot.number, pickle.dumps((function, values), protocol=5))
+            with self._opening_locks.setdefault(worker, threading.Lock()):
+                if worker not in self._opened:
+                    self._submit(worker, job_state.open_job, self._factory)
+                    self._opened.add(worker)
+            result: R = self._submit(worker, job_state.call, slot.number, pickle.dumps((function, values), protocol=5))
         except WorkerLost:
-            if worker in self._settled:
-                self._settled.discard(worker)
+            if worker in self._opened:
+                self._opened.discard(worker)
                 _log.warning("The worker at %s is lost. Its work goes to the others.", worker)
             raise
         return result
@@ -161,11 +159,11 @@ class Cluster:
                 if worker not in self.workers():
                     raise WorkerLost
             return answer.result()
-        except (resident.Forgotten, KilledWorker):
+        except (job_state.JobLost, KilledWorker):
             raise WorkerLost from None
         except (Exception, asyncio.CancelledError) as error:
             if isinstance(error, concurrent.futures.CancelledError | OSError) or self._client.status != "running":
-                self._call_roll()
+                self._poll_workers()
                 if worker not in self._threads:
                     raise WorkerLost from None
             raise
@@ -183,7 +181,7 @@ class Cluster:
             try:
                 job(slot)
             except WorkerLost:
-                time.sleep(2 * _ROLL_SECONDS)
+                time.sleep(2 * _POLL_SECONDS)
                 return
             except stopping.Stopped:
                 pass
@@ -196,15 +194,12 @@ class Cluster:
                 stopping.check()
                 for slot in (Slot(one, at) for one, threads in self.await_workers().items() for at in range(threads)):
                     if slot not in running or not running[slot].is_alive():
-                        running[slot] = threading.Thread(
-                            target=contextvars.copy_context().run, args=(work, slot), daemon=True
-                        )
-                        running[slot].start()
-                over.wait(_ROLL_SECONDS / 2)
+                        running[slot] = start_daemon(work, slot)
+                over.wait(_POLL_SECONDS / 2)
         finally:
             over.set()
             for thread in running.values():
-                thread.join(_ROLL_SECONDS)
+                thread.join(_POLL_SECONDS)
         if failures:
             raise failures[0]
 

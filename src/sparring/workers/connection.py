@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from sparring.core import extras
-from sparring.core.errors import ClusterError
+from sparring.util import extras
+from sparring.util.errors import ClusterError
 from sparring.workers.local import local_cluster
 
 LOCAL = "local"
@@ -34,21 +34,19 @@ def connected(address: str, local_workers: int) -> Iterator[Any]:
             options |= {"security": security, "direct_to_workers": True}
         try:
             with warnings.catch_warnings(action="ignore"):  # Versions that differ get an error of our own.
-                client = distributed.Client(_in_full(address), **options)
+                client = distributed.Client(_with_port(address), **options)
         except Exception as error:  # Dask raises many kinds for a bad address.
             raise ClusterError(
                 f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address that "
                 "it prints, with its credentials in Dask's configuration. Or give --cluster local."
             ) from error
-        stack.callback(_close, client)
-        yield client
+        try:
+            yield client
+        finally:
+            with contextlib.suppress(Exception):  # The scheduler may be gone.
+                client.close(_CONNECTING_SECONDS)
 
 
-def _close(client: Any) -> None:
-    with contextlib.suppress(Exception):  # The scheduler may be gone.
-        client.close(_CONNECTING_SECONDS)
-
-
-def _in_full(address: str) -> str:
+def _with_port(address: str) -> str:
     address = address.strip().rstrip("/")
     return address if address.rpartition(":")[2].isdigit() and ":" in address else f"{address}:{_USUAL_PORT}"

@@ -1,14 +1,15 @@
 """The one executor. Kernels release the GIL, so threads run them in parallel."""
 
-import contextvars
+import contextlib
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from sparring.core import stopping
-from sparring.core.settings import require
+from sparring.util import stopping
+from sparring.util.settings import require
+from sparring.util.threads import start_daemon
 
 R = TypeVar("R")
 
@@ -32,6 +33,13 @@ def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:
     """
     if len(jobs) == 1:
         return [jobs[0]()]
+    with alongside(jobs) as results:
+        return results
+
+
+@contextlib.contextmanager
+def alongside(jobs: Sequence[Callable[[], R]]) -> Iterator[list[R]]:
+    """The same, while the caller works too. The list of results is whole once the block has ended."""
     results: list[Any] = [None] * len(jobs)
     failures: list[BaseException] = []
     cancelled = threading.Event()
@@ -47,14 +55,10 @@ def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:
         finally:
             ends[index].set()
 
-    # Daemon threads, because an agent that never returns must not keep the process alive. The context has the language.
-    threads = [
-        threading.Thread(target=contextvars.copy_context().run, args=(work, index), daemon=True)
-        for index in range(len(jobs))
-    ]
     try:
-        for thread in threads:
-            thread.start()
+        for index in range(len(jobs)):
+            start_daemon(work, index)  # An agent that never returns must not keep the process alive.
+        yield results
         for end in ends:
             while not end.is_set() and not cancelled.is_set():
                 stopping.check()
@@ -66,4 +70,3 @@ def run_together(jobs: Sequence[Callable[[], R]]) -> list[R]:
         deadline = time.monotonic() + _GRACE_SECONDS
         for end in ends:
             end.wait(max(0.0, deadline - time.monotonic()))
-    return results

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sparring.core import stopping
-from sparring.core.errors import ClusterError
+from sparring.util import stopping
+from sparring.util.errors import ClusterError
 
 _LOOPBACK = "127.0.0.1"
 _STARTING_SECONDS, _STOPPING_SECONDS = 120, 4

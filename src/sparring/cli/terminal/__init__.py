@@ -1,1 +1,1 @@
-"""Internal: the terminal as a seat and a listener at the table."""
+"""The terminal as a seat and a listener at the table."""

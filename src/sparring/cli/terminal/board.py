@@ -5,9 +5,9 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from sparring.core.counting import Count
 from sparring.core.geometry import Geometry, Look
 from sparring.core.position import Position
+from sparring.games.counting import Count
 
 _EMPTY, _INK, _NUMBER_INK = "#e4ddd0", "#776e65", "#3a2510"
 _TALL_WIDTH = 7
@@ -28,7 +28,7 @@ def draw(
     `cursor` is a cell to put in square brackets. A piece that has arrived since `before` gets round ones. A `turned`
     board is seen from the top. With a `count`, dead stones are crosses, and territory has its owner's small letter.
     """
-    rules = position.game._rules
+    rules = position.game.rules
     board = rules.geometry
     if board is None:
         return Text(position._without_history())
@@ -90,7 +90,7 @@ def _few_moves(position: Position, board: Geometry, labels: list[str]) -> list[i
 
 
 def _newest(before: Position | None, position: Position) -> int | None:
-    rules = position.game._rules
+    rules = position.game.rules
     if before is None or rules.shortcuts:
         return None
     pairs = list(enumerate(zip(rules.cells(before._state), rules.cells(position._state), strict=True)))

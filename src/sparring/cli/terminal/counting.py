@@ -2,16 +2,16 @@
 
 import re
 
-from sparring.core.counting import Count
-from sparring.core.errors import SettingError
-from sparring.core.language import tr
 from sparring.core.position import Game
-from sparring.core.typed import latin
+from sparring.games.counting import Count
 from sparring.table.counting import Counting
+from sparring.util.errors import SettingError
+from sparring.util.language import tr
+from sparring.util.text_input import latin
 
 
 def dead_stones(game: Game, count: Count) -> str:
-    board = game._rules.geometry
+    board = game.rules.geometry
     assert board is not None
     listed = ", ".join(map(board.name, sorted(count.dead)))
     return tr("Dead stones: {cells}.", cells=listed) if listed else tr("No stone is dead.")
@@ -19,7 +19,7 @@ def dead_stones(game: Game, count: Count) -> str:
 
 def toggle(game: Game, counting: Counting, typed: str) -> None:
     """Change the mark of the chain on each cell that is named."""
-    board, before = game._rules.geometry, counting.count.dead
+    board, before = game.rules.geometry, counting.count.dead
     assert board is not None
     cells = [board.cell(name) for name in re.findall(r"[^\s,]+", latin(typed))]
     if None in cells:

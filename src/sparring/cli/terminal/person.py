@@ -8,12 +8,12 @@ from sparring.cli.terminal import keys
 from sparring.cli.terminal.counting import dead_stones, toggle
 from sparring.cli.terminal.screen import Screen
 from sparring.core.agent import Entrant, ask
-from sparring.core.errors import SparringError
 from sparring.core.geometry import Geometry
-from sparring.core.language import tr
 from sparring.core.position import Move, Position
 from sparring.table.counting import PASS, Counting
 from sparring.table.sitting import Leave, Resign, Undo
+from sparring.util.errors import SparringError
+from sparring.util.language import tr
 
 _RUSSIAN_H, _RUSSIAN_U, _RUSSIAN_Q = "\u0440", "\u0433", "\u0439"  # What those keys type in a Russian layout.
 _HINT = ("?", "h", "hint", "help", _RUSSIAN_H, "подсказка", "помощь")
@@ -58,7 +58,7 @@ class Person:
         while True:
             note = f"{note} {dead_stones(game, counting.count)}".strip()
             if keyboard := self._screen.keyboard:
-                typed = self._from_keys(keyboard, [note, how], game._rules.geometry, {"<": "<"}, [])
+                typed = self._from_keys(keyboard, [note, how], game.rules.geometry, {"<": "<"}, [])
             else:
                 typed = self._from_line([note, how])
             self._screen.footer, self._screen.cursor = [], None
@@ -80,7 +80,7 @@ class Person:
 
     def _ask_move(self, position: Position, note: str) -> str:
         """Arrows make the game's own moves where it has such, and otherwise steer a cursor over the board."""
-        rules, moves = position.game._rules, [str(move).lower() for move in position.moves()]
+        rules, moves = position.game.rules, [str(move).lower() for move in position.moves()]
         example = position.game._shown(position.moves()[0])
         if (keyboard := self._screen.keyboard) is None:
             return self._from_line(

@@ -13,9 +13,10 @@ from sparring.catalog.agents import HUMAN
 from sparring.cli import output
 from sparring.cli.terminal.board import draw
 from sparring.cli.terminal.keys import Keyboard, open_keyboard
-from sparring.core.language import tr, trn
+from sparring.games.registry import profile_of
 from sparring.table.sitting import STAND_IN, Ended, Event, Sitting, Step, Undone
 from sparring.table.status import on_passing, seat_name, standing
+from sparring.util.language import tr, trn
 
 _FRAME_SECONDS = 1 / 30
 _MOVES_SHOWN = 4
@@ -37,7 +38,7 @@ class Screen:
         self._attended = HUMAN in names
         self._drawn = 0.0
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         if isinstance(event, Undone):
             self._news = (
                 trn("Took back {count} move.", "Took back {count} moves.", event.plies)
@@ -61,7 +62,7 @@ class Screen:
     def turned(self) -> bool:
         """Whether all the people sit at the top of the board."""
         people = [seat for seat, name in enumerate(self._names) if name == HUMAN]
-        return bool(people) and all(map(self.game._rules._sits_opposite, people))
+        return bool(people) and all(map(profile_of(self.game).sits_opposite, people))
 
     def take_news(self) -> str:
         """What the person to move has not been told yet."""

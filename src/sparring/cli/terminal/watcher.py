@@ -5,10 +5,10 @@ import time
 from sparring.cli.terminal import keys
 from sparring.cli.terminal.person import QUIT_KEYS
 from sparring.cli.terminal.screen import Screen
-from sparring.core.language import tr
 from sparring.core.rules import CHANCE
-from sparring.core.units import write_number
 from sparring.table.sitting import Event, Leave, Moved
+from sparring.util.language import tr
+from sparring.util.units import write_number
 
 _FIRST_PACE = 3.0
 _TOP_PACE = 1000.0
@@ -24,7 +24,7 @@ class Watcher:
         self._due = time.monotonic()
         self._paused = False
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         if not (self._screen.animated and isinstance(event, Moved)) or event.position.turn == CHANCE:
             return
         if self._pace < _TOP_PACE:

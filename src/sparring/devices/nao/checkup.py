@@ -3,25 +3,25 @@
 import contextlib
 import threading
 
-from sparring.core.language import tr
 from sparring.devices.checks import Findings, check
 from sparring.devices.nao.head import Head
 from sparring.devices.nao.link import Link, QiLink
-from sparring.devices.nao.manners import LANGUAGES, Manners
 from sparring.devices.nao.player import TOUCHES
+from sparring.devices.nao.saved_state import LANGUAGES, SavedState
 from sparring.devices.nao.simulator import SimulatedNao
 from sparring.devices.robot import Address, RobotError, Say
+from sparring.util.language import tr
 
 _TOUCH_SECONDS = 5
 
 
 def examine(address: Address, language: str | None, ask: Say) -> Findings:
     link: Link = SimulatedNao() if address.simulated else QiLink(address.place)
-    head, manners = Head(link), Manners(link)
+    head, saved_state = Head(link), SavedState(link)
 
     def connection() -> str:
         link.connect()
-        manners.borrow(None)
+        saved_state.borrow(None)
         return tr("NAO answers at {place}.", place=address.place)
 
     def speech() -> str:
@@ -61,5 +61,5 @@ def examine(address: Address, language: str | None, ask: Say) -> Findings:
     finally:
         with contextlib.suppress(RobotError):
             head.release()
-            manners.give_back()
+            saved_state.give_back()
         link.close()

@@ -6,12 +6,12 @@ from collections.abc import Generator
 
 import numpy as np
 
-from sparring.core.language import tr
-from sparring.devices.nao.link import Link
-from sparring.devices.nao.manners import HEAD_SPEED, JOINTS
-from sparring.devices.robot import LinkLost, RobotError
-from sparring.vision.finder import NoBoard, check_exposure, find_board, glimpse
-from sparring.vision.grid import Image
+from sparring.devices.nao.link import Link, try_call
+from sparring.devices.nao.saved_state import HEAD_SPEED, JOINTS
+from sparring.devices.robot import RobotError
+from sparring.devices.vision.finder import NoBoard, check_exposure, find_board, rough_centre
+from sparring.devices.vision.grid import Image
+from sparring.util.language import tr
 
 TOP, BOTTOM = 0, 1
 FIELD = np.array([1.064, 0.831])  # What a camera sees across and down, in radians.
@@ -20,10 +20,6 @@ _VGA, _BGR, _FRAMES_A_SECOND = 2, 13, 10
 _PLACES = ((TOP, 0.45), (TOP, 0.0), (BOTTOM, 0.0), (BOTTOM, 0.45))  # The camera and the pitch, in the order tried.
 _CORRECTIONS, _CENTRED = 5, 0.03
 _MOVING_SECONDS, _NOD, _NOD_SECONDS = 0.6, 0.15, 0.25
-
-
-class NoPicture(RobotError):
-    """The camera gave nothing."""
 
 
 class Head:
@@ -35,12 +31,7 @@ class Head:
     def release(self) -> None:
         """One name serves only six subscriptions, so none may be left behind."""
         if self._handle:
-            try:
-                self._link.call("ALVideoDevice", "unsubscribe", self._handle)
-            except LinkLost:
-                raise
-            except RobotError:  # The robot has been restarted.
-                pass
+            try_call(self._link, "ALVideoDevice", "unsubscribe", self._handle)  # A restarted robot refuses.
             self._handle = ""
 
     def picture(self) -> Image:
@@ -54,7 +45,7 @@ class Head:
                 self.latest = image
                 return image
         self.release()
-        raise NoPicture(tr("NAO's camera gives no picture. Close other programs that use it, or restart NAO."))
+        raise RobotError(tr("NAO's camera gives no picture. Close other programs that use it, or restart NAO."))
 
     def turn(self, yaw: float, pitch: float, seconds: float = _MOVING_SECONDS) -> None:
         for joint, angle in zip(JOINTS, np.clip((yaw, pitch), *_LIMITS).tolist(), strict=True):
@@ -85,7 +76,7 @@ class Head:
                     middle, whole = find_board(image).corners, self._angles
                     middle = (middle.min(axis=0) + middle.max(axis=0)) / 2
                 except NoBoard as error:
-                    if (middle := glimpse(image)) is None:  # type: ignore[assignment]
+                    if (middle := rough_centre(image)) is None:  # type: ignore[assignment]
                         break
                     failure = error
                 yield

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from sparring.core import extras
-from sparring.core.language import tr
 from sparring.devices.robot import LinkLost, RobotError
+from sparring.util import extras
+from sparring.util.language import tr
 
+REFUSED = object()
 REPLY_SECONDS = 3.0
 _CONNECTING_SECONDS = (1.5, 1.5, 1.2)  # NAOqi 2.1 turns away one attempt in three.
 
@@ -23,6 +24,16 @@ class Link(Protocol):
     def close(self) -> None: ...
 
 
+def try_call(link: Link, *call: Any) -> Any:
+    """The answer, or `REFUSED`: versions of NAOqi differ in what they offer. A lost link is still an error."""
+    try:
+        return link.call(*call)
+    except LinkLost:
+        raise
+    except RobotError:
+        return REFUSED
+
+
 class QiLink:
     """A real robot, through the vendor's library."""
 
@@ -33,7 +44,7 @@ class QiLink:
         qi.logging.setLevel(qi.logging.SILENT)  # It would write into the command's output.
         self._qi, self._place = qi, place
         self._session: Any = None
-        self._kept: dict[str, Any] = {}  # A subscriber that is not kept stops without a word.
+        self._proxies: dict[str, Any] = {}  # A subscriber that is not kept stops without a word.
 
     def connect(self) -> None:
         for seconds in _CONNECTING_SECONDS:
@@ -66,15 +77,15 @@ class QiLink:
         raise LinkLost(tr("The link to NAO is lost. Check the network, and that it is on."))
 
     def call(self, service: str, method: str, *values: object, seconds: float = REPLY_SECONDS) -> Any:
-        if (found := self._kept.get(service)) is None:
-            found = self._kept[service] = self._wait(service, lambda session: session.service(service, _async=True))
+        if (found := self._proxies.get(service)) is None:
+            found = self._proxies[service] = self._wait(service, lambda session: session.service(service, _async=True))
         return self._wait(f"{service}.{method}", lambda _: getattr(found, method)(*values, _async=True), seconds)
 
     def listen(self, event: str, hear: Callable[[float], None]) -> None:
-        subscriber = self._kept[event] = self.call("ALMemory", "subscriber", event)
+        subscriber = self._proxies[event] = self.call("ALMemory", "subscriber", event)
         self._wait(event, lambda _: subscriber.signal.connect(hear, _async=True))
 
     def close(self) -> None:
-        session, self._session, self._kept = self._session, None, {}
+        session, self._session, self._proxies = self._session, None, {}
         if session is not None:
             session.close()

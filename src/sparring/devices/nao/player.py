@@ -1,7 +1,6 @@
 """NAO at the table: a camera, a voice and a listener."""
 
 import contextlib
-import contextvars
 import functools
 import queue
 import re
@@ -12,23 +11,33 @@ from typing import Any
 
 import cv2
 
-from sparring.core.language import ENGLISH, tr
 from sparring.core.position import Game, Position
 from sparring.devices.camera import Frame, Frames, Source
 from sparring.devices.nao.head import Head
 from sparring.devices.nao.link import Link
-from sparring.devices.nao.manners import EYES, LANGUAGES, WHITE, Manners
+from sparring.devices.nao.saved_state import EYES, LANGUAGES, WHITE, SavedState
 from sparring.devices.nao.simulator import SimulatedNao
 from sparring.devices.robot import LinkLost, Robot, RobotError, Say
+from sparring.devices.vision.finder import NoBoard
+from sparring.games.draughts.rules import Draughts
 from sparring.table.commentary import pronounced
 from sparring.table.sitting import Ended, Event, Moved
-from sparring.vision.finder import NoBoard
+from sparring.util.errors import SettingError
+from sparring.util.language import ENGLISH, tr
+from sparring.util.threads import start_daemon
 
 TOUCHES = ("FrontTactilTouched", "MiddleTactilTouched", "RearTactilTouched")
 _YOUR_TURN, _MY_TURN = 0x00FF00, 0x0040FF
 _FRAME_SECONDS, _RETRY_SECONDS, _SPEECH_SECONDS = 0.15, 0.5, 30.0
 _ONE_TOUCH_SECONDS = 1.0  # A hand covers several sensors.
 _BLINK_SECONDS, _SEARCH_SECONDS, _STILL_SECONDS = 1.5, 8.0, 2.0
+
+
+def check_game(game: Game) -> None:
+    if not isinstance(game.rules, Draughts):
+        raise SettingError(tr("NAO plays only draughts. Give the game as draughts."))
+    if game.rules.laws.squares.large:
+        raise SettingError(tr("NAO plays only on boards of 8x8. Give the game as draughts."))
 
 
 class NaoPlayer(Robot):
@@ -42,16 +51,16 @@ class NaoPlayer(Robot):
         self.searching: Callable[[], bool] = lambda: False
         self.simulated = isinstance(link, SimulatedNao)
         self.link, self.head, self.source = link, Head(link), Source(self._frames(), True)
-        self._manners, self._on_touch, self._touched_at = Manners(link), on_touch, 0.0
-        self._deeds: queue.Queue[Callable[[], object] | None] = queue.Queue()
-        self._linked, self._closed, self._neck = threading.Event(), False, threading.Lock()
-        self._eyes, self._nods, self._met = WHITE, 0, False
+        self._saved_state, self._on_touch, self._touched_at = SavedState(link), on_touch, 0.0
+        self._actions: queue.Queue[Callable[[], object] | None] = queue.Queue()
+        self._linked, self._closed, self._head_lock = threading.Event(), False, threading.Lock()
+        self._eyes, self._nods, self._contacted = WHITE, 0, False
         self._stilled_at = 0.0
 
     def wake(self, language: str | None) -> None:
         """It falls back on English, and then on text. Close it afterwards, also if this fails."""
         self.link.connect()
-        self._met = True
+        self._contacted = True
         installed = self.link.call("ALTextToSpeech", "getAvailableLanguages") if language else []
         self.language = next((one for one in (language, ENGLISH) if one and LANGUAGES[one] in installed), None)
         if language and language != self.language:
@@ -60,19 +69,19 @@ class NaoPlayer(Robot):
                 " ".join([text, tr("It will speak English.") if self.language else tr("The game goes on in text.")])
             )
         self._attach()
-        threading.Thread(target=contextvars.copy_context().run, args=(self._act,), daemon=True).start()
+        start_daemon(self._act)
 
     def _attach(self) -> None:
         self.head.release()
-        self._manners.borrow(self.language)
-        self.link.listen(TOUCHES[0], self._feel)
+        self._saved_state.borrow(self.language)
+        self.link.listen(TOUCHES[0], self._on_sensor)
         for event in TOUCHES[1:]:
             with contextlib.suppress(RobotError):
-                self.link.listen(event, self._feel)
+                self.link.listen(event, self._on_sensor)
         self._linked.set()
-        self._light(self._eyes)
+        self._set_eyes(self._eyes)
 
-    def _feel(self, pressed: float) -> None:
+    def _on_sensor(self, pressed: float) -> None:
         if pressed and time.monotonic() - self._touched_at > _ONE_TOUCH_SECONDS:
             self._touched_at = time.monotonic()
             self._on_touch()
@@ -81,46 +90,47 @@ class NaoPlayer(Robot):
         self.show(text)
         if self.language:
             words = re.sub(r"[\\^]", " ", pronounced(text))  # Those would begin commands to the voice.
-            self._deeds.put(lambda: self.link.call("ALTextToSpeech", "say", words, seconds=_SPEECH_SECONDS))
+            self._actions.put(lambda: self.link.call("ALTextToSpeech", "say", words, seconds=_SPEECH_SECONDS))
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         if isinstance(event, Moved) and event.seat not in self.people:
-            self._deeds.put(self._nod)
+            self._actions.put(self._nod)
         turn = event.position.turn
-        self._light(WHITE if isinstance(event, Ended) or turn < 0 else _YOUR_TURN if turn in self.people else _MY_TURN)
+        nobody = isinstance(event, Ended) or turn < 0
+        self._set_eyes(WHITE if nobody else _YOUR_TURN if turn in self.people else _MY_TURN)
         if isinstance(self.link, SimulatedNao):
             self.link.set_up(event.position)
 
-    def _light(self, colour: int) -> None:
+    def _set_eyes(self, colour: int) -> None:
         self._eyes = colour
-        self._deeds.put(functools.partial(self.link.call, "ALLeds", "fadeRGB", EYES, colour, 0.1))
+        self._actions.put(functools.partial(self.link.call, "ALLeds", "fadeRGB", EYES, colour, 0.1))
 
     def _nod(self) -> None:
-        with self._neck:
+        with self._head_lock:
             self._nods += 1
             self.head.nod()
 
     def _act(self) -> None:
         """Words and gestures, in their order. What a lost link cut short is done again once it is back."""
-        while deed := self._deeds.get():
+        while action := self._actions.get():
             while not self._closed:
                 try:
                     if self._linked.wait(_RETRY_SECONDS) and not self._closed:
-                        deed()
+                        action()
                         break
                 except LinkLost:
                     time.sleep(_RETRY_SECONDS)
                 except RobotError as error:
                     self.show(str(error))
                     break
-            self._deeds.task_done()
+            self._actions.task_done()
 
     def _keep_still(self) -> None:
         if time.monotonic() - self._stilled_at > _STILL_SECONDS:
-            with self._neck:
-                if self._manners.hold_still():
+            with self._head_lock:
+                if self._saved_state.hold_still():
                     self.head.turn_back()
-                    self._light(self._eyes)
+                    self._set_eyes(self._eyes)
             self._stilled_at = time.monotonic()
 
     def _frames(self) -> Frames:
@@ -134,10 +144,10 @@ class NaoPlayer(Robot):
                     self.trouble.clear(tr("NAO is back."))
                 self._keep_still()
                 if not aimed:
-                    with self._neck:
+                    with self._head_lock:
                         yield from self.head.find_board()
                     aimed, seen_at = True, time.monotonic()
-                with self._neck:
+                with self._head_lock:
                     frame = Frame(self.head.picture(), pictured_at := time.monotonic(), False)
                 self.trouble.clear(tr("The picture is back."))
                 yield frame
@@ -158,16 +168,16 @@ class NaoPlayer(Robot):
         """Wait until all has been said, unless the link is gone."""
         self.source.frames.close()
         deadline = time.monotonic() + _SPEECH_SECONDS
-        while self._deeds.unfinished_tasks and self._linked.is_set() and time.monotonic() < deadline:
+        while self._actions.unfinished_tasks and self._linked.is_set() and time.monotonic() < deadline:
             time.sleep(0.05)
 
     def close(self) -> None:
-        if not self._met:
+        if not self._contacted:
             return
         self._closed = True
         self.source.frames.close()
-        self._deeds.put(None)
-        with self._neck:
+        self._actions.put(None)
+        with self._head_lock:
             try:
                 try:
                     self._give_back()
@@ -181,7 +191,7 @@ class NaoPlayer(Robot):
 
     def _give_back(self) -> None:
         self.head.release()
-        self._manners.give_back()
+        self._saved_state.give_back()
 
     def touch(self, control: str) -> None:
         if control == "head" and isinstance(self.link, SimulatedNao):

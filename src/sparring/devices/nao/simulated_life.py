@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Any, Literal
 
-from sparring.devices.nao.habits import CHAINS
+from sparring.devices.nao.abilities import CHAINS
 
 Version = Literal["2.1", "2.8"]
 
@@ -127,7 +127,7 @@ class Life:
             ability.enabled = True
         self.motion.setBreathEnabled("Body", True)
 
-    def pass_a_moment(self) -> None:
+    def step(self) -> None:
         motion, enabled = self.motion, {name for name, ability in self.abilities.items() if ability.enabled}
         if "background" in enabled:
             motion.setBreathEnabled("Body", True)

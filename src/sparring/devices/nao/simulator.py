@@ -14,8 +14,8 @@ from sparring.devices.nao.head import FIELD
 from sparring.devices.nao.link import REPLY_SECONDS
 from sparring.devices.nao.simulated_life import Life, Version
 from sparring.devices.robot import RobotError
-from sparring.vision.grid import Image
-from sparring.vision.studio.film import Film
+from sparring.devices.vision.grid import Image
+from sparring.devices.vision.studio.film import Film
 
 _BOARD_AT = np.array([0.08, 0.33])  # The yaw and pitch at which the top camera has the board in its middle.
 _BOTTOM_CAMERA = 0.693  # It points so much lower, in radians.
@@ -32,7 +32,7 @@ class Board:
         self._still = self._film.still(np.zeros(64, int))
 
     def set_up(self, position: Position) -> None:
-        cells = list(position.game._rules.cells(position._state))
+        cells = list(position.game.rules.cells(position._state))
         with self._lock:
             if cells != self._cells:
                 self._coming = deque(itertools.islice(self._film.making(cells), 3) if self._cells else ())
@@ -63,7 +63,7 @@ class Video:
             return None
         (camera, colours), image = self.handles[handle], self._board.picture()
         size = image.shape[1::-1]
-        self._life.pass_a_moment()
+        self._life.step()
         gaze = np.array(list(self._life.motion.angles.values())) + np.array([0, _BOTTOM_CAMERA * camera])
         shift = np.rint((_BOARD_AT - gaze) * (-1, 1) / FIELD * size)
         image = cv2.warpAffine(image, np.column_stack([np.eye(2), shift]), size, borderMode=cv2.BORDER_REPLICATE)

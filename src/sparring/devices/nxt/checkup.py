@@ -4,17 +4,17 @@ import contextlib
 import functools
 import time
 
-from sparring.core.language import tr
 from sparring.devices.checks import Finding, Findings, check
 from sparring.devices.nxt import clips, motor
 from sparring.devices.nxt.brick import SENSORS, Brick
+from sparring.devices.nxt.connect import brick_at
 from sparring.devices.nxt.inputs import Touch
-from sparring.devices.nxt.opening import brick_at
 from sparring.devices.nxt.simulator import SimulatedBrick
 from sparring.devices.robot import Address, RobotError, Say
+from sparring.util.language import tr
 
 _LEAST_MILLIVOLTS = 6500
-_WAG = 25  # Degrees, which push no cube.
+_TEST_ANGLE = 25  # Degrees, which push no cube.
 _PRESS_SECONDS, _POLL_SECONDS = 4.5, 0.03
 
 
@@ -46,7 +46,7 @@ def _battery(brick: Brick) -> str:
 def _motor(brick: Brick) -> str:
     rest = brick.motor().angle
     try:
-        for target in (rest + _WAG, rest - _WAG, rest):
+        for target in (rest + _TEST_ANGLE, rest - _TEST_ANGLE, rest):
             motor.turn_to(brick, target, time)
     except motor.Jammed:
         raise RobotError(tr("It does not turn. Check its cable in port A, and that nothing blocks the arm.")) from None

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.errors import FileError
-from sparring.core.language import mark, tr
 from sparring.devices.nxt.brick import Brick
+from sparring.util.errors import FileError
+from sparring.util.language import mark, tr
 
 PHRASES = {
     "turn_you": mark("Your turn"),

@@ -9,10 +9,10 @@ import nxt.brick
 import nxt.error
 from nxt import motor, sensor
 
-from sparring.core.language import tr
 from sparring.devices.nxt.brick import Brick, Identity, Memory, Mode, Motor, Sensor
-from sparring.devices.nxt.wires import SerialWire, UsbWire, Wire
+from sparring.devices.nxt.transport import SerialTransport, Transport, UsbTransport
 from sparring.devices.robot import LinkLost, RobotError
+from sparring.util.language import tr
 
 _PRESSED = 500  # A touch sensor reads about 180 when it is pressed, and otherwise 1023.
 _BEEP = 880, 120
@@ -25,7 +25,7 @@ class RealBrick(Brick):
         self._brick: Any = None
 
     @contextlib.contextmanager
-    def _talking(self) -> Iterator[Any]:
+    def _connection(self) -> Iterator[Any]:
         try:
             if self._brick is None:
                 raise OSError
@@ -38,14 +38,17 @@ class RealBrick(Brick):
         except nxt.error.ProtocolError as error:
             raise RobotError(tr("The brick refuses: {cause}. Switch it off and on.", cause=error)) from None
 
+    def _call(self, method: str, *values: object) -> Any:
+        with self._connection() as brick:
+            return getattr(brick, method)(*values)
+
     def connect(self) -> Identity:
         """A link that has only stalled is tried first, since opening a Bluetooth port takes seconds."""
         if self._brick is None:
-            wire: Wire = UsbWire() if self._place == "usb" else SerialWire(self._place)
-            self._brick = nxt.brick.Brick(wire)
+            transport: Transport = UsbTransport() if self._place == "usb" else SerialTransport(self._place)
+            self._brick = nxt.brick.Brick(transport)
         try:
-            with self._talking() as brick:
-                name, address, _, free_bytes = brick.get_device_info()
+            name, address, _, free_bytes = self._call("get_device_info")
         except LinkLost:
             self.close()
             raise
@@ -58,30 +61,25 @@ class RealBrick(Brick):
                 brick.close()
 
     def keep_awake(self) -> None:
-        with self._talking() as brick:
-            brick.keep_alive()
+        self._call("keep_alive")
 
     def millivolts(self) -> int:
-        with self._talking() as brick:
-            return int(brick.get_battery_level())
+        return int(self._call("get_battery_level"))
 
     def motor(self) -> Motor:
-        with self._talking() as brick:
-            _, power, _, _, _, state, _, _, _, angle = brick.get_output_state(motor.Port.A)
+        _, power, _, _, _, state, _, _, _, angle = self._call("get_output_state", motor.Port.A)
         return Motor(angle, bool(power) and state != motor.RunState.IDLE)
 
     def set_output(self, power: int, mode: Mode, limit: int = 0) -> None:
         regulation = motor.RegulationMode.SPEED if Mode.REGULATED in mode else motor.RegulationMode.IDLE
         state = motor.RunState.RUNNING if Mode.ON in mode else motor.RunState.IDLE
-        with self._talking() as brick:
-            brick.set_output_state(motor.Port.A, power, motor.Mode(mode), regulation, 0, state, limit)
+        self._call("set_output_state", motor.Port.A, power, motor.Mode(mode), regulation, 0, state, limit)
 
     def count_presses(self, port: int) -> None:
-        with self._talking() as brick:
-            brick.set_input_mode(sensor.Port(port - 1), sensor.Type.SWITCH, sensor.Mode.PULSE)
+        self._call("set_input_mode", sensor.Port(port - 1), sensor.Type.SWITCH, sensor.Mode.PULSE)
 
     def sensor(self, port: int) -> Sensor:
-        with self._talking() as brick:
+        with self._connection() as brick:
             try:
                 _, valid, _, _, mode, raw, _, presses, _ = brick.get_input_values(sensor.Port(port - 1))
             except nxt.error.DirectProtocolError:
@@ -89,33 +87,28 @@ class RealBrick(Brick):
         return Sensor(mode == sensor.Mode.PULSE, valid, valid and raw < _PRESSED, presses)
 
     def peek(self, place: Memory, size: int) -> bytes:
-        with self._talking() as brick:
-            return bytes(brick.read_io_map(*place, size)[1]).ljust(size, b"\0")
+        return bytes(self._call("read_io_map", *place, size)[1]).ljust(size, b"\0")
 
     def poke(self, place: Memory, data: bytes) -> None:
-        with self._talking() as brick:
-            brick.write_io_map(*place, data)
+        self._call("write_io_map", *place, data)
 
     def play(self, file: str) -> None:
-        with self._talking() as brick:
-            brick.play_sound_file(False, file)
+        self._call("play_sound_file", False, file)
 
     def beep(self) -> None:
-        with self._talking() as brick:
-            brick.play_tone(*_BEEP)
+        self._call("play_tone", *_BEEP)
 
     def files(self) -> dict[str, int]:
-        with self._talking() as brick:
-            return dict(brick.find_files("*.rso"))
+        return dict(self._call("find_files", "*.rso"))
 
     def upload(self, file: str, data: bytes) -> None:
         """A file that is left open keeps its name and its room until the brick restarts. Closing it drops it."""
-        with self._talking() as brick:
+        with self._connection() as brick:
             handles: Sequence[int] = _ALL_HANDLES  # Until the brick has said which it is.
             try:
                 handles = [handle := _open_to_write(brick, file, len(data))]
-                for start in range(0, len(data), Wire.bsize):
-                    brick.file_write(handle, data[start : start + Wire.bsize])
+                for start in range(0, len(data), Transport.bsize):
+                    brick.file_write(handle, data[start : start + Transport.bsize])
                 brick.file_close(handle)
             except BaseException:
                 with contextlib.suppress(OSError, LinkLost):
@@ -123,8 +116,7 @@ class RealBrick(Brick):
                 raise
 
     def delete(self, file: str) -> None:
-        with self._talking() as brick:
-            brick.file_delete(file)
+        self._call("file_delete", file)
 
 
 def _open_to_write(brick: Any, file: str, size: int) -> int:

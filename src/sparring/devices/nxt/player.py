@@ -5,22 +5,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from sparring.catalog.agents import HUMAN
-from sparring.core.errors import SettingError, SparringError
-from sparring.core.language import tr, trn
 from sparring.core.position import Game, Move, Position
-from sparring.core.randomness import below, stream
+from sparring.core.random import below, stream
+from sparring.devices.line_reader import LineReader, command_in
 from sparring.devices.nxt.brick import SENSORS, TURN, Brick
 from sparring.devices.nxt.clips import PHRASES
 from sparring.devices.nxt.screen import COLUMNS
 from sparring.devices.nxt.simulator import SimulatedBrick
 from sparring.devices.nxt.tower import Tower
 from sparring.devices.robot import Clock, Robot, Say
-from sparring.devices.typist import Typist, command_in
 from sparring.games.sticks import Sticks
 from sparring.table.history import History
-from sparring.table.kept_boxes import MATCHBOXES, KeptBoxes
 from sparring.table.sitting import Began, Ended, Event, Leave, Moved, Resign, Sitting
-from sparring.table.status import winners
+from sparring.table.stored_boxes import MATCHBOXES, StoredBoxes
+from sparring.util.errors import SettingError, SparringError
+from sparring.util.language import tr, trn
 
 _MOST_CUBES, _MOST_TAKEN = 30, 3
 _SECOND_PRESS_SECONDS, _THINKING_SECONDS = 1.0, 1.0
@@ -28,7 +27,7 @@ _UNPROVEN_SECONDS, _PROVEN_SECONDS, _FAULTY_SECONDS = 4.0, 45.0, 3.0
 
 
 def check_game(game: Game) -> None:
-    rules = game._rules
+    rules = game.rules
     if not (
         isinstance(rules, Sticks) and rules.players == 2 and rules.pile <= _MOST_CUBES and rules.take <= _MOST_TAKEN
     ):
@@ -45,15 +44,15 @@ class TowerPlayer(Robot):
     """`sides` has the sensor on each seat's side."""
 
     kind = "nxt"
-    boxes: KeptBoxes
+    boxes: StoredBoxes
 
     def __init__(
-        self, brick: Brick, boxes: KeptBoxes, history: History, typist: Typist, show: Say, clock: Clock = time
+        self, brick: Brick, boxes: StoredBoxes, history: History, reader: LineReader, show: Say, clock: Clock = time
     ) -> None:
         super().__init__(boxes.game, show, clock)
         self.boxes, self.sides, self.silent = boxes, [2, 1], False
         self.simulated = isinstance(brick, SimulatedBrick)
-        self._typist, self._clock, self._id = typist, clock, ""
+        self._reader, self._clock, self._id = reader, clock, ""
         self._prompt: list[str] = []
         self.tower = Tower(brick, history, self.trouble, self._screen, clock)
 
@@ -75,7 +74,7 @@ class TowerPlayer(Robot):
 
     def _await(self, *buttons: str) -> str:
         while True:
-            pressed, line = self.tower.button(), self._typist.line(0)
+            pressed, line = self.tower.button(), self._reader.line(0)
             if line is not None:
                 if (word := command_in(line)) == "quit":
                     raise Leave
@@ -98,7 +97,7 @@ class TowerPlayer(Robot):
         began, hinted = self._clock.monotonic(), False
         faulty_since = began
         while True:
-            touch, now = self.tower.feel(port), self._clock.monotonic()
+            touch, now = self.tower.read_touch(port), self._clock.monotonic()
             if touch.presses >= most or (touch.presses and now - touch.active_at > _SECOND_PRESS_SECONDS):
                 self.trouble.clear()
                 return position.move(str(min(touch.presses, most)))
@@ -120,7 +119,7 @@ class TowerPlayer(Robot):
             self.tower.idle()
 
     def _typed(self, position: Position) -> Move | None:
-        if not (line := self._typist.line(0)):
+        if not (line := self._reader.line(0)):
             return None
         if (word := command_in(line)) in ("quit", "resign"):
             raise Leave if word == "quit" else Resign
@@ -130,16 +129,16 @@ class TowerPlayer(Robot):
             self.show(tr("Cubes cannot be taken back. Play on, or resign.") if word == "undo" else str(error))
             return None
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         turn = event.position.turn
         if isinstance(event, Ended):
-            if self.sitting and self.sitting.scores:
-                self._announce("win", winners(self.sitting.scores)[0])
+            if self.sitting and (winners := self.sitting.result.winners):
+                self._announce("win", winners[0])
                 self.tower.pause()
                 self.tower.button(afresh=True)
             return
         if turn in self.people:  # From now on a press is in turn, even while the last cubes are on their way.
-            self.tower.feel(self.sides[turn]).presses = 0
+            self.tower.read_touch(self.sides[turn]).presses = 0
         if isinstance(event, Moved):
             count, side = int(str(event.move)), self._called(event.seat)
             self.show(
@@ -163,12 +162,12 @@ class TowerPlayer(Robot):
         return [self.sides[step.position.turn] for step in steps for _ in range(int(str(step.move)))]
 
     def _pushed(self) -> list[int]:
-        ledger = self.tower.ledger
-        return self._cubes()[: ledger.pushed if ledger.game == self._id else 0]
+        progress = self.tower.progress
+        return self._cubes()[: progress.pushed if progress.game == self._id else 0]
 
     def _left(self) -> int:
-        assert isinstance(self.game._rules, Sticks)
-        return self.game._rules.pile - len(self._pushed())
+        assert isinstance(self.game.rules, Sticks)
+        return self.game.rules.pile - len(self._pushed())
 
     def _called(self, seat: int) -> str:
         return str(self.sides[seat]) if len(self.people) != 1 else "you" if seat in self.people else "me"
@@ -206,7 +205,7 @@ class TowerPlayer(Robot):
             "pile": self._left() + len(pushed),
             "sides": self.sides,
             "trays": {port: pushed.count(port) for port in SENSORS},
-            "angle": self.tower.angle - (self.tower.ledger.target or 0) % TURN,
+            "angle": self.tower.angle - (self.tower.progress.target or 0) % TURN,
             "screen": self.tower.screen.lines,
         }
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sparring.core.fonts import font
 from sparring.devices.nxt.brick import MENU_DRAWING, MENU_STATE, MENU_WAITING, SCREEN, Brick
+from sparring.util.fonts import font
 
 WIDTH, HEIGHT, COLUMNS = 100, 64, 16
 _STATUS_ROWS, _LINE = 8, 11  # The firmware keeps the top rows for its battery and Bluetooth.
@@ -29,10 +29,10 @@ class Screen:
         self.lines: Sequence[str] = ()
         self._pixels = b""
         self._sent: dict[int, bytes] = {}
-        self._owed: list[int] = []
+        self._dirty: list[int] = []
 
     def forget(self) -> None:
-        self._sent, self._owed = {}, []
+        self._sent, self._dirty = {}, []
 
     def clear(self, brick: Brick) -> None:
         """Wipe it, and have the brick draw its menu, which it would do only at the next press of a button."""
@@ -44,11 +44,11 @@ class Screen:
 
     def send_some(self, brick: Brick, lines: Sequence[str]) -> None:
         """A picture is finished before the next is begun, so that a quick count cannot starve the rest."""
-        if not self._owed:
+        if not self._dirty:
             if lines != self.lines or not self._pixels:
                 self.lines, self._pixels = lines, pixels(lines)
-            self._owed = [at for at in _CHUNK_STARTS if self._sent.get(at) != self._pixels[at : at + _CHUNK]]
-        if self._owed:
-            at = self._owed[0]
+            self._dirty = [at for at in _CHUNK_STARTS if self._sent.get(at) != self._pixels[at : at + _CHUNK]]
+        if self._dirty:
+            at = self._dirty[0]
             brick.poke(SCREEN._replace(offset=SCREEN.offset + at), self._pixels[at : at + _CHUNK])
-            self._sent[self._owed.pop(0)] = self._pixels[at : at + _CHUNK]
+            self._sent[self._dirty.pop(0)] = self._pixels[at : at + _CHUNK]

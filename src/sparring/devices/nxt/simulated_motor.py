@@ -57,13 +57,13 @@ class _Regulator:
             self._due += speed
             error = self._due - angle
             self._mean = (3 * self._mean + error) / 4
-            pull = _within(_P * error, _FULL_POWER / 2) + _within(_I * self._mean, _FULL_POWER / 2)
-            self.power = int(_within(pull + _D * (error - self._error), _FULL_POWER))
+            pull = _clamp(_P * error, _FULL_POWER / 2) + _clamp(_I * self._mean, _FULL_POWER / 2)
+            self.power = int(_clamp(pull + _D * (error - self._error), _FULL_POWER))
             self._error, self._waited = error, 0.0
         return self.power
 
 
-def _within(value: float, most: float) -> float:
+def _clamp(value: float, most: float) -> float:
     return max(-most, min(value, most))
 
 
@@ -99,5 +99,5 @@ class SimulatedOutput:
         if self._regulator:
             motor.power = self._regulator.step(motor.angle, self.power)
         elif not self.running:
-            motor.power, motor.braked = motor.power - round(_within(motor.power, _FADING * STEP)), False
+            motor.power, motor.braked = motor.power - round(_clamp(motor.power, _FADING * STEP)), False
         motor.step()

@@ -7,13 +7,13 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from sparring.core.language import tr
 from sparring.devices.nxt import clips, motor
 from sparring.devices.nxt.brick import MENU_DEAF, MENU_FLAGS, SENSORS, TURN, Brick
 from sparring.devices.nxt.inputs import Buttons, Touch
 from sparring.devices.nxt.screen import Screen
 from sparring.devices.robot import Clock, LinkLost, RobotError, Trouble
 from sparring.table.history import History
+from sparring.util.language import tr
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ _POLL_SECONDS, _RETRY_SECONDS, _AWAKE_SECONDS = 0.02, 0.5, 60
 
 
 @dataclasses.dataclass
-class Ledger:
+class Progress:
     """Kept in the history before the motor moves. `target` is None while the brick's count of degrees means nothing."""
 
     game: str = ""
@@ -45,7 +45,7 @@ class Tower:
         self._buttons, self._to_say = Buttons(), deque[str]()
         self._quiet_at = self._woken_at = -math.inf
         self._address = brick.connect().address
-        self.ledger = Ledger(**history.document(_KIND, self._address).content or {})
+        self.progress = Progress(**history.document(_KIND, self._address).content or {})
         self.clips = clips.clips_on(brick)
         self._take_over()
 
@@ -53,7 +53,7 @@ class Tower:
         brick = self.brick
         brick.coast()
         if not all(brick.sensor(port).counting for port in SENSORS):
-            self._note(target=None)
+            self._save(target=None)
             for port in SENSORS:
                 brick.count_presses(port)
                 self.touches[port].restart()
@@ -68,12 +68,12 @@ class Tower:
             self.screen.clear(self.brick)
         self.brick.close()
 
-    def _note(self, **changes: object) -> None:
-        ledger = dataclasses.replace(self.ledger, **changes)  # type: ignore[arg-type]
-        self._history.keep(_KIND, self._address, dataclasses.asdict(ledger))
-        self.ledger = ledger
+    def _save(self, **changes: object) -> None:
+        progress = dataclasses.replace(self.progress, **changes)  # type: ignore[arg-type]
+        self._history.keep(_KIND, self._address, dataclasses.asdict(progress))
+        self.progress = progress
 
-    def _surely(self, action: Callable[[], T]) -> T:
+    def _retrying(self, action: Callable[[], T]) -> T:
         """Do it, connecting again as often as that takes. It must do no harm if it is done twice."""
         lost = False
         while True:
@@ -96,7 +96,7 @@ class Tower:
 
     def idle(self) -> None:
         """A moment's work on the sound and the screen."""
-        self._surely(self._chores)
+        self._retrying(self._update_outputs)
         self._clock.sleep(_POLL_SECONDS)
 
     def pause(self, seconds: float = 0.0) -> None:
@@ -105,7 +105,7 @@ class Tower:
         while self._to_say or self._clock.monotonic() < max(until, self._quiet_at):
             self.idle()
 
-    def _chores(self) -> None:
+    def _update_outputs(self) -> None:
         now = self._clock.monotonic()
         if self._to_say and now >= self._quiet_at:
             if clip := self.clips.get(self._to_say.popleft()):
@@ -118,48 +118,48 @@ class Tower:
             self._woken_at = now
         self.screen.send_some(self.brick, self._lines())
 
-    def feel(self, port: int) -> Touch:
+    def read_touch(self, port: int) -> Touch:
         touch = self.touches[port]
-        touch.read(self._surely(lambda: self.brick.sensor(port)), self._clock.monotonic())
+        touch.read(self._retrying(lambda: self.brick.sensor(port)), self._clock.monotonic())
         return touch
 
     def button(self, *, afresh: bool = False) -> str | None:
         """One that was pressed since the last time. With `afresh`, earlier presses are dropped."""
         if afresh:
             self._buttons.forget()
-        return self._surely(lambda: self._buttons.pressed(self.brick))
+        return self._retrying(lambda: self._buttons.pressed(self.brick))
 
     def deliver(self, game: str, sides: Sequence[int]) -> None:
         """`sides` has a sensor's number for each cube that this game has taken. Push those that are still owed."""
-        if game != self.ledger.game:
+        if game != self.progress.game:
             self._begin(game, len(sides))
-        while self.ledger.pushed < len(sides):
-            direction = DIRECTIONS[sides[self.ledger.pushed]]
-            while not self._surely(lambda: self._push(direction)):  # noqa: B023
+        while self.progress.pushed < len(sides):
+            direction = DIRECTIONS[sides[self.progress.pushed]]
+            while not self._retrying(lambda: self._push(direction)):  # noqa: B023
                 self._call_for_help()
-            self._note(pushed=self.ledger.pushed + 1, turning=False)
+            self._save(pushed=self.progress.pushed + 1, turning=False)
 
     def _begin(self, game: str, gone: int) -> None:
         """The arm rests a whole number of turns from where it rested before, also if a turn was broken off."""
-        self.angle, target = self._surely(self.brick.motor).angle, self.ledger.target
+        self.angle, target = self._retrying(self.brick.motor).angle, self.progress.target
         nearest = None if target is None else target + TURN * round((self.angle - target) / TURN)
-        self._note(game=game, pushed=gone, target=nearest, turning=False)
+        self._save(game=game, pushed=gone, target=nearest, turning=False)
 
     def _push(self, direction: int) -> bool:
-        if not self.ledger.turning:
-            rest = self.brick.motor().angle if self.ledger.target is None else self.ledger.target
-            self._note(target=rest + TURN * direction, turning=True)
-        if self.ledger.target is None:
+        if not self.progress.turning:
+            rest = self.brick.motor().angle if self.progress.target is None else self.progress.target
+            self._save(target=rest + TURN * direction, turning=True)
+        if self.progress.target is None:
             return False
         try:
-            motor.turn_to(self.brick, self.ledger.target, self._clock, lambda angle: setattr(self, "angle", angle))
+            motor.turn_to(self.brick, self.progress.target, self._clock, lambda angle: setattr(self, "angle", angle))
         except motor.Jammed:
             return False
         return True
 
     def _call_for_help(self) -> None:
         """The motor does not start again by itself, since fingers may be in the works."""
-        by_hand = self.ledger.target is None
+        by_hand = self.progress.target is None
         text = (
             tr("The brick was switched off in mid-turn. Finish the turn by hand, then press the centre button.")
             if by_hand
@@ -175,4 +175,4 @@ class Tower:
             self.idle()
         self._trouble.clear()
         if by_hand:
-            self._note(target=self._surely(self.brick.motor).angle)
+            self._save(target=self._retrying(self.brick.motor).angle)

@@ -7,10 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.geometry import Geometry, Look
-from sparring.core.language import mark, tr
-from sparring.core.randomness import Stream, below, combine, signed
+from sparring.core.random import Stream, below, combine, signed
 from sparring.core.rules import OVER, Moves, Rules, State
-from sparring.core.vectors import bit_count
 from sparring.games.draughts import draws, notation, refusals
 from sparring.games.draughts.fen import by_colour
 from sparring.games.draughts.moves import (
@@ -20,12 +18,11 @@ from sparring.games.draughts.moves import (
     can_move,
     capturers,
     legal_moves,
+    moves_of,
     origin_of,
-    removed_by,
     target_of,
 )
-from sparring.games.draughts.naming import ALGEBRAIC, NUMERIC, Naming, naming_of
-from sparring.games.draughts.squares import BITS, NAMES, NUMBERED, NUMBERS, PLACES
+from sparring.games.draughts.naming import Naming, naming_of, stored_naming
 from sparring.games.draughts.state import (
     CLOCK,
     COLOUR,
@@ -39,8 +36,9 @@ from sparring.games.draughts.state import (
     write_state,
 )
 from sparring.games.draughts.variants import BLACK, COLOURS, Name, Variant
+from sparring.jit.intrinsics import bit_count
+from sparring.util.language import mark, tr
 
-_SIDE, _CELLS = 8, 64
 _LIGHT, _DARK = "#f0d9b5", "#b58863"
 _MAN, _KING = "\u25cf", "\u265b"
 _LOOKS = (
@@ -51,9 +49,6 @@ _LOOKS = (
     Look(_KING, "#111111", _DARK, "B"),
     Look(" ", "", _LIGHT),
 )
-_RANK_OF, _FILE_OF = np.array([PLACES.get(square, (0, 0)) for square in range(BITS)]).T.copy()
-_CELL_OF = (_SIDE - 1 - _RANK_OF) * _SIDE + _FILE_OF
-_MOST_IRREVERSIBLE = 24 * 8  # Each man makes at most seven steps, and is captured once.
 _TRIES = 3
 _BLOCKED = mark("White has no move."), mark("Black has no move.")
 _WIPED_OUT = mark("White has no pieces left."), mark("Black has no pieces left.")
@@ -65,7 +60,7 @@ class Draughts(Rules):
     variant: Name = "russian"
     huffing: bool = False
 
-    max_moves, actions = MAX_MOVES, 2 * _CELLS
+    max_moves = MAX_MOVES
     _sudden = False
 
     @property
@@ -74,7 +69,8 @@ class Draughts(Rules):
 
     @property
     def max_plies(self) -> int:
-        return _MOST_IRREVERSIBLE * self.laws.king_plies
+        """Each man makes at most one step for each rank but its own, and is captured once."""
+        return 2 * self.laws.squares.men * self.laws.squares.size * self.laws.king_plies
 
     def fits(self, other: Rules) -> bool:
         """Brazilian and pool differ so little from Russian that what was learned in one holds in the others."""
@@ -82,7 +78,7 @@ class Draughts(Rules):
         return isinstance(other, Draughts) and len({alike.get(one.variant, one.variant) for one in (self, other)}) == 1
 
     def start(self) -> State:
-        return new_state(self.laws, opening(self.laws.first))
+        return new_state(self.laws, opening(self.laws, self.laws.first))
 
     def turn(self, state: State) -> int:
         if not can_move(self.laws, board_in(state)) or is_drawn(self.laws, state):
@@ -94,11 +90,11 @@ class Draughts(Rules):
 
     def play(self, state: State, move: int) -> None:
         board = board_in(state)
-        reached = after(board, move)
-        clock = draws.tick(self.laws, signed(state[CLOCK]), board, move, reached)
+        reached = after(self.laws, board, move)
+        clock = draws.clock_after(self.laws, signed(state[CLOCK]), board, move, reached)
         put(state, reached, clock)
         if draws.king_plies(clock):
-            state[TRAIL + draws.king_plies(clock) - 1] = draws.footprint(move)
+            state[TRAIL + draws.king_plies(clock) - 1] = draws.trail_entry(move)
 
     def score(self, state: State, seat: int) -> float:
         if can_move(self.laws, board_in(state)):
@@ -121,7 +117,10 @@ class Draughts(Rules):
 
     def key(self, state: State) -> int:
         board = board_in(state)
-        return combine(combine(board.mine | board.colour << BITS, board.theirs), board.kings)
+        return combine(combine(board.mine | board.colour << self.laws.squares.bits, board.theirs), board.kings)
+
+    def _moves_if_any(self, state: State, out: Moves) -> int:
+        return 0 if is_drawn(self.laws, state) else legal_moves(self.laws, board_in(state), out)
 
     def _guided_move(self, state: State, out: Moves, source: Stream) -> int:
         return safe_move(self.laws, board_in(state), out, source)
@@ -129,23 +128,41 @@ class Draughts(Rules):
     # For learners. Each seat sees the board from its own side.
 
     @property
+    def _cell_of(self) -> NDArray[np.int64]:
+        """Each square's cell in the geometry."""
+        squares = self.laws.squares
+        ranks, files = np.array([squares.places.get(square, (0, 0)) for square in range(squares.bits)]).T
+        return np.array((squares.size - 1 - ranks) * squares.size + files)
+
+    @property
+    def _area(self) -> int:
+        return self.laws.squares.size**2
+
+    def _seen_by(self, colour: int, square: int) -> int:
+        return signed(self._cell_of[self.laws.squares.bits - 1 - square if colour == BLACK else square])
+
+    @property
     def feature_ranges(self) -> tuple[int, ...]:
-        return (*(5 if cell in _CELL_OF else 1 for cell in range(_CELLS)), 2)
+        return (*(5 if cell in self._cell_of else 1 for cell in range(self._area)), 2)
 
     def features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
         board, colour = board_in(state), seat ^ self.laws.first
         own, other = (board.mine, board.theirs) if colour == board.colour else (board.theirs, board.mine)
-        for cell in range(_CELLS):
+        for cell in range(self._area):
             out[cell] = 0
-        for square in NUMBERED:
-            out[_seen_by(colour, square)] = _kind(own, other, board.kings, square)
-        out[_CELLS] = colour ^ board.colour
+        for square in self.laws.squares.numbered:
+            out[self._seen_by(colour, square)] = _kind(own, other, board.kings, square)
+        out[self._area] = colour ^ board.colour
+
+    @property
+    def actions(self) -> int:
+        return 2 * self._area
 
     def action(self, state: State, move: int) -> int:
         """The target, and the quarter that the piece comes from. Only captures can share an action."""
-        colour = signed(state[COLOUR])
-        origin, target = _seen_by(colour, origin_of(move)), _seen_by(colour, target_of(move))
-        return 4 * (target // 2) + 2 * (origin < target) + (origin % _SIDE < target % _SIDE)
+        colour, size = signed(state[COLOUR]), self.laws.squares.size
+        origin, target = self._seen_by(colour, origin_of(move)), self._seen_by(colour, target_of(move))
+        return 4 * (target // 2) + 2 * (origin < target) + (origin % size < target % size)
 
     # For people
 
@@ -155,14 +172,15 @@ class Draughts(Rules):
 
     @property
     def geometry(self) -> Geometry:
-        numbers = {_CELL_OF[square]: number for square, number in NUMBERS.items()}
-        numbered = tuple(numbers.get(cell, 0) for cell in range(_CELLS))
-        return Geometry(_SIDE, _SIDE, _LOOKS, numbers=numbered if self.naming is NUMERIC else ())
+        squares = self.laws.squares
+        numbers = {self._cell_of[square]: number for square, number in squares.numbers.items()}
+        numbered = tuple(numbers.get(cell, 0) for cell in range(self._area))
+        return Geometry(squares.size, squares.size, _LOOKS, numbers=numbered if self.naming.numeric else ())
 
     @property
     def _shown_words(self) -> dict[str, str]:
-        squares = {NAMES[square]: name for square, name in NUMERIC.names.items()}
-        return squares | {ALGEBRAIC.capture: NUMERIC.capture} if self.naming is NUMERIC else {}
+        numbers = {self.laws.squares.names[square]: name for square, name in self.naming.names.items()}
+        return numbers | {":": self.naming.capture} if self.naming.numeric else {}
 
     def _shown_position(self, state: State) -> str:
         return write_state(state, self.naming)
@@ -171,9 +189,9 @@ class Draughts(Rules):
         return COLOURS[seat ^ self.laws.first]
 
     def cells(self, state: State) -> list[int]:
-        board, kinds = board_in(state), [len(_LOOKS) - 1] * _CELLS
-        for square in NUMBERED:
-            kinds[_CELL_OF[square]] = _kind(*by_colour(board), board.kings, square)
+        board, kinds = board_in(state), [len(_LOOKS) - 1] * self._area
+        for square in self.laws.squares.numbered:
+            kinds[self._cell_of[square]] = _kind(*by_colour(board), board.kings, square)
         return kinds
 
     def remark(self, state: State) -> str:
@@ -186,15 +204,8 @@ class Draughts(Rules):
             return tr("Capture, or be huffed.") if self.huffing else tr("A capture is compulsory.")
         return ""
 
-    def _sits_opposite(self, seat: int) -> bool:
-        return seat ^ self.laws.first == BLACK
-
-    def _narrate(self, state: State, move: int) -> str:
-        huffed = removed_by(move) & ~board_in(state).theirs
-        return tr("the piece on {square} is huffed", square=self.naming.listed(huffed)) if huffed else ""
-
     def write_move(self, state: State, move: int) -> str:
-        return notation.write_move(self.laws, board_in(state), move, ALGEBRAIC)
+        return notation.write_move(self.laws, board_in(state), move, stored_naming(self.laws))
 
     def _read_move(self, state: State, legal: list[int], text: str) -> list[int]:
         names = notation.names_in(text)
@@ -202,29 +213,23 @@ class Draughts(Rules):
 
     def why_illegal(self, state: State, text: str) -> str | None:
         if re.fullmatch(r"[a-h][1-8]|[0-9]{1,2}", text):
-            return refusals.why_not_whole(board_in(state), text)
+            return refusals.why_not_whole(self.laws, board_in(state), text)
         if not (names := notation.names_in(text)):
             return tr("there is no passing in draughts") if text == "pass" else None
         board = board_in(state)
         return refusals.why_illegal(self.laws, board, moves_of(self.laws, board), names)
 
     def write_position(self, state: State) -> str:
-        return write_state(state, ALGEBRAIC)
+        return write_state(state, stored_naming(self.laws))
 
     def read_position(self, text: str) -> State:
         return read_state(self.laws, text)
 
 
-def laws_of(rules: Rules) -> Variant:
+def variant_of(rules: Rules) -> Variant:
     """Those of a game that is known to be draughts."""
     assert isinstance(rules, Draughts)
     return rules.laws
-
-
-def moves_of(variant: Variant, board: Board) -> list[int]:
-    """The legal moves, for plain Python."""
-    out = np.empty(MAX_MOVES + 1, np.int64)
-    return list(out[: legal_moves(variant, board, out)].tolist())
 
 
 def material(variant: Variant, board: Board) -> float:
@@ -239,14 +244,10 @@ def safe_move(variant: Variant, board: Board, out: Moves, source: Stream) -> int
     count, move = legal_moves(variant, board, out), 0
     for _ in range(_TRIES):
         move = signed(out[below(source, count)])
-        if variant.giveaway or not capturers(variant, after(board, move)):
+        if variant.giveaway or not capturers(variant, after(variant, board, move)):
             break
     return move
 
 
 def _kind(one: int, other: int, kings: int, square: int) -> int:
     return (one >> square & 1) + 2 * (other >> square & 1) + 2 * (kings >> square & 1)
-
-
-def _seen_by(colour: int, square: int) -> int:
-    return signed(_CELL_OF[BITS - 1 - square if colour == BLACK else square])

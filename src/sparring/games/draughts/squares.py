@@ -1,7 +1,7 @@
-"""The 32 dark squares as bits of a number, and their names.
+"""The dark squares as bits of a padded bitboard, and their names.
 
-A spare bit follows ranks 1, 3, 5 and 7, so that a step is always a shift by 4 or 5, and a step over the side of the
-board lands on no square:
+A spare bit follows every other rank, so that a step is always the same shift, and a step over the side of the board
+lands on no square. The steps are 5 and 6 on 10x10, which takes 55 bits, and 4 and 5 on 8x8:
 
     8      32    33    34    35
     7   27    28    29    30
@@ -14,26 +14,126 @@ board lands on no square:
          a  b  c  d  e  f  g  h
 """
 
+import re
+import string
 from collections.abc import Iterator
 
-from sparring.core.language import tr
+from sparring.jit.constant import Constant
+from sparring.jit.intrinsics import reversed_bits
+from sparring.util.language import tr
 
-BITS = 36
-LEFT, RIGHT = 4, 5  # Steps up the board. Their negatives lead down.
-WAYS = (LEFT, RIGHT, -LEFT, -RIGHT)
-FILES = "abcdefgh"
 
-PLACES = {(9 * rank + file) // 2: (rank, file) for rank in range(8) for file in range(rank % 2, 8, 2)}
-NAMES = {square: f"{FILES[file]}{rank + 1}" for square, (rank, file) in PLACES.items()}
-BY_NAME = {name: square for square, name in NAMES.items()}
-# As PDN numbers them, from 1 on b8 to 32 on g1.
-NUMBERED = tuple(sorted(PLACES, key=lambda square: (-PLACES[square][0], square)))
-NUMBERS = {square: number for number, square in enumerate(NUMBERED, 1)}
+class Squares(Constant):
+    """Those of a board with so many ranks."""
 
-DARK = sum(1 << square for square in PLACES)
-RANKS = tuple(sum(1 << square for square, place in PLACES.items() if place[0] == rank) for rank in range(8))
-BOTTOM, TOP = RANKS[0], RANKS[7]
-LONG_DIAGONAL = sum(1 << square for square, (rank, file) in PLACES.items() if rank == file)
+    size: int
+
+    @property
+    def large(self) -> bool:
+        return self.size > 8
+
+    @property
+    def count(self) -> int:
+        return self.size**2 // 2
+
+    @property
+    def bits(self) -> int:
+        return self.count + self.size // 2
+
+    @property
+    def men(self) -> int:
+        """Each side's, at the start."""
+        return (self.count - self.size) // 2
+
+    @property
+    def left(self) -> int:
+        """A step up the board. Its negative leads down."""
+        return self.size // 2
+
+    @property
+    def right(self) -> int:
+        return self.left + 1
+
+    @property
+    def ways(self) -> tuple[int, ...]:
+        return self.left, self.right, -self.left, -self.right
+
+    @property
+    def places(self) -> dict[int, tuple[int, int]]:
+        """Each square's rank and file, from 0."""
+        dark = ((rank, file) for rank in range(self.size) for file in range(rank % 2, self.size, 2))
+        return {((self.size + 1) * rank + file) // 2: (rank, file) for rank, file in dark}
+
+    @property
+    def ranks(self) -> tuple[int, ...]:
+        return tuple(sum(1 << at for at, place in self.places.items() if place[0] == rank) for rank in range(self.size))
+
+    @property
+    def dark(self) -> int:
+        return sum(self.ranks)
+
+    @property
+    def bottom(self) -> int:
+        return self.ranks[0]
+
+    @property
+    def top(self) -> int:
+        return self.ranks[-1]
+
+    @property
+    def long_diagonal(self) -> int:
+        return sum(1 << square for square, (rank, file) in self.places.items() if rank == file)
+
+    def turned(self, bits: int) -> int:
+        """The squares as the other side sees them."""
+        return reversed_bits(bits, self.bits)
+
+    def way_between(self, origin: int, target: int) -> int:
+        """The step that leads from one square to another, or 0 if no diagonal joins them."""
+        up, across = (to - at for at, to in zip(self.places[origin], self.places[target], strict=True))
+        return (target - origin) // abs(up) if abs(up) == abs(across) != 0 else 0
+
+    def between(self, origin: int, target: int) -> int:
+        """The squares that a piece passes on its way along a diagonal."""
+        way = self.way_between(origin, target)
+        return sum(1 << square for square in range(origin + way, target, way)) if way else 0
+
+    # Names
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(string.ascii_lowercase[: self.size])
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {square: f"{self.files[file]}{rank + 1}" for square, (rank, file) in self.places.items()}
+
+    @property
+    def numbered(self) -> tuple[int, ...]:
+        """As PDN numbers them: from the top left, row by row."""
+        return tuple(sorted(self.places, key=lambda square: (-self.places[square][0], square)))
+
+    @property
+    def numbers(self) -> dict[int, int]:
+        return {square: number for number, square in enumerate(self.numbered, 1)}
+
+    @property
+    def _by_name(self) -> dict[str, int]:
+        return {name: square for square, name in self.names.items()}
+
+    def named(self, name: str) -> int | None:
+        """The dark square with this lower-case name or PDN number, if there is one."""
+        if name.isdecimal():
+            return self.numbered[int(name) - 1] if len(name) < 4 and 1 <= int(name) <= self.count else None
+        return self._by_name.get(name)
+
+    def why_none(self, name: str) -> str:
+        if name[:1] in self.files and re.fullmatch("[1-9]0?", name[1:]) and int(name[1:]) <= self.size:
+            return tr("{square} is a light square", square=name)
+        return tr("{square} is off the {size}x{size} board", square=name, size=self.size)
+
+
+SMALL, LARGE = Squares(8), Squares(10)
 
 
 def squares_of(bits: int) -> Iterator[int]:
@@ -42,53 +142,15 @@ def squares_of(bits: int) -> Iterator[int]:
         bits &= bits - 1
 
 
-def listed(bits: int) -> str:
-    """The squares' names, as a sentence has them."""
-    *rest, last = sorted(NAMES[square] for square in squares_of(bits))
-    return tr("{rest} and {last}", rest=", ".join(rest), last=last) if rest else last
-
-
-def square_named(name: str) -> int | None:
-    """The dark square with this lower-case name or PDN number, if there is one."""
-    if name.isdecimal():
-        return NUMBERED[int(name) - 1] if len(name) < 4 and 1 <= int(name) <= len(NUMBERED) else None
-    return BY_NAME.get(name)
-
-
-def why_no_square(name: str) -> str:
-    light = len(name) == 2 and name[0] in FILES and name[1] in "12345678"
-    return tr("{square} is a light square", square=name) if light else tr("{square} is off the 8x8 board", square=name)
-
-
-def way_between(origin: int, target: int) -> int:
-    """The step that leads from one square to another, or 0 if no diagonal joins them."""
-    up, across = (to - at for at, to in zip(PLACES[origin], PLACES[target], strict=True))
-    return (target - origin) // abs(up) if abs(up) == abs(across) != 0 else 0
-
-
-def between(origin: int, target: int) -> int:
-    """The squares that a piece passes on its way along a diagonal."""
-    way = way_between(origin, target)
-    return sum(1 << square for square in range(origin + way, target, way)) if way else 0
-
-
 def step(bits: int, way: int) -> int:
     """Each square moved one step. The caller masks off what leaves the board."""
     return bits << way if way > 0 else bits >> -way
 
 
 def slide(bits: int, way: int, empty: int) -> int:
-    """The squares, and the empty ones that a flying king reaches from them in one direction."""
+    """The squares, and the empty ones up to seven steps from them in one direction (a Kogge-Stone fill)."""
     bits |= step(bits, way) & empty
     empty &= step(empty, way)
     bits |= step(bits, 2 * way) & empty
     empty &= step(empty, 2 * way)
     return bits | step(bits, 4 * way) & empty
-
-
-def turned(bits: int) -> int:
-    """The squares as the other side sees them."""
-    bits = (bits & 0x3FFFF) << 18 | bits >> 18
-    bits = (bits & 0x007FC01FF) << 9 | bits >> 9 & 0x007FC01FF
-    bits = (bits & 0x0381C0E07) << 6 | bits & 0x1C0E07038 | bits >> 6 & 0x0381C0E07
-    return (bits & 0x249249249) << 2 | bits & 0x492492492 | bits >> 2 & 0x249249249

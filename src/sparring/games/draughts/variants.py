@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from sparring.core.constant import Constant
-from sparring.core.language import mark
+from sparring.games.draughts.squares import LARGE, SMALL, Squares
+from sparring.jit.constant import Constant
+from sparring.util.language import mark
 
-Name = Literal["russian", "brazilian", "pool", "english", "poddavki"]
+Name = Literal["russian", "brazilian", "pool", "english", "poddavki", "international", "antidraughts"]
 
 WHITE, BLACK = 0, 1
 COLOURS = (mark("White"), mark("Black"))
@@ -14,6 +15,10 @@ COLOURS = (mark("White"), mark("Black"))
 class Variant(Constant):
     name: Name = "russian"
     huffing: bool = False
+
+    @property
+    def squares(self) -> Squares:
+        return LARGE if self.name in ("international", "antidraughts") else SMALL
 
     @property
     def flying(self) -> bool:
@@ -28,7 +33,7 @@ class Variant(Constant):
     @property
     def takes_most(self) -> bool:
         """Whether the capture of the most pieces is compulsory."""
-        return self.name == "brazilian"
+        return self.name == "brazilian" or self.squares.large
 
     @property
     def crowns_at_once(self) -> bool:
@@ -38,7 +43,7 @@ class Variant(Constant):
     @property
     def giveaway(self) -> bool:
         """Whether the side with no move wins."""
-        return self.name == "poddavki"
+        return self.name in ("poddavki", "antidraughts")
 
     @property
     def first(self) -> int:
@@ -47,11 +52,11 @@ class Variant(Constant):
     @property
     def king_plies(self) -> int:
         """After so many plies by kings alone, the game is drawn."""
-        return {"english": 80, "pool": 60}.get(self.name, 30)
+        return {"english": 80, "pool": 60}.get(self.name, 50 if self.squares.large else 30)
 
     @property
     def counts_endings(self) -> bool:
-        """Whether the FMJD's limits on endings with kings apply."""
+        """Whether the FMJD's limits on endings with kings apply, which differ between the boards."""
         return self.name not in ("english", "pool")
 
     @property

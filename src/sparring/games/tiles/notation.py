@@ -1,22 +1,17 @@
 """Position text for tile games: `1,0/0,2`, then any of `points=8`, `drops=1`, `cell=b2` and `tile=3`."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
-from sparring.core.errors import PositionError
-from sparring.core.language import tr
 from sparring.core.rules import State
+from sparring.games.tiles.board import TileBoard
 from sparring.games.tiles.layout import DROPS, OPENING_DROPS, PENDING, POINTS
-
-if TYPE_CHECKING:
-    from sparring.games.tiles.rules import Tiles
+from sparring.util.errors import PositionError
+from sparring.util.language import tr
 
 _NUMBER = re.compile(r"[0-9]{1,15}")
 
 
-def write(rules: Tiles, state: State) -> str:
+def write(rules: TileBoard, state: State) -> str:
     rows = rules.values[state[: rules.area]].reshape(rules.rows, rules.cols)
     words = ["/".join(",".join(map(str, row)) for row in rows)]
     if state[POINTS]:
@@ -28,7 +23,7 @@ def write(rules: Tiles, state: State) -> str:
     return " ".join(words)
 
 
-def read(rules: Tiles, text: str) -> State:
+def read(rules: TileBoard, text: str) -> State:
     board, _, rest = re.sub(r" ?([,/=]) ?", r"\1", text.lower()).partition(" ")
     state = rules.start()
     state[: rules.area] = _ranks(rules, board)
@@ -66,7 +61,7 @@ def read(rules: Tiles, text: str) -> State:
     return state
 
 
-def _ranks(rules: Tiles, board: str) -> list[int]:
+def _ranks(rules: TileBoard, board: str) -> list[int]:
     rows = [row.split(",") for row in board.strip("/").split("/")]
     if len(rows) != rules.rows or any(len(row) != rules.cols for row in rows):
         example = "/".join([",".join("0" * rules.cols)] * rules.rows).replace("0", str(rules.values[1]), 1)
@@ -97,7 +92,7 @@ def _ranks(rules: Tiles, board: str) -> list[int]:
     return [ranks[tile] for tile in tiles]
 
 
-def _pending(rules: Tiles, state: State, value: str) -> int:
+def _pending(rules: TileBoard, state: State, value: str) -> int:
     if not state[DROPS]:
         raise PositionError(tr("A chosen cell or a shown tile needs a drop to come. Add drops=1."))
     if rules.blind:

@@ -6,9 +6,9 @@ A board is 16 bytes, one rank each, with zeros after the last cell.
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.vectors import ZERO, Memory, Vector, vectorised, where
 from sparring.games.tiles.layout import MAX_RANK, MAX_SIDE, SLIDES
 from sparring.games.tiles.rules import Tiles
+from sparring.jit.intrinsics import ZERO, Memory, Vector, vectorised, where
 
 Boards = NDArray[np.uint8]
 

@@ -21,8 +21,7 @@ class TurnsEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._stepper = stepper = Stepper(find_game(game), penalty=penalty)
         self.game, self.render_mode = stepper.game, rendering.check_mode(render_mode)
-        rendered = {"render_modes": rendering.MODES, "render_fps": rendering.FRAMES_A_SECOND}
-        self.metadata = {"name": f"sparring/{self.game.name}-v0", "is_parallelizable": False, **rendered}
+        self.metadata = {"name": f"sparring/{self.game.name}-v0", "is_parallelizable": False, **rendering.METADATA}
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.seats)]
         self.action_spaces = {agent: Actions(stepper.width) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -30,7 +29,7 @@ class TurnsEnv(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self.agents: list[str] = []
-        self._source = np.random.default_rng()
+        self._rng = np.random.default_rng()
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -45,12 +44,12 @@ class TurnsEnv(AECEnv):  # type: ignore[misc]
 
     def action_moves(self) -> dict[int, list[Move]]:
         """The moves behind each action that is allowed now."""
-        return self._stepper.meanings()
+        return self._stepper.action_moves()
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._source = np.random.default_rng(seed)
-        self._stepper.seed(self._source)
+            self._rng = np.random.default_rng(seed)
+        self._stepper.seed(self._rng)
         self._stepper.run(kernel.RESTART)
         self.agents = agents = self.possible_agents.copy()
         self.rewards, self._cumulative_rewards = dict.fromkeys(agents, 0.0), dict.fromkeys(agents, 0.0)
@@ -68,7 +67,7 @@ class TurnsEnv(AECEnv):  # type: ignore[misc]
             return
         stepper.act(action)
         totals[self.agent_selection] = 0.0
-        self.rewards = dict(zip(self.agents, stepper.gains[0].tolist(), strict=True))
+        self.rewards = dict(zip(self.agents, stepper.rewards[0].tolist(), strict=True))
         for agent, reward in self.rewards.items():
             totals[agent] += reward
         self._arrive()
@@ -78,14 +77,15 @@ class TurnsEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection: str = self.possible_agents[stepper.turns[0]]
         self.action_spaces[self.agent_selection].allowed = stepper.masks[0]
         if (status := stepper.status[0]) != kernel.PLAYING:
-            (self.terminations if status == kernel.ENDED else self.truncations).update(dict.fromkeys(self.agents, True))
+            flags = self.terminations if status == kernel.TERMINATED else self.truncations
+            flags.update(dict.fromkeys(self.agents, True))
         if self.render_mode == "human":
             self.render()
 
     def observe(self, agent: str) -> dict[str, Bits]:
         stepper = self._stepper
         if agent == self.possible_agents[stepper.turns[0]]:
-            return {"observation": stepper.seen[0].copy(), "action_mask": stepper.masks[0].copy()}
+            return {"observation": stepper.observations[0].copy(), "action_mask": stepper.masks[0].copy()}
         seen = stepper.view(self.possible_agents.index(agent))
         return {"observation": seen, "action_mask": np.zeros(stepper.width, np.int8)}
 

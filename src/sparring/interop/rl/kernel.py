@@ -5,24 +5,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.randomness import below, signed
-from sparring.core.rules import CHANCE, OVER, Moves, Rules, State
-from sparring.core.steps import action_of, copy_state, draw_by_odds, list_moves, mover
-from sparring.core.vectors import borrowed
+from sparring.core.random import below, signed
+from sparring.core.rules import CHANCE, OVER, Moves, Rules, State, list_moves
+from sparring.core.steps import action_of, copy_state, draw_by_odds, mover
+from sparring.jit.intrinsics import borrowed
 from sparring.search.baselines import GREEDY, RANDOM, greedy_move
 
 Bits = NDArray[np.int8]
 
 CALLER = -1  # A style of play, beside those of the baselines.
 ANY_SEAT = NOTHING = -1
-STEP, RESTART, LOOK, PICK, RESTART_CHOSEN = range(5)
-PLAYING, ENDED, CUT_SHORT = range(3)
+STEP, RESTART, LOAD, PICK, RESTART_CHOSEN = range(5)
+PLAYING, TERMINATED, TRUNCATED = range(3)
 
 GAME = np.dtype([(name, np.int64) for name in ("status", "own", "turn", "plies", "count", "half")], align=True)
-ORDER = np.dtype([("seat", np.int64), ("forgiving", np.int64), ("penalty", np.float64)], align=True)
+SETTINGS = np.dtype([("seat", np.int64), ("penalised", np.int64), ("penalty", np.float64)], align=True)
 
 
-class Games(NamedTuple):
+class Batch(NamedTuple):
     """A game's `moves` are those still in question. If several share the action taken, that is its `half`."""
 
     games: NDArray[np.void]
@@ -31,7 +31,7 @@ class Games(NamedTuple):
     scores: NDArray[np.float64]
     chance: NDArray[np.uint64]
     styles: NDArray[np.int64]  # Of each seat, for each seat that the caller may have.
-    order: NDArray[np.void]
+    settings: NDArray[np.void]
     features: NDArray[np.int64]
     offsets: NDArray[np.int64]  # Where each feature's bits begin, and then those of the half-made choice.
 
@@ -43,125 +43,125 @@ def width_of(rules: Rules) -> int:
 
 def run(
     rules: Rules,
-    all_: Games,
+    batch: Batch,
     task: int,
     actions: NDArray[np.int64],
-    seen: Bits,
+    observations: Bits,
     masks: Bits,
-    gains: NDArray[np.float64],
+    rewards: NDArray[np.float64],
 ) -> int:
     """Returns the first game whose action is masked out, and then changes none; or else `NOTHING`.
 
-    `PICK` only narrows the moves down, and `LOOK` takes a state that was put there from outside.
+    `PICK` only narrows the moves down, and `LOAD` takes a state that was put there from outside.
     `RESTART_CHOSEN` leaves the games whose action is 0 as they are.
     """
-    all_, seen, masks, gains = borrowed(all_), borrowed(seen), borrowed(masks), borrowed(gains)
-    order = all_.order[0]
-    if task in (STEP, PICK) and not order["forgiving"]:
-        for index in range(all_.games.size):
-            if all_.games[index]["status"] == PLAYING and not allows(rules, all_, index, actions[index]):
+    batch, observations, masks, rewards = borrowed(batch), borrowed(observations), borrowed(masks), borrowed(rewards)
+    settings = batch.settings[0]
+    if task in (STEP, PICK) and not settings["penalised"]:
+        for index in range(batch.games.size):
+            if batch.games[index]["status"] == PLAYING and not allows(rules, batch, index, actions[index]):
                 return index
-    for index in range(all_.games.size):
-        game, state = all_.games[index], all_.states[index]
+    for index in range(batch.games.size):
+        game, state = batch.games[index], batch.states[index]
         if task == RESTART or (task == STEP and game["status"] != PLAYING):
-            restart(rules, all_, index)
+            restart(rules, batch, index)
         elif task == RESTART_CHOSEN:
             if actions[index]:
-                restart(rules, all_, index)
-        elif task == LOOK:
-            arrive(rules, all_, index)
-        elif order["forgiving"] and not allows(rules, all_, index, actions[index]):
-            game["status"], game["count"] = ENDED, 0
-            gains[index, game["turn"]] = -order["penalty"]
-        elif narrow(rules, all_, index, actions[index]) == 1 and task == STEP:
-            rules.play(state, signed(all_.moves[index, 0]))
+                restart(rules, batch, index)
+        elif task == LOAD:
+            arrive(rules, batch, index)
+        elif settings["penalised"] and not allows(rules, batch, index, actions[index]):
+            game["status"], game["count"] = TERMINATED, 0
+            rewards[index, game["turn"]] = -settings["penalty"]
+        elif narrow(rules, batch, index, actions[index]) == 1 and task == STEP:
+            rules.play(state, signed(batch.moves[index, 0]))
             game["plies"] += 1
-            play_others(rules, all_, index)
+            play_others(rules, batch, index)
         for seat in range(rules.seats):
             score = float(rules.score(state, seat))
-            gains[index, seat] += score - all_.scores[index, seat]
-            all_.scores[index, seat] = score
-        show(rules, all_, index, seen[index], masks[index])
+            rewards[index, seat] += score - batch.scores[index, seat]
+            batch.scores[index, seat] = score
+        observe(rules, batch, index, observations[index], masks[index])
     return NOTHING
 
 
-def action_at(rules: Rules, all_: Games, index: int, place: int) -> int:
-    if all_.games[index]["half"] == NOTHING:
-        return action_of(rules, all_.states[index], all_.moves[index, place])
+def action_at(rules: Rules, batch: Batch, index: int, place: int) -> int:
+    if batch.games[index]["half"] == NOTHING:
+        return action_of(rules, batch.states[index], batch.moves[index, place])
     return place % width_of(rules)
 
 
-def allows(rules: Rules, all_: Games, index: int, action: int) -> bool:
-    for place in range(all_.games[index]["count"]):  # noqa: SIM110
-        if action_at(rules, all_, index, place) == action:
+def allows(rules: Rules, batch: Batch, index: int, action: int) -> bool:
+    for place in range(batch.games[index]["count"]):  # noqa: SIM110
+        if action_at(rules, batch, index, place) == action:
             return True
     return False
 
 
-def narrow(rules: Rules, all_: Games, index: int, action: int) -> int:
-    game, kept = all_.games[index], 0
+def narrow(rules: Rules, batch: Batch, index: int, action: int) -> int:
+    game, kept = batch.games[index], 0
     for place in range(game["count"]):
-        if action_at(rules, all_, index, place) == action:
-            all_.moves[index, kept] = all_.moves[index, place]
+        if action_at(rules, batch, index, place) == action:
+            batch.moves[index, kept] = batch.moves[index, place]
             kept += 1
     game["count"], game["half"] = kept, action if game["half"] == NOTHING else game["half"]
     return kept
 
 
-def restart(rules: Rules, all_: Games, index: int) -> None:
-    game, seat = all_.games[index], all_.order[0]["seat"]
-    copy_state(rules, all_.states[all_.games.size + 1], all_.states[index])
-    game["own"], game["plies"] = below(all_.chance[index], rules.seats) if seat == ANY_SEAT else seat, 0
+def restart(rules: Rules, batch: Batch, index: int) -> None:
+    game, seat = batch.games[index], batch.settings[0]["seat"]
+    copy_state(rules, batch.states[batch.games.size + 1], batch.states[index])
+    game["own"], game["plies"] = below(batch.chance[index], rules.seats) if seat == ANY_SEAT else seat, 0
     game["turn"] = game["own"]
     for one in range(rules.seats):
-        all_.scores[index, one] = rules.score(all_.states[index], one)
-    play_others(rules, all_, index)
+        batch.scores[index, one] = rules.score(batch.states[index], one)
+    play_others(rules, batch, index)
 
 
-def play_others(rules: Rules, all_: Games, index: int) -> None:
-    game, state, moves, chance = all_.games[index], all_.states[index], all_.moves[index], all_.chance[index]
+def play_others(rules: Rules, batch: Batch, index: int) -> None:
+    game, state, moves, chance = batch.games[index], batch.states[index], batch.moves[index], batch.chance[index]
     while game["plies"] < rules.max_plies:
         seat = mover(rules, state)
-        if seat == OVER or (seat != CHANCE and all_.styles[game["own"], seat] == CALLER):
+        if seat == OVER or (seat != CHANCE and batch.styles[game["own"], seat] == CALLER):
             break
         count = list_moves(rules, state, moves)
         if seat == CHANCE:
             move = moves[draw_by_odds(rules, state, moves, count, chance)]
-        elif all_.styles[game["own"], seat] == GREEDY:
-            move = greedy_move(rules, state, seat, moves, count, all_.states[all_.games.size], chance)
+        elif batch.styles[game["own"], seat] == GREEDY:
+            move = greedy_move(rules, state, seat, moves, count, batch.states[batch.games.size], chance)
         else:
-            move = moves[below(chance, count) if all_.styles[game["own"], seat] == RANDOM else 0]
+            move = moves[below(chance, count) if batch.styles[game["own"], seat] == RANDOM else 0]
         rules.play(state, signed(move))
         game["plies"] += 1
-    arrive(rules, all_, index)
+    arrive(rules, batch, index)
 
 
-def arrive(rules: Rules, all_: Games, index: int) -> None:
-    game, seat = all_.games[index], mover(rules, all_.states[index])
-    game["status"] = ENDED if seat == OVER else CUT_SHORT if game["plies"] >= rules.max_plies else PLAYING
+def arrive(rules: Rules, batch: Batch, index: int) -> None:
+    game, seat = batch.games[index], mover(rules, batch.states[index])
+    game["status"] = TERMINATED if seat == OVER else TRUNCATED if game["plies"] >= rules.max_plies else PLAYING
     game["count"], game["half"] = 0, NOTHING
     if game["status"] == PLAYING:
-        game["turn"], game["count"] = seat, list_moves(rules, all_.states[index], all_.moves[index])
+        game["turn"], game["count"] = seat, list_moves(rules, batch.states[index], batch.moves[index])
 
 
-def show(rules: Rules, all_: Games, index: int, seen: Bits, mask: Bits) -> None:
-    game, offsets = all_.games[index], all_.offsets
-    rules.features(all_.states[index], signed(game["turn"]), all_.features)
-    for feature in range(all_.features.size):
-        seen[min(offsets[feature] + max(all_.features[feature], 0), offsets[feature + 1] - 1)] = 1
+def observe(rules: Rules, batch: Batch, index: int, observation: Bits, mask: Bits) -> None:
+    game, offsets = batch.games[index], batch.offsets
+    rules.features(batch.states[index], signed(game["turn"]), batch.features)
+    for feature in range(batch.features.size):
+        observation[min(offsets[feature] + max(batch.features[feature], 0), offsets[feature + 1] - 1)] = 1
     if game["half"] != NOTHING:
-        seen[offsets[all_.features.size] + game["half"]] = 1
+        observation[offsets[batch.features.size] + game["half"]] = 1
     for place in range(game["count"]):
-        mask[action_at(rules, all_, index, place)] = 1
+        mask[action_at(rules, batch, index, place)] = 1
 
 
-def draw(rules: Rules, masks: Bits, spots: NDArray[np.float64], actions: NDArray[np.int64]) -> None:
-    """For each mask, the allowed action that lies at its spot between 0 and 1."""
+def sample(rules: Rules, masks: Bits, quantiles: NDArray[np.float64], actions: NDArray[np.int64]) -> None:
+    """For each mask, the allowed action that lies at its quantile, from 0 to 1."""
     for index in range(actions.size):
         allowed = 0
         for action in range(width_of(rules)):
             allowed += masks[index, action]
-        wanted, passed, found = int(spots[index] * allowed), 0, 0
+        wanted, passed, found = int(quantiles[index] * allowed), 0, 0
         for action in range(width_of(rules) - 1):
             passed += masks[index, action]
             found += passed <= wanted

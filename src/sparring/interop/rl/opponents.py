@@ -6,10 +6,10 @@ from typing import Any
 
 from sparring.catalog.lineup import AgentLike, lineup, listed
 from sparring.core.agent import Entrant, announce, ask, begin, roll, too_long
-from sparring.core.errors import SettingError
 from sparring.core.position import Game, Move
 from sparring.core.rules import CHANCE
 from sparring.search.baselines import STYLES
+from sparring.util.errors import SettingError
 
 Given = AgentLike | Sequence[AgentLike]
 SELF = "self"
@@ -73,7 +73,7 @@ class Opponents:
 
     def _make(self, move: Move) -> None:
         position = self.position
-        if self._plies == position.game._rules.max_plies:
+        if self._plies == position.game.rules.max_plies:
             raise too_long(position.game)
         announce(self._agents, position, move)
         self.position, self._plies = position.play(move), self._plies + 1

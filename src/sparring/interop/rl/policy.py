@@ -24,7 +24,7 @@ class PolicyAgent:
         choices(position, stepper.game)
         stepper.load(position)
         while True:
-            stepper.act(self._policy(stepper.seen[0], stepper.masks[0].astype(bool)), kernel.PICK)
+            stepper.act(self._policy(stepper.observations[0], stepper.masks[0].astype(bool)), kernel.PICK)
             if move := stepper.picked(position):
                 return move
 

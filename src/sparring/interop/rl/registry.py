@@ -2,8 +2,8 @@
 
 import importlib.util
 
-from sparring.catalog.games import GAMES
-from sparring.core import extras
+from sparring.games.registry import GAMES
+from sparring.util import extras
 
 _HERE = "sparring.interop.rl"
 

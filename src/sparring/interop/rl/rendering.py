@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.errors import unknown
-from sparring.core.fonts import font
 from sparring.core.position import Position
+from sparring.util.errors import unknown
+from sparring.util.fonts import font
 
 MODES = ["ansi", "human", "rgb_array"]
-FRAMES_A_SECOND = 2
+METADATA = {"render_modes": MODES, "render_fps": 2}
 _CELL, _PAPER, _INK, _LINE = 48, "#eee8dc", "#333333", "#8a8070"
 _TEXT_SIZE = 480, 48
 
@@ -28,7 +28,7 @@ def render(position: Position, mode: str | None) -> str | NDArray[np.uint8] | No
 
 
 def _text(position: Position) -> str:
-    rules = position.game._rules
+    rules = position.game.rules
     if (board := rules.geometry) is None:
         return rules.write_position(position._state) or " ".join(map(str, position._state.tolist()))
     looks = [board.looks[kind] for kind in rules.cells(position._state)]
@@ -44,7 +44,7 @@ def _text(position: Position) -> str:
 def _pixels(position: Position) -> NDArray[Any]:
     from PIL import Image, ImageDraw
 
-    rules = position.game._rules
+    rules = position.game.rules
     if (board := rules.geometry) is None:
         ImageDraw.Draw(image := Image.new("RGB", _TEXT_SIZE, _PAPER)).text((8, 14), _text(position), _INK, font(16))
         return np.array(image)

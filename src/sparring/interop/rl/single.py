@@ -7,19 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.catalog.games import GameLike, find_game
-from sparring.core.errors import SettingError
 from sparring.core.position import Move, Position
 from sparring.interop.rl import kernel, rendering
 from sparring.interop.rl.kernel import Bits
 from sparring.interop.rl.opponents import Given, Opponents
 from sparring.interop.rl.spaces import Actions, bits, made_legal
 from sparring.interop.rl.stepper import Stepper, not_started
+from sparring.util.errors import SettingError
 
-_MOST_DEALS = 1000
+_MOST_RESTARTS = 1000
 
 
 class SeatEnv(gymnasium.Env[Bits, np.int64]):
-    metadata = {"render_modes": rendering.MODES, "render_fps": rendering.FRAMES_A_SECOND}  # noqa: RUF012
+    metadata = rendering.METADATA.copy()  # Gymnasium's vectors write into it.
     action_space: Actions
 
     def __init__(
@@ -47,19 +47,19 @@ class SeatEnv(gymnasium.Env[Bits, np.int64]):
 
     def action_moves(self) -> dict[int, list[Move]]:
         """The moves behind each action that is allowed now."""
-        return self._stepper.meanings()
+        return self._stepper.action_moves()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Bits, dict[str, Any]]:
         """A game that ends before the seat's first move is dealt again."""
         super().reset(seed=seed)
-        stepper, others, source = self._stepper, self._others, self.np_random
-        for _ in range(_MOST_DEALS):
+        stepper, others, rng = self._stepper, self._others, self.np_random
+        for _ in range(_MOST_RESTARTS):
             if others.compiled:
-                stepper.seed(source)
+                stepper.seed(rng)
                 stepper.run(kernel.RESTART)
             else:
-                own = int(source.integers(self.game.seats)) if self._seat is None else self._seat
-                others.restart(own, int(source.integers(1 << 63)))
+                own = int(rng.integers(self.game.seats)) if self._seat is None else self._seat
+                others.restart(own, int(rng.integers(1 << 63)))
                 stepper.load(others.position)
             if stepper.status[0] == kernel.PLAYING:
                 return self._arrive()
@@ -76,15 +76,15 @@ class SeatEnv(gymnasium.Env[Bits, np.int64]):
             others.answer(move)
             stepper.load(others.position)
         (seen, info), status = self._arrive(), int(stepper.status[0])
-        return seen, float(stepper.gains[0, seat]), status == kernel.ENDED, status == kernel.CUT_SHORT, info
+        return seen, float(stepper.rewards[0, seat]), status == kernel.TERMINATED, status == kernel.TRUNCATED, info
 
     def _arrive(self) -> tuple[Bits, dict[str, Any]]:
         stepper = self._stepper
         self._playing, self.action_space.allowed = stepper.status[0] == kernel.PLAYING, stepper.masks[0]
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": stepper.masks[0].copy(), "seat": int(stepper.turns[0]), "rewards": stepper.gains[0]}
-        return stepper.seen[0], info
+        info = {"action_mask": stepper.masks[0].copy(), "seat": int(stepper.turns[0]), "rewards": stepper.rewards[0]}
+        return stepper.observations[0], info
 
     def render(self) -> Any:
         return rendering.render(self.position, self.render_mode)

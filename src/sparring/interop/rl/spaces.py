@@ -81,7 +81,7 @@ class ManyActions(spaces.MultiDiscrete):
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         given = self._stepper.masks if mask is None else mask
         if probability is None and isinstance(given, np.ndarray) and given.shape == self._stepper.masks.shape:
-            return self._stepper.draw(self.np_random, np.require(given, np.int8, ("C", "W")))
+            return self._stepper.sample(self.np_random, np.require(given, np.int8, ("C", "W")))
         return super().sample(mask, probability)
 
 
@@ -89,7 +89,7 @@ def bits(size: int) -> spaces.Space[Any]:
     return spaces.Box(0, 1, (size,), np.int8)
 
 
-def made_legal(action: Any, mask: Bits, source: np.random.Generator) -> Any:
+def made_legal(action: Any, mask: Bits, rng: np.random.Generator) -> Any:
     if type(action) is AnyLegal and not mask[action]:
-        return source.choice(mask.nonzero()[0])
+        return rng.choice(mask.nonzero()[0])
     return action

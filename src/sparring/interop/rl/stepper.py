@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.errors import IllegalMoveError, MalformedMoveError, SettingError
-from sparring.core.kernels import compiled
-from sparring.core.memory import check_budget
 from sparring.core.position import Game, Move, Position
-from sparring.core.settings import read_value, require
-from sparring.core.steps import new_moves, new_states
+from sparring.core.rules import new_moves
+from sparring.core.steps import new_states
 from sparring.interop.rl import kernel
 from sparring.interop.rl.kernel import ANY_SEAT, CALLER, NOTHING, Bits
+from sparring.jit.kernels import compiled
+from sparring.util.errors import IllegalMoveError, MalformedMoveError, SettingError
+from sparring.util.memory import check_budget
+from sparring.util.settings import read_value, require
 
 MOST_GAMES = 1 << 20
 _ACTIONS_LISTED = 12
@@ -23,7 +24,7 @@ _ALL = slice(None)
 
 
 class Stepper:
-    """After each `run`, `seen`, `masks` and `gains` are new arrays with a row for each game.
+    """After each `run`, `observations`, `masks` and `rewards` are new arrays with a row for each game.
 
     `styles` are those of the other seats in their order, or None if the caller plays them all.
     """
@@ -38,7 +39,7 @@ class Stepper:
         seat: int | None = 0,
         penalty: float | None = None,
     ) -> None:
-        rules, self.game, self.count = game._rules, game, read_value("num_envs", count, int)
+        rules, self.game, self.count = game.rules, game, read_value("num_envs", count, int)
         require("num_envs", self.count, 1, MOST_GAMES)
         require("seat", seat if seat is None else read_value("seat", seat, int), 0, game.seats - 1)
         require("penalty", penalty if penalty is None else read_value("penalty", penalty, float), 0, math.inf)
@@ -46,28 +47,28 @@ class Stepper:
         self.size = int(offsets[-1]) + self.width
         check_budget(self.count * (2 * self.size + rules.start().nbytes + 8 * rules.max_moves))
         others = [CALLER] * (game.seats - 1) if styles is None else list(styles)
-        order = ANY_SEAT if seat is None else int(seat), penalty is not None, float(penalty or 0)
-        self.all = kernel.Games(
+        settings = ANY_SEAT if seat is None else int(seat), penalty is not None, float(penalty or 0)
+        self.batch = kernel.Batch(
             games=np.zeros(self.count, kernel.GAME),
             states=new_states(rules, self.count + 2),
             moves=new_moves(rules, self.count),
             scores=np.zeros((self.count, game.seats)),
             chance=np.zeros((self.count, 1), np.uint64),
             styles=np.array([[*others[:own], CALLER, *others[own:]] for own in range(game.seats)], np.int64),
-            order=np.array([order], kernel.ORDER),
+            settings=np.array([settings], kernel.SETTINGS),
             features=np.zeros(len(offsets) - 1, np.int64),
             offsets=offsets,
         )
-        self.all.states[:] = rules.start()
+        self.batch.states[:] = rules.start()
         self.actions = np.zeros(self.count, np.int64)
-        self.seen = self.masks = np.zeros((self.count, self.width), np.int8)
-        self.gains = np.zeros((self.count, game.seats))
+        self.observations = self.masks = np.zeros((self.count, self.width), np.int8)
+        self.rewards = np.zeros((self.count, game.seats))
         self._attach()
 
     def _attach(self) -> None:
         """What a copy must not take over: views of the arrays, and the compiled code."""
-        self.status, self.turns, self.own = (self.all.games[name] for name in ("status", "turn", "own"))
-        self._run = compiled(kernel.run, self.game._rules, purpose=f"the environment for {self.game}")
+        self.status, self.turns = self.batch.games["status"], self.batch.games["turn"]
+        self._run = compiled(kernel.run, self.game.rules, purpose=f"the environment for {self.game}")
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_run": None}
@@ -76,19 +77,19 @@ class Stepper:
         vars(self).update(state)
         self._attach()
 
-    def seed(self, source: np.random.Generator, games: int | slice | NDArray[np.bool_] = _ALL) -> None:
-        self.all.chance[games, 0] = source.integers(1 << 63, size=self.all.chance[games, 0].shape, dtype=np.uint64)
+    def seed(self, rng: np.random.Generator, games: int | slice | NDArray[np.bool_] = _ALL) -> None:
+        self.batch.chance[games, 0] = rng.integers(1 << 63, size=self.batch.chance[games, 0].shape, dtype=np.uint64)
 
     def run(self, task: int) -> None:
-        seen, masks = np.zeros((self.count, self.size), np.int8), np.zeros((self.count, self.width), np.int8)
-        gains = np.zeros(self.gains.shape)
-        if (refused := self._run(self.all, task, self.actions, seen, masks, gains)) != NOTHING:
+        observations, masks = np.zeros((self.count, self.size), np.int8), np.zeros((self.count, self.width), np.int8)
+        rewards = np.zeros(self.rewards.shape)
+        if (refused := self._run(self.batch, task, self.actions, observations, masks, rewards)) != NOTHING:
             allowed = ", ".join(map(str, np.flatnonzero(self.masks[refused])[:_ACTIONS_LISTED].tolist()))
             raise IllegalMoveError(
                 f"Action {self.actions[refused]} is masked out{f' in game {refused}' * (self.count > 1)}. "
                 f"Take one that the mask allows, such as {allowed}{self.other_remedy}."
             )
-        self.seen, self.masks, self.gains = seen, masks, gains
+        self.observations, self.masks, self.rewards = observations, masks, rewards
 
     def act(self, action: Any, task: int = kernel.STEP) -> None:
         """In the only game."""
@@ -99,37 +100,37 @@ class Stepper:
         self.run(task)
 
     def position(self, index: int = 0) -> Position:
-        return Position(self.game, self.all.states[index].copy(), None)
+        return Position(self.game, self.batch.states[index].copy(), None)
 
     def load(self, position: Position) -> None:
         """Put this position into the only game."""
-        self.all.states[0] = position._state
-        self.run(kernel.LOOK)
+        self.batch.states[0] = position._state
+        self.run(kernel.LOAD)
 
     def picked(self, position: Position) -> Move | None:
         """After `PICK`, the move, once only one is in question."""
-        return position._move_of(self.all.moves[0, 0]) if self.all.games[0]["count"] == 1 else None
+        return position._move_of(self.batch.moves[0, 0]) if self.batch.games[0]["count"] == 1 else None
 
-    def meanings(self) -> dict[int, list[Move]]:
+    def action_moves(self) -> dict[int, list[Move]]:
         """The moves behind each action that is allowed in the first game."""
         found, position = dict[int, list[Move]](), self.position()
-        for place, code in enumerate(self.all.moves[0, : self.all.games[0]["count"]].tolist()):
-            action = kernel.action_at(self.game._rules, self.all, 0, place)
+        for place, code in enumerate(self.batch.moves[0, : self.batch.games[0]["count"]].tolist()):
+            action = kernel.action_at(self.game.rules, self.batch, 0, place)
             found.setdefault(action, []).append(position._move_of(code))
         return dict(sorted(found.items()))
 
     def view(self, seat: int) -> Bits:
         """The first game, as any seat sees it."""
-        seen, offsets, features = np.zeros(self.size, np.int8), self.all.offsets, self.all.features
-        self.game._rules.features(self.all.states[0], seat, features)
-        seen[np.clip(offsets[:-1] + features, offsets[:-1], offsets[1:] - 1)] = 1
-        return seen
+        observation, offsets, features = np.zeros(self.size, np.int8), self.batch.offsets, self.batch.features
+        self.game.rules.features(self.batch.states[0], seat, features)
+        observation[np.clip(offsets[:-1] + features, offsets[:-1], offsets[1:] - 1)] = 1
+        return observation
 
-    def draw(self, source: np.random.Generator, masks: Bits) -> NDArray[np.int64]:
+    def sample(self, rng: np.random.Generator, masks: Bits) -> NDArray[np.int64]:
         """An action for each game that its mask allows."""
         actions = np.empty(self.count, np.int64)
-        drawing = compiled(kernel.draw, self.game._rules, purpose=f"random actions for {self.game}", allocates=False)
-        drawing(masks, source.random(self.count), actions)
+        sampler = compiled(kernel.sample, self.game.rules, purpose=f"random actions for {self.game}", allocates=False)
+        sampler(masks, rng.random(self.count), actions)
         return actions
 
 

@@ -10,23 +10,19 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from numpy.typing import NDArray
 
 from sparring.catalog.games import GameLike, find_game
-from sparring.core.errors import MalformedMoveError, SettingError
 from sparring.core.position import Position
 from sparring.interop.rl import kernel, rendering
 from sparring.interop.rl.kernel import Bits
 from sparring.interop.rl.opponents import Given, Opponents
 from sparring.interop.rl.spaces import ManyActions, bits
 from sparring.interop.rl.stepper import Stepper, not_started
+from sparring.util.errors import MalformedMoveError, SettingError
 
 
 class ManyEnv(VectorEnv[Any, Any, Any]):
     """A game that has ended starts again at the next step, whatever its action."""
 
-    metadata = {  # noqa: RUF012
-        "render_modes": rendering.MODES,
-        "render_fps": rendering.FRAMES_A_SECOND,
-        "autoreset_mode": AutoresetMode.NEXT_STEP,
-    }
+    metadata = {**rendering.METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
         self,
@@ -77,7 +73,7 @@ class ManyEnv(VectorEnv[Any, Any, Any]):
         stepper.actions[:] = chosen
         stepper.run(kernel.RESTART_CHOSEN)
         self._started = True
-        return self._stepper.seen, self._infos()
+        return self._stepper.observations, self._infos()
 
     def step(self, actions: Any) -> tuple[Bits, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         if not self._started:
@@ -87,17 +83,15 @@ class ManyEnv(VectorEnv[Any, Any, Any]):
             raise MalformedMoveError(f"These are not {self.num_envs} actions. Give a whole number for each game.")
         stepper.actions[:], movers, going = given, stepper.turns.copy(), stepper.status == kernel.PLAYING
         stepper.run(kernel.STEP)
-        rewards, status = stepper.gains[self._rows, movers] * going, stepper.status
-        return stepper.seen, rewards, status == kernel.ENDED, status == kernel.CUT_SHORT, self._infos()
+        rewards, status = stepper.rewards[self._rows, movers] * going, stepper.status
+        return stepper.observations, rewards, status == kernel.TERMINATED, status == kernel.TRUNCATED, self._infos()
 
     def _infos(self) -> dict[str, Any]:
         stepper = self._stepper
-        infos = {"action_mask": stepper.masks.copy(), "seat": stepper.turns.copy(), "rewards": stepper.gains}
+        infos = {"action_mask": stepper.masks.copy(), "seat": stepper.turns.copy(), "rewards": stepper.rewards}
         return infos | {f"_{key}": np.ones(self.num_envs, bool) for key in infos}
 
     def render(self) -> tuple[Any, ...] | None:
-        return (
-            None
-            if self.render_mode is None
-            else tuple(rendering.render(one, self.render_mode) for one in self.positions())
-        )
+        if self.render_mode is None:
+            return None
+        return tuple(rendering.render(one, self.render_mode) for one in self.positions())

@@ -1,1 +1,1 @@
-"""Internal: the learners that train a neural network. Only `trainer` and `losses` import PyTorch."""
+"""The learners that train a neural network. Only `trainer` and `losses` import PyTorch."""

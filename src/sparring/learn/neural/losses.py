@@ -6,16 +6,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sparring.learn.neural.plan import Plan
-from sparring.learn.neural.trainer import forward
+from sparring.learn.neural.trainer import Trainer, forward
 
 Batch = Mapping[str, Tensor]
 
 _NEVER = -1e9  # The value or logit of an illegal action.
 
 
-def q_loss(plan: Plan, batch: Batch, gamma: float, target: Tensor | None, weights: Tensor) -> Tensor:
-    """Double Q-learning (van Hasselt and others, 2016): the network picks the next action, and `target` values it."""
+def q_loss(gamma: float, uses_target: bool, trainer: Trainer, batch: Batch, weights: Tensor) -> Tensor:
+    """Double Q-learning (van Hasselt and others, 2016): the network picks the next action, and the target values it."""
+    plan = trainer.plan
 
     def values(by: Tensor, inputs: Tensor) -> Tensor:
         outputs = forward(plan, by, inputs)
@@ -24,16 +24,15 @@ def q_loss(plan: Plan, batch: Batch, gamma: float, target: Tensor | None, weight
     with torch.no_grad():
         ahead, allowed = values(weights, batch["next"]), batch["allowed"] > 0
         best = ahead.masked_fill(~allowed, _NEVER).argmax(1, keepdim=True)
-        later = (ahead if target is None else values(target, batch["next"])).gather(1, best)
+        later = (values(trainer.target, batch["next"]) if uses_target else ahead).gather(1, best)
         wanted = batch["reward"] + gamma * later * allowed.any(1, keepdim=True)
     return functional.smooth_l1_loss(values(weights, batch["features"]).gather(1, batch["action"].long()), wanted)
 
 
-def zero_loss(plan: Plan, batch: Batch, weights: Tensor) -> Tensor:
+def zero_loss(trainer: Trainer, batch: Batch, weights: Tensor) -> Tensor:
     """Cross-entropy, of the policy among the legal actions and of the seats' shares."""
-    outputs, policy = forward(plan, weights, batch["features"]), batch["policy"].float()
-    logits = outputs[:, : plan.actions].masked_fill(policy < 0, _NEVER)
+    outputs, policy = forward(trainer.plan, weights, batch["features"]), batch["policy"].float()
+    logits, values = outputs[:, : trainer.plan.actions], outputs[:, trainer.plan.actions :]
     wanted = functional.normalize(policy.clamp(min=0), p=1)
-    return functional.cross_entropy(logits, wanted) + functional.cross_entropy(
-        outputs[:, plan.actions :], batch["shares"]
-    )
+    policy_loss = functional.cross_entropy(logits.masked_fill(policy < 0, _NEVER), wanted)
+    return policy_loss + functional.cross_entropy(values, batch["shares"])

@@ -1,4 +1,4 @@
-"""Lays a plan and its weights out for the compiled network."""
+"""Lays a plan and its weights out for the compiled network, which does indirect convolution by a table of reads."""
 
 import itertools
 import math
@@ -6,10 +6,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.lanes import Floats
-from sparring.core.memory import aligned
+from sparring.evaluation.neural import ENCODING, LAYER, SIZES, TOGETHER, WIDTH, Net
+from sparring.jit.simd import Floats
 from sparring.learn.neural.plan import INPUT, NOTHING, Layer, Plan
-from sparring.search.neural.network import LAYER, SENSE, SIZES, TOGETHER, WIDTH, Net
+from sparring.util.memory import aligned
 
 
 class Packing:
@@ -25,20 +25,20 @@ class Packing:
         starts = list(itertools.accumulate(plan.counts(), initial=0))[::2]
         orders = [_order(layer, start) for layer, start in zip(plan.layers, starts, strict=False)]
         reads = [self._reads(layer) for layer in plan.layers]
-        table = np.zeros(len(plan.layers), LAYER)
+        layers = np.zeros(len(plan.layers), LAYER)
         for index, layer in enumerate(plan.layers):
             shape = _cells(layer), layer.kernel.rows * layer.kernel.cols, layer.kernel.channels, _blocks(layer)
             first_read, first_row = sum(map(len, reads[:index])), sum(map(len, orders[:index])) // WIDTH
             skip = 0 if layer.skip == NOTHING else self._outs[layer.skip]
-            table[index] = *shape, first_read, first_row, self._outs[index], skip, layer.leak
+            layers[index] = *shape, first_read, first_row, self._outs[index], skip, layer.leak
         self._order = np.concatenate(orders)
         pointing = (0, 0) if plan.pointer == NOTHING else (plan.area, self._outs[plan.pointer])
         sizes = np.array([(plan.input.channels, self._zeros, plan.outputs, *pointing, self._outs[-1] * WIDTH)], SIZES)
         weights = aligned((sets, self._order.size), np.float32)
-        self.net = Net(weights, table, np.concatenate(reads).astype(np.uint32), _senses(plan), sizes)
+        self.net = Net(weights, layers, np.concatenate(reads).astype(np.uint32), _encodings(plan), sizes)
 
-    def fill(self, own: int, weights: Floats) -> None:
-        np.take(weights, self._order, out=self.net.weights[own], mode="clip")
+    def fill(self, weight_set: int, weights: Floats) -> None:
+        np.take(weights, self._order, out=self.net.weights[weight_set], mode="clip")
 
     def _reads(self, layer: Layer) -> NDArray[np.int64]:
         source, flat = self._plan.grid(layer.source), layer.source == INPUT
@@ -71,13 +71,13 @@ def _order(layer: Layer, start: int) -> NDArray[np.int64]:
     return np.concatenate([start + layer.out.channels * layer.fan_in + channels, start + kernels], axis=1).ravel()
 
 
-def _senses(plan: Plan) -> NDArray[np.void]:
-    """A cell's feature lights its own cell. Any other has planes of its own, and lights them everywhere."""
-    senses, plane = np.zeros(plan.caps.size, SENSE), plan.kinds
-    for index, (cap, gauged) in enumerate(zip(plan.caps.tolist(), plan.gauged.tolist(), strict=True)):
+def _encodings(plan: Plan) -> NDArray[np.void]:
+    """A cell's feature sets an input in its own cell. Any other has planes of its own, and fills them."""
+    encodings, plane = np.zeros(plan.caps.size, ENCODING), plan.kinds
+    for index, (cap, counted) in enumerate(zip(plan.caps.tolist(), plan.counted.tolist(), strict=True)):
         if index < plan.area:
-            senses[index] = cap, index * plan.input.channels, 1, 0
+            encodings[index] = cap, index * plan.input.channels, 1, 0
         else:
-            senses[index] = cap, plane, max(plan.area, 1), (plane + cap + 1) * gauged
-            plane += cap + 1 + gauged
-    return senses
+            encodings[index] = cap, plane, max(plan.area, 1), (plane + cap + 1) * counted
+            plane += cap + 1 + counted
+    return encodings

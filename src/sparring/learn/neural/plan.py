@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.lanes import Floats
 from sparring.core.rules import Rules
+from sparring.jit.simd import Floats
 from sparring.learn.sizing import board_of
 
 Network = Literal["dense", "conv", "residual"]
@@ -18,7 +18,7 @@ INPUT = NOTHING = -1
 RELU, LEAKY, LINEAR = 0.0, 0.2, 1.0
 _ORIGINAL_CONVOLUTIONS = ((3, 16), (2, 32), (2, 64))
 _HEAD_CHANNELS, _HEAD_UNITS = 8, 64
-_MOST_UNGAUGED = 4  # A feature that goes higher than this is taken for a count.
+_HIGHEST_CATEGORY = 4  # A feature that goes higher than this is taken for a count.
 _MOST_SPREAD = 128  # With more planes than this for what is not a cell, a board is read as a plain list.
 
 
@@ -53,13 +53,13 @@ class Plan:
         self.caps, self.actions, self.outputs = caps, rules.actions, rules.actions + values
         self.layers: list[Layer] = []
         self.pointer, (network, layers, width) = NOTHING, form
-        self.gauged = caps > _MOST_UNGAUGED
+        self.counted = caps > _HIGHEST_CATEGORY
         board = board_of(rules) if network != "dense" else None
-        if board and (caps + 1 + self.gauged)[board.rows * board.cols :].sum() > _MOST_SPREAD:
+        if board and (caps + 1 + self.counted)[board.rows * board.cols :].sum() > _MOST_SPREAD:
             board = None
         self.area = board.rows * board.cols if board else 0
         self.kinds = int(caps[: self.area].max(initial=-1)) + 1
-        planes = self.kinds + int((caps + 1 + self.gauged)[self.area :].sum())
+        planes = self.kinds + int((caps + 1 + self.counted)[self.area :].sum())
         self.input = Grid(board.rows, board.cols, planes) if board else Grid(1, 1, planes)
         {"dense": self._dense, "conv": self._conv, "residual": self._residual}[network](layers, width)
         self._add(WHOLE, self.outputs, LINEAR)
@@ -75,12 +75,12 @@ class Plan:
     def grid(self, index: int) -> Grid:
         return self.input if index == INPUT else self.layers[index].out
 
-    def first_weights(self, chance: np.random.Generator) -> Floats:
+    def initial_weights(self, rng: np.random.Generator) -> Floats:
         """He's initialisation. Residual branches and outputs start small, so that no normalisation is needed."""
         parts = []
         for layer in self.layers:
             gain = 0.1 if layer.skip != NOTHING or layer.leak == LINEAR else math.sqrt(2)
-            kernels = chance.normal(0, gain / math.sqrt(layer.fan_in), layer.out.channels * layer.fan_in)
+            kernels = rng.normal(0, gain / math.sqrt(layer.fan_in), layer.out.channels * layer.fan_in)
             parts += [kernels, np.zeros(layer.out.channels)]
         return np.concatenate(parts).astype(np.float32)
 
@@ -90,7 +90,7 @@ class Plan:
 
     def _conv(self, layers: int, width: int) -> None:
         for side, channels in _ORIGINAL_CONVOLUTIONS if self.area else ():
-            self._add(side, channels, RELU, padded=False)
+            self._add(side, channels, RELU, pad=False)
         for _ in range(layers):
             self._add(WHOLE, width, RELU)
 
@@ -107,17 +107,11 @@ class Plan:
             self._add(WHOLE, _HEAD_UNITS, LEAKY)
 
     def _add(
-        self,
-        side: int,
-        channels: int,
-        leak: float,
-        *,
-        padded: bool = True,
-        source: int | None = None,
-        skip: int = NOTHING,
+        self, side: int, channels: int, leak: float, *, pad: bool = True, source: int | None = None, skip: int = NOTHING
     ) -> int:
+        """Append a layer that reads `source`, by default the last, and return its index."""
         source = len(self.layers) - 1 if source is None else source
-        read, margin = self.grid(source), side // 2 * padded
+        read, margin = self.grid(source), side // 2 * pad
         rows, cols = (min(side or length, length + 2 * margin) for length in read[:2])
         out = Grid(read.rows + 2 * margin - rows + 1, read.cols + 2 * margin - cols + 1, channels)
         self.layers.append(Layer(source, Grid(rows, cols, read.channels), margin, out, leak, skip))

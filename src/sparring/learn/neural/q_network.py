@@ -4,44 +4,38 @@ A transition runs from one of a seat's decisions to its next, or to the end of t
 is worth 1 and an equal share 0. Points are counted in units of what a random player makes in a game.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.agent import Entrant
-from sparring.core.lanes import Floats
 from sparring.core.position import Game
-from sparring.core.randomness import below, signed, uniform
+from sparring.core.random import below, signed, uniform
 from sparring.core.rules import Rules, State
-from sparring.core.settings import build, require
 from sparring.core.steps import action_of
+from sparring.evaluation.neural import Activations, Net, forward, new_activations, read_features
 from sparring.formats.agent_file import AgentFile, damaged
-from sparring.learn import settling
-from sparring.learn.desk import Desk, DeskWorker, Method
-from sparring.learn.learner import Course, Lesson
-from sparring.learn.neural.learner import NeuralLearner, Play, require_torch
+from sparring.jit.simd import Floats
+from sparring.learn.learner import LearnerKind, RunConfig, StepResult
+from sparring.learn.neural.learner import Loss, NeuralLearner, Play
 from sparring.learn.neural.replay import Column, Rows, new_rows
 from sparring.learn.neural.settings import FIXED, NeuralSettings
 from sparring.learn.neural.storage import stored_net
+from sparring.learn.self_play import Method, Rollout, SelfPlayWorker
+from sparring.learn.settings import settings_for, stored_settings
 from sparring.learn.sizing import size_up
 from sparring.search.limits import ignore_limits
-from sparring.search.neural.network import Mind, Net, new_mind, see, think
-from sparring.search.neural.q_player import QNetworkPlayer
-
-if TYPE_CHECKING:
-    from torch import Tensor
-
-    from sparring.learn.neural.trainer import Trainer
+from sparring.search.q_player import QNetworkPlayer
+from sparring.util.settings import build, require
 
 EPSILON, MASKS, UNIT, WRITTEN = range(4)
 NO_ACTION = -1
-_PLIES_A_SLICE = 32
+_PLIES = 32  # In a slice.
 _EXPLORING = 0.2  # The part of the training over which epsilon falls from 1.
 _ILLEGAL_REWARD = -1.0
 
@@ -71,7 +65,7 @@ class Settings(NeuralSettings):
 
 
 class Transitions(NamedTuple):
-    """The replay's columns. No action is allowed once the game is over."""
+    """The replay's columns. Each has a row for each transition. No action is allowed once the game is over."""
 
     features: NDArray[np.int16]
     action: NDArray[np.int32]
@@ -80,51 +74,51 @@ class Transitions(NamedTuple):
     allowed: NDArray[np.uint8]
 
 
-class Kit(NamedTuple):
+class Model(NamedTuple):
     net: Net
-    mind: Mind
-    dials: NDArray[np.float64]
+    activations: Activations
+    params: NDArray[np.float64]
     open: Transitions  # Each seat's last decision, with the score that it had then in place of the reward.
     done: Transitions
     seats: NDArray[np.int64]  # Of those that are done.
 
 
 class DeepQ(Method):
-    def choose(self, rules: Rules, kit: Kit, desk: Desk, seat: int, count: int) -> int:
-        state, dials, features = desk.states[0], kit.dials, kit.mind.features
-        see(rules, kit.net, state, seat, features)
-        if kit.open.action[seat, 0] != NO_ACTION:
-            row = close(kit, seat, (points(rules, state, seat) - kit.open.reward[seat, 0]) / dials[UNIT])
+    def choose(self, rules: Rules, model: Model, rollout: Rollout, seat: int, count: int) -> int:
+        state, params, features = rollout.states[0], model.params, model.activations.features
+        read_features(rules, model.net, state, seat, features)
+        if model.open.action[seat, 0] != NO_ACTION:
+            row = close(model, seat, (points(rules, state, seat) - model.open.reward[seat, 0]) / params[UNIT])
             for index in range(features.size):
-                kit.done.next[row, index] = features[index]
-            for index in range(count if dials[MASKS] else rules.actions):
-                kit.done.allowed[row, action_of(rules, state, desk.moves[index]) if dials[MASKS] else index] = 1
+                model.done.next[row, index] = features[index]
+            for index in range(count if params[MASKS] else rules.actions):
+                model.done.allowed[row, action_of(rules, state, rollout.moves[index]) if params[MASKS] else index] = 1
         for index in range(features.size):
-            kit.open.features[seat, index] = features[index]
-        pick = below(desk.chance, count)
-        if uniform(desk.chance) >= dials[EPSILON]:
-            pick = self.greedy(rules, kit, desk, seat, count)
-        kit.open.action[seat, 0] = action_of(rules, state, desk.moves[pick])
-        kit.open.reward[seat, 0] = points(rules, state, seat)
+            model.open.features[seat, index] = features[index]
+        pick = below(rollout.rng, count)
+        if uniform(rollout.rng) >= params[EPSILON]:
+            pick = self.greedy(rules, model, rollout, seat, count)
+        model.open.action[seat, 0] = action_of(rules, state, rollout.moves[pick])
+        model.open.reward[seat, 0] = points(rules, state, seat)
         return pick
 
-    def greedy(self, rules: Rules, kit: Kit, desk: Desk, seat: int, count: int) -> int:
-        """The best legal move. Without masks, the network is punished if it likes an illegal action better."""
-        think(kit.net, kit.mind, seat % len(kit.net.weights))
-        pick, best, values = 0, -math.inf, kit.mind.outputs
+    def greedy(self, rules: Rules, model: Model, rollout: Rollout, seat: int, count: int) -> int:
+        """The best legal move. Without masks, the network is penalised if it likes an illegal action better."""
+        forward(model.net, model.activations, seat % len(model.net.weights))
+        pick, best, values = 0, -math.inf, model.activations.outputs
         for index in range(count):
-            value = values[action_of(rules, desk.states[0], desk.moves[index])]
+            value = values[action_of(rules, rollout.states[0], rollout.moves[index])]
             pick, best = index if value > best else pick, max(value, best)
-        if not kit.dials[MASKS] and values[: rules.actions].max() > best:
-            kit.open.action[seat, 0] = values[: rules.actions].argmax()
-            close(kit, seat, _ILLEGAL_REWARD)
+        if not model.params[MASKS] and values[: rules.actions].max() > best:
+            model.open.action[seat, 0] = values[: rules.actions].argmax()
+            close(model, seat, _ILLEGAL_REWARD)
         return pick
 
-    def finish(self, rules: Rules, kit: Kit, desk: Desk) -> None:
+    def finish(self, rules: Rules, model: Model, rollout: Rollout) -> None:
         for seat in range(rules.seats):
-            if kit.open.action[seat, 0] != NO_ACTION:
-                par = 1 / rules.seats if rules._shares_point else kit.open.reward[seat, 0]
-                close(kit, seat, (rules.score(desk.states[0], seat) - par) / kit.dials[UNIT])
+            if model.open.action[seat, 0] != NO_ACTION:
+                par = 1 / rules.seats if rules._shares_point else model.open.reward[seat, 0]
+                close(model, seat, (rules.score(rollout.states[0], seat) - par) / model.params[UNIT])
 
 
 def points(rules: Rules, state: State, seat: int) -> float:
@@ -132,18 +126,14 @@ def points(rules: Rules, state: State, seat: int) -> float:
     return 0.0 if rules._shares_point else float(rules.score(state, seat))
 
 
-def close(kit: Kit, seat: int, reward: float) -> int:
+def close(model: Model, seat: int, reward: float) -> int:
     """Write the seat's open transition as one that ends the game, and return its row."""
-    row, done = signed(kit.dials[WRITTEN]), kit.done
+    row, done = signed(model.params[WRITTEN]), model.done
     for index in range(done.features.shape[1]):
-        done.features[row, index] = done.next[row, index] = kit.open.features[seat, index]
-    done.action[row, 0], done.reward[row, 0], done.allowed[row], kit.seats[row] = (
-        kit.open.action[seat, 0],
-        reward,
-        0,
-        seat,
-    )
-    kit.open.action[seat, 0], kit.dials[WRITTEN] = NO_ACTION, row + 1
+        done.features[row, index] = done.next[row, index] = model.open.features[seat, index]
+    done.action[row, 0], done.reward[row, 0] = model.open.action[seat, 0], reward
+    done.allowed[row], model.seats[row] = 0, seat
+    model.open.action[seat, 0], model.params[WRITTEN] = NO_ACTION, row + 1
     return row
 
 
@@ -154,52 +144,46 @@ def _columns(rules: Rules) -> dict[str, Column]:
     return dict(zip(Transitions._fields, columns, strict=True))
 
 
-class QNetwork(NeuralLearner):
-    def __init__(self, name: str, course: Course) -> None:
-        game, rules = course.game, course.game._rules
-        if course.earlier is None:
-            preset = _PRESETS[name, build(Settings, name, course.settings).preset]
-            course = course._replace(settings=preset | dict(course.settings))
-        self._own = settling.settle(Settings, name, course, (*FIXED, "preset")).for_game(rules, _columns(rules))
+class QNetwork(NeuralLearner[Settings]):
+    def __init__(self, name: str, config: RunConfig) -> None:
+        game, rules = config.game, config.game.rules
+        if config.earlier is None:
+            preset = _PRESETS[name, build(Settings, name, config.settings).preset]
+            config = config._replace(settings=preset | dict(config.settings))
+        options = settings_for(Settings, name, config, (*FIXED, "preset")).for_game(rules, _columns(rules))
         usual = 1 - 1 / rules.seats if rules._shares_point else size_up(game).points
-        self._unit = _stored_unit(course.earlier) if course.earlier else usual or 1.0
-        require_torch()
-        super().__init__(course, self._own, 1, _columns(rules))
+        self._unit = _stored_unit(config.earlier) if config.earlier else usual or 1.0
+        self._target_every = options.target
+        super().__init__(config, options, 1, _columns(rules))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return super().arrays() | {"unit": np.array([self._unit])}
 
     def agent(self) -> QNetworkPlayer:
-        return QNetworkPlayer(self.course.game, self.net, self._unit)
+        return QNetworkPlayer(self.config.game, self.net, self._unit)
 
-    examinee = agent
-
-    @property
-    def _target_every(self) -> int:
-        return self._own.target
-
-    def _loss(self, trainer: Trainer, batch: Mapping[str, Tensor], weights: Tensor) -> Tensor:
+    def _loss(self) -> Loss:
         from sparring.learn.neural.losses import q_loss
 
-        return q_loss(trainer.plan, batch, self._own.gamma, trainer.target if self._own.target else None, weights)
+        return partial(q_loss, self.options.gamma, self.options.target > 0)
 
     def _player(self, opponents: Sequence[Entrant], seed: int, quota: int) -> Play:
-        game, own = self.course.game, self._own
-        room = 2 * _PLIES_A_SLICE + game.seats  # A move may also earn a punishment.
+        game, options = self.config.game, self.options
+        room = 2 * _PLIES + game.seats  # A move may also earn a penalty.
         waiting, done = Transitions(**new_rows(self.columns, game.seats)), Transitions(**new_rows(self.columns, room))
         waiting.action[:] = NO_ACTION
-        dials = np.array([1, own.masks, self._unit, 0], np.float64)
-        kit = Kit(self.net, new_mind(self.net), dials, waiting, done, np.zeros(room, np.int64))
+        params = np.array([1, options.masks, self._unit, 0], np.float64)
+        model = Model(self.net, new_activations(self.net), params, waiting, done, np.zeros(room, np.int64))
 
         def tune(progress: float) -> None:
-            dials[EPSILON] = max(own.epsilon, 1 - progress / _EXPLORING)
+            params[EPSILON] = max(options.epsilon, 1 - progress / _EXPLORING)
 
-        desk = DeskWorker(game, DeepQ(), kit, opponents, seed=seed, quota=quota, plies=_PLIES_A_SLICE, tune=tune)
+        worker = SelfPlayWorker(game, DeepQ(), model, opponents, seed=seed, quota=quota, plies=_PLIES, tune=tune)
 
-        def play(progress: float) -> tuple[Lesson, Rows, NDArray[np.int64]]:
-            dials[WRITTEN] = 0
-            lesson, count = desk.learn(progress), int(dials[WRITTEN])
-            return lesson, {name: column[:count] for name, column in done._asdict().items()}, kit.seats[:count]
+        def play(progress: float) -> tuple[StepResult, Rows, NDArray[np.int64]]:
+            params[WRITTEN] = 0
+            result, count = worker.learn(progress), int(params[WRITTEN])
+            return result, {name: column[:count] for name, column in done._asdict().items()}, model.seats[:count]
 
         return play
 
@@ -213,4 +197,8 @@ def _stored_unit(file: AgentFile) -> float:
 
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> QNetworkPlayer:
     ignore_limits(file.header.learner, given)
-    return QNetworkPlayer(game, stored_net(file, game, settling.stored(Settings, file), 1), _stored_unit(file))
+    return QNetworkPlayer(game, stored_net(file, game, stored_settings(Settings, file), 1), _stored_unit(file))
+
+
+MLP = LearnerKind("mlp", partial(QNetwork, "mlp"), agent_from, threads=True, learns_points=True, searches=False)
+DQN = MLP._replace(name="dqn", start=partial(QNetwork, "dqn"))

@@ -1,4 +1,4 @@
-"""The latest experience, from which batches are drawn, each row in a random one of the game's symmetries."""
+"""The replay buffer. Batches are drawn uniformly, and augmented: each row is in a random one of the symmetries."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -35,7 +35,7 @@ class Replay:
         self._columns, self._rows, self._capacity = columns, new_rows(columns, capacity), capacity
         actions = np.array([symmetry.actions for symmetry in symmetries])
         features = np.array([symmetry.features for symmetry in symmetries])
-        self._turns = {"features": features, "actions": actions, "action": actions.argsort()}
+        self._images = {"features": features, "actions": actions, "action": actions.argsort()}
         self._added, self._lock = 0, threading.Lock()
 
     def __len__(self) -> int:
@@ -54,17 +54,17 @@ class Replay:
         places = np.arange(self._added - len(self), self._added) % self._capacity
         return {name: column[places] for name, column in self._rows.items()}
 
-    def draw(self, count: int, chance: np.random.Generator) -> Rows:
+    def draw(self, count: int, rng: np.random.Generator) -> Rows:
         with self._lock:
-            places = chance.integers(len(self), size=count)
+            places = rng.integers(len(self), size=count)
             drawn = {name: column[places] for name, column in self._rows.items()}
-        return self.turned(drawn, chance)
+        return self.augmented(drawn, rng)
 
-    def turned(self, rows: Rows, chance: np.random.Generator) -> Rows:
-        turns, images = chance.integers(len(self._turns["features"]), size=len(rows["features"])), dict(rows)
+    def augmented(self, rows: Rows, rng: np.random.Generator) -> Rows:
+        turns, images = rng.integers(len(self._images["features"]), size=len(rows["features"])), dict(rows)
         for name, (_, _, holds) in self._columns.items():
             if holds == "action":
-                images[name] = self._turns[holds][turns[:, None], rows[name]]
+                images[name] = self._images[holds][turns[:, None], rows[name]]
             elif holds != "other":
-                images[name] = np.take_along_axis(rows[name], self._turns[holds][turns], axis=1)
+                images[name] = np.take_along_axis(rows[name], self._images[holds][turns], axis=1)
         return images

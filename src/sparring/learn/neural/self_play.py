@@ -10,20 +10,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.lanes import Floats
-from sparring.core.randomness import below, signed
-from sparring.core.rules import CHANCE, OVER, Rules, State
-from sparring.core.steps import action_of, copy_state, draw_by_odds, list_moves, mover
-from sparring.core.vectors import borrowed
-from sparring.learn.desk import Desk, Method
-from sparring.learn.neural.gumbel import Searches, ask, begin, hear, improved_logit, keep_best
-from sparring.search.neural.network import Mind, Net, see, think
-from sparring.search.shares import hedged, share_out
+from sparring.core.random import below, signed
+from sparring.core.rules import CHANCE, OVER, Rules, State, list_moves
+from sparring.core.steps import action_of, copy_state, draw_by_odds, mover
+from sparring.evaluation.neural import Activations, forward, read_features
+from sparring.evaluation.shares import final_shares, smoothed
+from sparring.jit.intrinsics import borrowed
+from sparring.jit.simd import Floats
+from sparring.learn.neural.gumbel import Searches, begin, finish_leaf, improved_logit, keep_best, next_leaf
+from sparring.learn.self_play import Method, Rollout
 
 IDLE, NEW, WAITING, ENDED, TOO_LONG = range(5)
 ILLEGAL, CERTAIN = -1, 30_000  # In a policy.
 
-TABLE = np.dtype(
+SLOT = np.dtype(
     [
         *((name, np.int64) for name in ("status", "ply", "decisions", "opening", "random_left")),
         *((name, np.float64) for name in ("lambda", "score")),
@@ -31,119 +31,120 @@ TABLE = np.dtype(
 )
 
 
-class Trails(NamedTuple):
-    """The replay's columns, by game and decision. A game that outgrows its trail overwrites its first decisions."""
+class Trajectories(NamedTuple):
+    """The replay's columns, by game and decision. A game that outgrows them overwrites its first decisions."""
 
-    features: NDArray[np.int16]
-    policy: NDArray[np.int16]
-    shares: Floats
+    features: NDArray[np.int16]  # (games, decisions, features)
+    policy: NDArray[np.int16]  # (games, decisions, actions)
+    shares: Floats  # (games, decisions, seats)
 
 
-class Hall(NamedTuple):
+class Pool(NamedTuple):
     """One thread's games."""
 
-    net: Net
-    mind: Mind
     searches: Searches
-    tables: NDArray[np.void]
+    slots: NDArray[np.void]
     states: State  # Of each game, and then the opening.
-    trails: Trails
-    seats: NDArray[np.int64]  # Of each decision in the trails.
+    trajectories: Trajectories
+    seats: NDArray[np.int64]  # Of each decision in the trajectories.
 
 
-def play_all(rules: Rules, hall: Hall) -> int:
+def play_all(rules: Rules, pool: Pool) -> int:
     """Take each game on until it waits for the network or ends. Returns how many decisions were made."""
-    hall, decisions = borrowed(hall), 0
-    for game in range(hall.tables.size):
-        table, state = hall.tables[game], hall.states[game]
-        if table["status"] == WAITING:
-            hear(rules, hall.searches, game)
-        elif table["status"] == NEW:
-            copy_state(rules, hall.states[hall.tables.size], state)
-            table["ply"], table["random_left"] = 0, below(hall.searches.trees.chance[game], table["opening"] + 1)
-        while table["status"] == NEW or table["status"] == WAITING:
-            if table["status"] == NEW:
-                table["status"] = play_by_lot(rules, hall, game)
-            elif ask(rules, hall.net, hall.searches, game, state):
+    pool, decisions = borrowed(pool), 0
+    for game in range(pool.slots.size):
+        slot, state = pool.slots[game], pool.states[game]
+        if slot["status"] == WAITING:
+            finish_leaf(rules, pool.searches, game)
+        elif slot["status"] == NEW:
+            copy_state(rules, pool.states[pool.slots.size], state)
+            slot["ply"], slot["random_left"] = 0, below(pool.searches.trees.rng[game], slot["opening"] + 1)
+        while slot["status"] == NEW or slot["status"] == WAITING:
+            if slot["status"] == NEW:
+                slot["status"] = play_random(rules, pool, game)
+            elif next_leaf(rules, pool.searches, game, state):
                 break
             else:
-                rules.play(state, signed(hall.searches.trees.nodes[game, 1 + decide(rules, hall, game, state)]["move"]))
-                table["ply"], table["status"], decisions = table["ply"] + 1, NEW, decisions + 1
+                pick = record_search(rules, pool, game, state)
+                rules.play(state, signed(pool.searches.trees.nodes[game, 1 + pick]["move"]))
+                slot["ply"], slot["status"], decisions = slot["ply"] + 1, NEW, decisions + 1
     return decisions
 
 
-def play_by_lot(rules: Rules, hall: Hall, game: int) -> int:
+def play_random(rules: Rules, pool: Pool, game: int) -> int:
     """Make chance's moves and the opening's, up to the next search. Returns the game's status."""
-    table, state = hall.tables[game], hall.states[game]
-    moves, chance = hall.searches.trees.moves[game], hall.searches.trees.chance[game]
+    slot, state = pool.slots[game], pool.states[game]
+    moves, rng = pool.searches.trees.moves[game], pool.searches.trees.rng[game]
     while True:
         seat = mover(rules, state)
         if seat == OVER:
-            conclude(rules, hall, game, state)
+            write_targets(rules, pool, game, state)
             return ENDED
-        if table["ply"] >= rules.max_plies:
+        if slot["ply"] >= rules.max_plies:
             return TOO_LONG
-        if seat != CHANCE and not table["random_left"]:
-            begin(hall.searches, game, seat)
+        if seat != CHANCE and not slot["random_left"]:
+            begin(pool.searches, game, seat)
             return WAITING
         count = list_moves(rules, state, moves)
-        pick = draw_by_odds(rules, state, moves, count, chance) if seat == CHANCE else below(chance, count)
+        pick = draw_by_odds(rules, state, moves, count, rng) if seat == CHANCE else below(rng, count)
         rules.play(state, signed(moves[pick]))
-        table["ply"], table["random_left"] = table["ply"] + 1, table["random_left"] - signed(seat != CHANCE)
+        slot["ply"], slot["random_left"] = slot["ply"] + 1, slot["random_left"] - signed(seat != CHANCE)
 
 
-def decide(rules: Rules, hall: Hall, game: int, state: State) -> int:
-    """Write a finished search into the trail, and return the index of its move."""
-    searches, table, trails = hall.searches, hall.tables[game], hall.trails
+def record_search(rules: Rules, pool: Pool, game: int, state: State) -> int:
+    """Write a finished search into the trajectory, and return the index of its move."""
+    searches, slot, trajectories = pool.searches, pool.slots[game], pool.trajectories
     nodes, seat = searches.trees.nodes[game], signed(searches.stages[game]["seat"])
-    step, pick, count = table["decisions"] % hall.seats.shape[1], keep_best(searches, game, 1), nodes[0]["children"]
-    table["decisions"] += 1
-    see(rules, hall.net, state, seat, hall.mind.features)
-    for index in range(hall.mind.features.size):
-        trails.features[game, step, index] = hall.mind.features[index]
+    step, pick, count = slot["decisions"] % pool.seats.shape[1], keep_best(searches, game, 1), nodes[0]["children"]
+    slot["decisions"] += 1
+    features = searches.model.activations.features
+    read_features(rules, searches.model.net, state, seat, features)
+    for index in range(features.size):
+        trajectories.features[game, step, index] = features[index]
     for one in range(rules.seats):
-        trails.shares[game, step, one] = searches.values[game, pick, one]
-    hall.seats[game, step], trails.policy[game, step] = seat, ILLEGAL
-    most, everyone = -math.inf, 0.0
+        trajectories.shares[game, step, one] = searches.values[game, pick, one]
+    pool.seats[game, step], trajectories.policy[game, step] = seat, ILLEGAL
+    most, total_odds = -math.inf, 0.0
     for index in range(count):
         most = max(most, improved_logit(searches, game, index))
     for index in range(count):
-        everyone += math.exp(improved_logit(searches, game, index) - most)
+        total_odds += math.exp(improved_logit(searches, game, index) - most)
     for index in range(count):
         action = action_of(rules, state, nodes[1 + index]["move"])
-        share = signed(CERTAIN * math.exp(improved_logit(searches, game, index) - most) / everyone)
-        trails.policy[game, step, action] = max(trails.policy[game, step, action], 0) + share
+        share = signed(CERTAIN * math.exp(improved_logit(searches, game, index) - most) / total_odds)
+        trajectories.policy[game, step, action] = max(trajectories.policy[game, step, action], 0) + share
     return pick
 
 
-def conclude(rules: Rules, hall: Hall, game: int, final: State) -> None:
-    """Turn each search's values into a target: their blend with all that followed, counted from the seat to move."""
-    table, later, size = hall.tables[game], hall.searches.scratch.shares, hall.seats.shape[1]
-    share_out(rules, final, later)
-    table["score"] = rules.score(final, 0)
-    for decision in range(table["decisions"] - 1, max(table["decisions"] - size, 0) - 1, -1):
-        shares, seat = hall.trails.shares[game, decision % size], hall.seats[game, decision % size]
+def write_targets(rules: Rules, pool: Pool, game: int, final: State) -> None:
+    """Turn each search's values into a target: the lambda-return, counted from the seat to move."""
+    slot, later, size = pool.slots[game], pool.searches.model.shares, pool.seats.shape[1]
+    final_shares(rules, final, later)
+    slot["score"] = rules.score(final, 0)
+    for decision in range(slot["decisions"] - 1, max(slot["decisions"] - size, 0) - 1, -1):
+        shares, seat = pool.trajectories.shares[game, decision % size], pool.seats[game, decision % size]
         for one in range(rules.seats):
-            later[one] = shares[one] + table["lambda"] * (later[one] - shares[one])
+            later[one] = shares[one] + slot["lambda"] * (later[one] - shares[one])
         for one in range(rules.seats):
-            shares[one] = hedged(rules, later[(seat + one) % rules.seats])
+            shares[one] = smoothed(rules, later[(seat + one) % rules.seats])
 
 
 class AgainstOthers(Method):
-    """Its kit is a hall of one game."""
+    """Plays against other agents. Its model is a pool of one game."""
 
-    def choose(self, rules: Rules, kit: Hall, desk: Desk, seat: int, count: int) -> int:
-        if kit.tables[0]["random_left"]:
-            kit.tables[0]["random_left"] -= 1
-            return below(desk.chance, count)
-        begin(kit.searches, 0, seat)
-        while ask(rules, kit.net, kit.searches, 0, desk.states[0]):
-            mind = Mind(kit.searches.features[0], kit.mind.activations, kit.searches.outputs[0])
-            think(kit.net, mind, signed(kit.searches.stages[0]["mover"]) % len(kit.net.weights))
-            hear(rules, kit.searches, 0)
-        return decide(rules, kit, 0, desk.states[0])
+    def choose(self, rules: Rules, model: Pool, rollout: Rollout, seat: int, count: int) -> int:
+        if model.slots[0]["random_left"]:
+            model.slots[0]["random_left"] -= 1
+            return below(rollout.rng, count)
+        searches, net = model.searches, model.searches.model.net
+        begin(searches, 0, seat)
+        while next_leaf(rules, searches, 0, rollout.states[0]):
+            activations = Activations(searches.features[0], searches.model.activations.units, searches.outputs[0])
+            forward(net, activations, signed(searches.stages[0]["mover"]) % len(net.weights))
+            finish_leaf(rules, searches, 0)
+        return record_search(rules, model, 0, rollout.states[0])
 
-    def finish(self, rules: Rules, kit: Hall, desk: Desk) -> None:
-        table = kit.tables[0]
-        conclude(rules, kit, 0, desk.states[0])
-        table["status"], table["random_left"] = ENDED, below(desk.chance, table["opening"] // rules.seats + 1)
+    def finish(self, rules: Rules, model: Pool, rollout: Rollout) -> None:
+        slot = model.slots[0]
+        write_targets(rules, model, 0, rollout.states[0])
+        slot["status"], slot["random_left"] = ENDED, below(rollout.rng, slot["opening"] // rules.seats + 1)

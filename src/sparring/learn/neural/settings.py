@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.rules import Rules
-from sparring.core.settings import require
 from sparring.learn.neural.plan import Network, Plan
 from sparring.learn.neural.replay import Column, row_size
-from sparring.learn.settling import with_defaults
+from sparring.learn.settings import with_defaults
 from sparring.learn.sizing import board_of
+from sparring.util.settings import require
 
 FIXED = ("network", "layers", "width")
 _REPLAY_BYTES = 32 << 20  # Unless its size is given.

@@ -5,24 +5,24 @@ from collections.abc import Mapping
 import numpy as np
 
 from sparring.core.position import Game
+from sparring.evaluation.neural import Net
 from sparring.formats.agent_file import AgentFile, damaged
 from sparring.learn.neural.packing import Packing
 from sparring.learn.neural.plan import Plan
 from sparring.learn.neural.replay import Column, Rows
 from sparring.learn.neural.settings import NeuralSettings
 from sparring.learn.sizing import HIGHEST_CAP
-from sparring.search.neural.network import Net
 
 _LARGEST_WEIGHT = 1e6
 
 
-def stored_plan(file: AgentFile, game: Game, own: NeuralSettings, values: int) -> Plan:
+def stored_plan(file: AgentFile, game: Game, options: NeuralSettings, values: int) -> Plan:
     caps = np.array(file.arrays.get("caps", np.zeros(0)))
-    if caps.dtype != np.int32 or caps.shape != (len(game._rules.feature_ranges),):
+    if caps.dtype != np.int32 or caps.shape != (len(game.rules.feature_ranges),):
         raise damaged(file.path, f"its network does not fit the features of {game}, which may have changed")
     if not 0 <= caps.min() <= caps.max() <= HIGHEST_CAP:
         raise damaged(file.path, "the ranges of its features are impossible")
-    return own.plan(game._rules, caps, values)
+    return options.plan(game.rules, caps, values)
 
 
 def stored_sets(file: AgentFile, plan: Plan, seats: int, columns: Mapping[str, Column]) -> list[Rows]:
@@ -33,11 +33,8 @@ def stored_sets(file: AgentFile, plan: Plan, seats: int, columns: Mapping[str, C
         expected: dict[str, tuple[object, ...]] = {"weights": (np.float32, (plan.size,))}
         if len(found) > 1 and columns:
             rows = found.get("features", np.zeros(0)).shape[:1]
-            expected |= {
-                "target": expected["weights"],
-                "moments": (np.float32, (2, plan.size)),
-                "steps": (np.int64, (1,)),
-            }
+            expected["target"], expected["moments"] = expected["weights"], (np.float32, (2, plan.size))
+            expected["steps"] = np.int64, (1,)
             expected |= {name: (column.dtype, (*rows, column.width)) for name, column in columns.items()}
         if any(name not in found or (found[name].dtype, found[name].shape) != kind for name, kind in expected.items()):
             raise damaged(file.path, "its arrays do not fit its network and the game's actions")
@@ -49,8 +46,8 @@ def stored_sets(file: AgentFile, plan: Plan, seats: int, columns: Mapping[str, C
     return sets
 
 
-def stored_net(file: AgentFile, game: Game, own: NeuralSettings, values: int) -> Net:
-    plan = stored_plan(file, game, own, values)
+def stored_net(file: AgentFile, game: Game, options: NeuralSettings, values: int) -> Net:
+    plan = stored_plan(file, game, options, values)
     sets = stored_sets(file, plan, game.seats, {})
     packing = Packing(plan, len(sets))
     for index, arrays in enumerate(sets):

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from sparring.core.errors import SettingError
-from sparring.core.lanes import Floats
+from sparring.jit.simd import Floats
 from sparring.learn.neural.plan import INPUT, LINEAR, NOTHING, Plan
+from sparring.util.errors import SettingError
 
 _WEIGHT_DECAY = 0.01
 _LARGEST_GRADIENT = 5.0
@@ -40,7 +40,7 @@ def on_this_thread() -> Iterator[None]:
 
 
 def forward(plan: Plan, weights: Tensor, inputs: Tensor) -> Tensor:
-    """From a row of inputs for each position to a row of outputs."""
+    """From `inputs` (positions, inputs) to the outputs (positions, actions + values). `weights` is (plan.size,)."""
     parts = weights.split(list(plan.counts()))  # type: ignore[no-untyped-call]
     found = {INPUT: inputs.view(-1, *plan.input)}  # By position, row, column and channel.
     for index, layer in enumerate(plan.layers):
@@ -71,12 +71,8 @@ class Trainer:
         self.steps = int(saved["steps"][0]) if "steps" in saved else 0
         self._optimiser = torch.optim.AdamW([self._weights], weight_decay=_WEIGHT_DECAY, fused=True)
         self._moments = torch.tensor(saved.get("moments", np.zeros((2, plan.size), np.float32)), device=device)
-        step = torch.tensor(float(self.steps), device=device)
-        self._optimiser.state[self._weights] = {
-            "step": step,
-            "exp_avg": self._moments[0],
-            "exp_avg_sq": self._moments[1],
-        }
+        step, (mean, square) = torch.tensor(float(self.steps), device=device), self._moments
+        self._optimiser.state[self._weights] = {"step": step, "exp_avg": mean, "exp_avg_sq": square}
 
     def weights(self) -> Floats:
         with self._lock:
@@ -96,7 +92,7 @@ class Trainer:
     def outputs(self, inputs: Floats) -> Floats:
         return forward(self.plan, self._weights, self.tensor(inputs)).cpu().numpy()
 
-    def step(self, loss_of: Callable[[Tensor], Tensor], rate: float, target_every: int = 0) -> bool:
+    def step(self, loss_of: Callable[[Tensor], Tensor], rate: float, target_every: int) -> bool:
         """One step of AdamW on the loss of the weights. If that has diverged, it takes none and returns False."""
         with self._lock:
             weights = self._weights.clone().requires_grad_()

@@ -1,1 +1,1 @@
-"""The `patterns` learner, which gives the draughts engine its evaluation."""
+"""The `patterns` learner, which gives the principal-variation search its evaluation."""

@@ -1,4 +1,8 @@
-"""Quick games of the engine against itself, which leave positions with the score to be learned for each."""
+"""Quick games of the engine against itself, which leave positions with the value to be learned for each.
+
+A value is the mover's expected score. In a game with margins it is a half plus a quarter of the margin in logits, which
+agrees with the expected score in a close game, and has no bounds.
+"""
 
 import math
 from typing import NamedTuple
@@ -6,106 +10,113 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.randomness import Stream, below, signed, uniform
-from sparring.core.rules import OVER, State
-from sparring.core.vectors import bit_count
-from sparring.games.draughts.draws import king_plies
-from sparring.games.draughts.moves import capturers, legal_moves
-from sparring.games.draughts.rules import Draughts, safe_move
-from sparring.games.draughts.state import CLOCK, board_in
-from sparring.search.draughts.kernel import search_on
-from sparring.search.draughts.memory import AGES
-from sparring.search.draughts.patterns import Shape
-from sparring.search.draughts.scores import DECIDED, LOGIT, plies_to_end
-from sparring.search.draughts.stack import DEEPEST, DONE, Search, begin
+from sparring.core.random import Stream, below, signed, uniform
+from sparring.core.rules import OVER, Rules, State, list_moves
+from sparring.core.steps import copy_state, mover
+from sparring.jit.intrinsics import borrowed
+from sparring.search.pvs.board import Evaluator, SearchBoard
+from sparring.search.pvs.kernel import search_on
+from sparring.search.pvs.scores import DECIDED, INFINITE, LOGIT, plies_to_end
+from sparring.search.pvs.stack import DEEPEST, DONE, Search, begin, grow_older
 
 LONGEST_GAME = 256
-SAMPLE = np.dtype(
-    [("mine", np.int64), ("theirs", np.int64), ("kings", np.int64), ("colour", np.int32), ("score", np.float32)]
-)
-DIALS = np.dtype([("nodes", np.int64), ("opening", np.int64), ("epsilon", np.float64), ("lambda", np.float64)])
-_STEP = np.dtype([("score", np.float64), ("sample", np.int64), ("followed", np.bool_)], align=True)
-_GAMMA = 0.998  # Each ply draws a score towards a half, so that quick wins look better than slow ones.
+PARAMS = np.dtype([("nodes", np.int64), ("opening", np.int64), ("epsilon", np.float64), ("lambda", np.float64)])
+_STEP = np.dtype([("value", np.float64), ("sample", np.int64), ("seat", np.int64), ("followed", np.bool_)], align=True)
+_GAMMA = 0.998  # Each ply draws a value towards a half, so that quick wins look better than slow ones.
 _DECISIVE = 0.47  # This far from a half, a game has little more to teach.
 _PLAYED_OUT = 0.15  # The share of games that go on from there.
-_IDLE_PLIES, _IDLE = 12, 0.1  # So many plies by kings alone, this near to a half, end a game as a draw.
-_PLIES_IN_TABLES = 3
+_IDLE_PLIES, _IDLE = 12, 0.1  # So many plies without progress, this near to a half, end a game as a draw.
+_PLIES_IN_TABLEBASE = 3
 
 
-class Pitch(NamedTuple):
-    """One thread's game, and the samples that it has yet to hand in."""
+class SelfPlay(NamedTuple):
+    """One thread's game, which is `search.root`, and the samples that it has yet to hand in."""
 
     search: Search
-    states: State  # The game's, and the opening's.
-    steps: NDArray[np.void]
-    samples: NDArray[np.void]
-    dials: NDArray[np.void]
-    chance: Stream
+    states: State  # (2, size): the opening, and a position of the last game, for fitting the margins.
+    steps: NDArray[np.void]  # (LONGEST_GAME,)
+    samples: NDArray[np.void]  # (LONGEST_GAME,), each with a `score`.
+    params: NDArray[np.void]  # (1,)
+    rng: Stream
 
     @classmethod
-    def of(cls, start: State, search: Search, dials: NDArray[np.void], chance: Stream) -> "Pitch":
-        records = np.zeros(LONGEST_GAME, _STEP), np.zeros(LONGEST_GAME, SAMPLE)
-        return cls(search, np.array([start] * 2), *records, dials, chance)
+    def of(cls, search: Search, sample: np.dtype[np.void], params: NDArray[np.void], rng: Stream) -> "SelfPlay":
+        records = np.zeros(LONGEST_GAME, _STEP), np.zeros(LONGEST_GAME, sample)
+        return cls(search, np.array([search.root] * 2), *records, params, rng)
 
 
-def play_game(rules: Draughts, shape: Shape, pitch: Pitch) -> tuple[int, int, float]:
+def play_game(rules: Rules, board: SearchBoard, evaluator: Evaluator, game: SelfPlay) -> tuple[int, int, float]:
     """Returns the count of moves, that of samples, and the first seat's score."""
-    state, search, dials = pitch.states[0], pitch.search, pitch.dials[0]
-    for index in range(state.size):
-        state[index] = pitch.states[1, index]
-    for _ in range(1 + below(pitch.chance, dials["opening"])):
+    game = borrowed(game)
+    state, search, params, root = game.search.root, game.search, game.params[0], game.search.frames[0]
+    copy_state(rules, game.states[0], state)
+    for _ in range(1 + below(game.rng, params["opening"])):
         if rules.turn(state) != OVER:
-            rules.play(state, safe_move(rules.laws, board_in(state), search.moves, pitch.chance))
-    plies = samples = in_tables = 0
-    played_out, last = uniform(pitch.chance) < _PLAYED_OUT, 0.5
-    while rules.turn(state) != OVER and plies < LONGEST_GAME:
-        board, step = board_in(state), pitch.steps[plies]
-        count = legal_moves(rules.laws, board, search.moves)
+            rules.play(state, rules._guided_move(state, search.moves, game.rng))
+    plies = samples = in_tablebase = 0
+    played_out, last = uniform(game.rng) < _PLAYED_OUT or board.unit > 0, 0.5
+    while mover(rules, state) != OVER and plies < LONGEST_GAME:
+        step, count = game.steps[plies], list_moves(rules, state, search.moves)
         move, step["sample"], step["followed"] = signed(search.moves[0]), -1, True
-        step["score"], plies = np.nan, plies + 1
+        step["value"], step["seat"], plies = np.nan, rules.turn(state), plies + 1
         if count > 1:
-            move, step["score"] = _think(rules, shape, search, state, count, dials["nodes"])
-            last = step["score"] if rules.turn(state) == 0 else 1 - step["score"]
-            if not capturers(rules.laws, board):
-                sample, step["sample"], samples = pitch.samples[samples], samples, samples + 1
-                sample["mine"], sample["theirs"], sample["kings"], sample["colour"] = board
-            in_tables += bit_count(board.mine | board.theirs) <= search.endgames.pieces
+            move, step["value"] = _think(rules, board, evaluator, search, count, params["nodes"])
+            last = step["value"] if step["seat"] == 0 else 1 - step["value"]
+            if not root["forcing"]:
+                step["sample"], samples = samples, samples + 1
+                evaluator.record(rules, board, search, root, game.samples[step["sample"]])
+                if search.progress[0]["nodes"] % samples == 0:  # So each is as likely to be the one that is kept.
+                    copy_state(rules, state, game.states[1])
+            in_tablebase += board.in_tablebase(search, root)
             lead = abs(last - 0.5)
-            if lead < _IDLE and king_plies(signed(state[CLOCK])) >= _IDLE_PLIES:
-                step["score"] = last = 0.5
+            if lead < _IDLE and board.idle_plies(root) >= _IDLE_PLIES:
+                step["value"] = last = 0.5
                 break
-            if in_tables > _PLIES_IN_TABLES or (lead > _DECISIVE and not played_out):
+            if in_tablebase > _PLIES_IN_TABLEBASE or (lead > _DECISIVE and not played_out):
                 break
-            if uniform(pitch.chance) < dials["epsilon"]:
-                move, step["followed"] = safe_move(rules.laws, board, search.moves, pitch.chance), False
+            if uniform(game.rng) < params["epsilon"]:
+                move, step["followed"] = rules._guided_move(state, search.moves, game.rng), False
         rules.play(state, move)
-    ended = rules.turn(state) == OVER
-    last = rules.score(state, 0) if ended else last
-    mover = board_in(state).colour ^ rules.laws.first ^ (ended or plies == LONGEST_GAME)
-    _work_back(pitch, plies, 1 - last if mover else last)
-    return plies, samples, last
+    score = last
+    if rules.turn(state) == OVER:
+        score, lead = rules.score(state, 0), rules.score(state, 0) - rules.score(state, 1)
+        last = (
+            _value_of(board, int(board.unit * rules.final_margin(state, 0)))
+            if board.unit
+            else 0.5 + 0.5 * np.sign(lead)
+        )
+    _work_back(board, game, plies, last)
+    return plies, samples, score
 
 
-def _think(rules: Draughts, shape: Shape, search: Search, state: State, count: int, nodes: int) -> tuple[int, float]:
-    """The best move and the mover's expected score. A search that has run out of nodes finishes its depth."""
+def _think(
+    rules: Rules, board: SearchBoard, evaluator: Evaluator, search: Search, count: int, nodes: int
+) -> tuple[int, float]:
+    """The best move and its value. A search that has run out of nodes finishes its depth."""
     progress = search.progress[0]
-    progress["age"] = (progress["age"] + 1) % AGES
-    begin(search, state, count, 1, DEEPEST)
+    grow_older(search)
+    begin(search, count, 1, DEEPEST, -INFINITE, INFINITE)
     while progress["level"] != DONE:
-        search_on(rules.laws, shape, search, nodes // 2)
+        search_on(rules, board, evaluator, search, nodes // 2)
         progress["deepest"] = 0
-    score = signed(progress["score"])
+    return signed(progress["move"]), _value_of(board, signed(progress["score"]))
+
+
+def _value_of(board: SearchBoard, score: int) -> float:
+    if board.unit:
+        return 0.5 + score / (4 * LOGIT)
     if abs(score) > DECIDED:
-        return signed(progress["move"]), 0.5 + math.copysign(0.5, score) * _GAMMA ** plies_to_end(score)
-    return signed(progress["move"]), 1 / (1 + math.exp(-score / LOGIT))
+        return 0.5 + math.copysign(0.5, score) * _GAMMA ** plies_to_end(score)
+    return 1 / (1 + math.exp(-score / LOGIT))
 
 
-def _work_back(pitch: Pitch, plies: int, score: float) -> None:
-    """Each sample gets a blend of its search's score and those that followed. `score` is that of the last mover."""
+def _work_back(board: SearchBoard, game: SelfPlay, plies: int, value: float) -> None:
+    """TD(lambda): a sample blends its search's value with those that followed. `value` is the first seat's."""
     for ply in range(plies - 1, -1, -1):
-        step = pitch.steps[ply]
-        if not math.isnan(step["score"]):
-            score = step["score"] + (pitch.dials[0]["lambda"] if step["followed"] else 0.0) * (score - step["score"])
+        step = game.steps[ply]
+        own = 1 - value if step["seat"] else value
+        if not math.isnan(step["value"]):
+            own = step["value"] + (game.params[0]["lambda"] if step["followed"] else 0.0) * (own - step["value"])
         if step["sample"] >= 0:
-            pitch.samples[step["sample"]]["score"] = score
-        score = 0.5 - _GAMMA * (score - 0.5)
+            game.samples[step["sample"]]["score"] = own
+        value = 0.5 + (1.0 if board.unit else _GAMMA) * (0.5 - own if step["seat"] else own - 0.5)

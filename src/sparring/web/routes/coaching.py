@@ -7,22 +7,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from fastapi.responses import PlainTextResponse
 
-from sparring.catalog.analysis import analysis
-from sparring.core.errors import SettingError
-from sparring.core.language import tr
 from sparring.core.position import Move, Position
-from sparring.formats.pdn import tags as tagging
-from sparring.formats.pdn.writing import text_of
-from sparring.table import coach
+from sparring.games.registry import profile_of, scoresheets
+from sparring.study.analysis import analysis
+from sparring.study.review import judged
+from sparring.study.review import thoughts as thoughts_of
 from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
-from sparring.table.visit import as_pdn
+from sparring.table.real_game import scoresheet
+from sparring.util.errors import SettingError
+from sparring.util.language import tr
+from sparring.web.agents import SAVED
 from sparring.web.frames import frame
-from sparring.web.hall import seats_of
 from sparring.web.jobs import RUN
-from sparring.web.judges import best_for
-from sparring.web.routes.common import Here, Who, attachment
+from sparring.web.routes.common import SiteDep, VisitorDep, attachment
+from sparring.web.sessions import seats_of
 from sparring.web.site import Site
-from sparring.web.stable import SAVED
 from sparring.web.visitors import Visitor
 
 router = APIRouter(prefix="/tables/{table}")
@@ -40,40 +39,42 @@ def _at(table: HostedTable, ply: int | None) -> tuple[Position, tuple[Position, 
 
 
 def _coached(site: Site, name: str, visitor: Visitor) -> HostedTable:
-    table = site.hall.find(name, visitor).table
-    remote = any(seat.agent == GUEST for seat in table.setting.seats)
-    if remote and not table.over and seats_of(visitor, table.owner, table.setting):
+    table = site.sessions.find(name, visitor).table
+    remote = any(seat.agent == GUEST for seat in table.setup.seats)
+    if remote and not table.over and seats_of(visitor, table.owner, table.setup):
         raise OutOfTurn(tr("There is no help in a game against someone at another screen. Ask when it is over."))
     return table
 
 
 @router.get("/positions/{ply}")
-def position_at(table: str, ply: int, site: Here, visitor: Who) -> dict[str, Any]:
+def position_at(table: str, ply: int, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """The position after so many plies."""
-    return frame(*_at(site.hall.find(table, visitor).table, ply))
+    return frame(*_at(site.sessions.find(table, visitor).table, ply))
 
 
 @router.get("/hint")
-def hint(table: str, site: Here, visitor: Who) -> dict[str, Any]:
+def hint(table: str, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """The move that `best` likes."""
     hosted = _coached(site, table, visitor)
-    with site.judges.lent(best_for(hosted.game, _THOUGHT_SECONDS), hosted.game) as judge:
+    with site.judges.lent(profile_of(hosted.game).judge(_THOUGHT_SECONDS), hosted.game) as judge:
         position = hosted.sitting.position
         return {"move": analysis(judge, position)[0].move, "position": str(position)}
 
 
 @router.get("/thoughts")
-def thoughts(table: str, site: Here, visitor: Who, ply: int | None = None) -> dict[str, Any]:
+def thoughts(table: str, site: SiteDep, visitor: VisitorDep, ply: int | None = None) -> dict[str, Any]:
     """Each move's value, by the trained agent at the table, or else by `best`."""
     hosted = _coached(site, table, visitor)
-    position, agents = _at(hosted, ply)[0], [seat.agent for seat in hosted.setting.seats]
-    name = next((one for one in agents if one.startswith((RUN, SAVED))), best_for(hosted.game, _THOUGHT_SECONDS))
+    position, agents = _at(hosted, ply)[0], [seat.agent for seat in hosted.setup.seats]
+    name = next(
+        (one for one in agents if one.startswith((RUN, SAVED))), profile_of(hosted.game).judge(_THOUGHT_SECONDS)
+    )
     with site.judges.lent(name, hosted.game) as judge:
-        return {"position": str(position), "moves": coach.thoughts(judge, position)}
+        return {"position": str(position), "moves": thoughts_of(judge, position)}
 
 
 @router.get("/review")
-def review(table: str, site: Here, visitor: Who, first: Annotated[int, Query(ge=0)] = 0) -> dict[str, Any]:
+def review(table: str, site: SiteDep, visitor: VisitorDep, first: Annotated[int, Query(ge=0)] = 0) -> dict[str, Any]:
     """A verdict on each move from ply `first` on, for half a second. `next` is where to go on, or null."""
     hosted = _coached(site, table, visitor)
     with hosted.lock:
@@ -86,21 +87,21 @@ def reviewed(site: Site, steps: Sequence[tuple[Position, Move]], first: int) -> 
     if not steps:
         return {"moves": found, "next": None}
     game = steps[0][0].game
-    with site.judges.lent(best_for(game, _REVIEW_SECONDS), game) as judge:
+    with site.judges.lent(profile_of(game).judge(_REVIEW_SECONDS), game) as judge:
         deadline = time.monotonic() + _PAGE_SECONDS
         for ply, (position, move) in enumerate(steps[first:], first):
             if found and time.monotonic() > deadline:
                 return {"moves": found, "next": ply}
             if position.turn >= 0:
-                found.append(coach.judged(judge, ply, position, move)._asdict())
+                found.append(judged(judge, ply, position, move)._asdict())
     return {"moves": found, "next": None}
 
 
 @router.get("/pdn", response_class=PlainTextResponse)
-def pdn(table: str, site: Here, visitor: Who) -> PlainTextResponse:
+def pdn(table: str, site: SiteDep, visitor: VisitorDep) -> PlainTextResponse:
     """A game of draughts as a PDN file."""
-    hosted = site.hall.find(table, visitor).table
-    tagging.check_game(hosted.game)
+    hosted, pdn_format = site.sessions.find(table, visitor).table, scoresheets()[".pdn"]
+    pdn_format.check(hosted.game)
     with hosted.lock:
-        game = as_pdn(hosted.sitting, hosted.setting)
-    return PlainTextResponse(text_of(game), headers=attachment(f"sparring-{table}.pdn"))
+        text = scoresheet(pdn_format, hosted.sitting, hosted.setup)
+    return PlainTextResponse(text, headers=attachment(f"sparring-{table}.pdn"))

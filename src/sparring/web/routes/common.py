@@ -10,7 +10,7 @@ from fastapi import Depends, WebSocket
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from starlette.requests import HTTPConnection
 
-from sparring.core.errors import SparringError
+from sparring.util.errors import SparringError
 from sparring.web import limits
 from sparring.web.feeds import GONE
 from sparring.web.site import Site
@@ -37,8 +37,8 @@ def _one_line(text: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text).split())
 
 
-Here = Annotated[Site, Depends(_site)]
-Who = Annotated[Visitor, Depends(_visitor)]
+SiteDep = Annotated[Site, Depends(_site)]
+VisitorDep = Annotated[Visitor, Depends(_visitor)]
 TEACHER_ONLY = [Depends(_teacher)]
 
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(_one_line)]

@@ -9,12 +9,11 @@ from fastapi import APIRouter, WebSocket
 from pydantic import Field
 
 from sparring.core.position import Game
-from sparring.learn.tables.box_set import Round, Turn, boxes_of
-from sparring.table.lesson import FLAT_OUT, Lesson, Plan
-from sparring.web.classroom import Bench
-from sparring.web.frames import frame, picture
-from sparring.web.gestures import motion
-from sparring.web.routes.common import TEACHER_ONLY, Body, Here, Name, Short, Who, admitted
+from sparring.learn.tabular.box_set import Round, Turn, boxes_of
+from sparring.table.lesson import FLAT_OUT, GAMES, Lesson, Plan
+from sparring.web.classroom import OpenLesson
+from sparring.web.frames import frame, motion, picture
+from sparring.web.routes.common import TEACHER_ONLY, Body, Name, Short, SiteDep, VisitorDep, admitted
 from sparring.web.visitors import Visitor
 
 router = APIRouter(prefix="/lessons")
@@ -24,7 +23,7 @@ _OWN_SECONDS, _CLASS_SECONDS = 0.1, 1.0
 class Choices(Body):
     """What is left out stays as it is."""
 
-    game: Literal["sticks", "hexapawn", "tic-tac-toe"] = "sticks"
+    game: Literal[GAMES] = GAMES[0]  # type: ignore[valid-type]
     rule: Literal["robot", "menace", "gardner"] = "robot"
     seat: Literal[0, 1] = 0
     person: bool = True
@@ -40,20 +39,20 @@ class OwnMove(Body):
     move: Short
 
 
-def _summary(bench: Bench, visitor: Visitor) -> dict[str, Any]:
-    lesson = bench.lesson
+def _summary(opened: OpenLesson, visitor: Visitor) -> dict[str, Any]:
+    lesson = opened.lesson
     with lesson.lock:
         counts = {teacher: count._asdict() for teacher, count in (lesson.counts | {"total": lesson.total}).items()}
-        own = bench.owner == visitor.id
-        whose = {"own": own, "pupils": not (bench.teachers or (own and visitor.teacher))}
-        facts = {"id": bench.id, "pace": lesson.pace, "curve": lesson.curve(), "counts": counts}
+        own = opened.owner == visitor.id
+        whose = {"own": own, "pupils": not (opened.teachers or (own and visitor.teacher))}
+        facts = {"id": opened.id, "pace": lesson.pace, "curve": lesson.curve(), "counts": counts}
         return dataclasses.asdict(lesson.plan) | whose | facts
 
 
-def _state(bench: Bench, visitor: Visitor) -> dict[str, Any]:
-    lesson = bench.lesson
+def _state(opened: OpenLesson, visitor: Visitor) -> dict[str, Any]:
+    lesson = opened.lesson
     with lesson.lock:
-        return _summary(bench, visitor) | {
+        return _summary(opened, visitor) | {
             "beads": lesson.boxes.all_beads(),
             "game_with_you": shown_round(lesson.own),
             "background": lesson.background and shown_round(lesson.background),
@@ -81,30 +80,30 @@ def _bead(turn: Turn) -> dict[str, Any] | None:
 
 
 @router.post("", status_code=201)
-def open_lesson(site: Here, visitor: Who, body: Choices | None = None) -> dict[str, Any]:
+def open_lesson(site: SiteDep, visitor: VisitorDep, body: Choices | None = None) -> dict[str, Any]:
     """Get a new set of boxes."""
     return _state(site.classroom.open(visitor, Plan(**body.model_dump()) if body else Plan()), visitor)
 
 
 @router.get("")
-def lessons(site: Here, visitor: Who) -> dict[str, Any]:
+def lessons(site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Your lessons with their curves. The teacher sees everyone's."""
-    return {"lessons": [_summary(bench, visitor) for bench in site.classroom.seen_by(visitor)]}
+    return {"lessons": [_summary(opened, visitor) for opened in site.classroom.seen_by(visitor)]}
 
 
 @router.websocket("/events")
-async def class_events(socket: WebSocket, site: Here, visitor: Who) -> None:
+async def class_events(socket: WebSocket, site: SiteDep, visitor: VisitorDep) -> None:
     await socket.accept()
     await site.classroom.feed.stream(socket, lambda: lessons(site, visitor), _CLASS_SECONDS)
 
 
 @router.get("/{lesson}")
-def one_lesson(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+def one_lesson(lesson: str, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     return _state(site.classroom.find(lesson, visitor), visitor)
 
 
 @router.get("/{lesson}/boxes")
-def boxes(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+def boxes(lesson: str, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Each box's position and moves, in the order of a lesson's `beads`."""
     return labels(site.classroom.find(lesson, visitor).lesson.boxes.game)
 
@@ -125,56 +124,56 @@ def labels(game: Game) -> dict[str, Any]:
 
 
 @router.websocket("/{lesson}/events")
-async def events(socket: WebSocket, lesson: str, site: Here, visitor: Who) -> None:
-    if bench := await admitted(socket, lambda: site.classroom.find(lesson, visitor)):
-        await bench.feed.stream(socket, lambda: one_lesson(lesson, site, visitor), _OWN_SECONDS)
+async def events(socket: WebSocket, lesson: str, site: SiteDep, visitor: VisitorDep) -> None:
+    if opened := await admitted(socket, lambda: site.classroom.find(lesson, visitor)):
+        await opened.feed.stream(socket, lambda: one_lesson(lesson, site, visitor), _OWN_SECONDS)
 
 
-def _changed(lesson: str, site: Here, visitor: Who, change: Callable[[Lesson], None]) -> dict[str, Any]:
-    bench = site.classroom.find(lesson, visitor)
-    with site.classroom.changing(bench) as found:
+def _changed(lesson: str, site: SiteDep, visitor: VisitorDep, change: Callable[[Lesson], None]) -> dict[str, Any]:
+    opened = site.classroom.find(lesson, visitor)
+    with site.classroom.changing(opened) as found:
         change(found)
-    return _state(bench, visitor)
+    return _state(opened, visitor)
 
 
 @router.patch("/{lesson}")
-def change(lesson: str, body: Choices, site: Here, visitor: Who) -> dict[str, Any]:
+def change(lesson: str, body: Choices, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Choose other teachers or another name. Another game, rule or seat resets the boxes."""
     given = body.model_dump(exclude_unset=True)
     return _changed(lesson, site, visitor, lambda found: found.change(dataclasses.replace(found.plan, **given)))
 
 
 @router.post("/{lesson}/moves")
-def move(lesson: str, body: OwnMove, site: Here, visitor: Who) -> dict[str, Any]:
+def move(lesson: str, body: OwnMove, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Make your move. The boxes answer at once."""
     return _changed(lesson, site, visitor, lambda found: found.move(body.move))
 
 
 @router.post("/{lesson}/next")
-def next_game(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+def next_game(lesson: str, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Start your next game."""
     return _changed(lesson, site, visitor, Lesson.deal)
 
 
 @router.post("/{lesson}/step")
-def step(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+def step(lesson: str, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Make one move of the background game."""
     return _changed(lesson, site, visitor, Lesson.step)
 
 
 @router.post("/{lesson}/pace")
-def pace(lesson: str, body: Pace, site: Here, visitor: Who) -> dict[str, Any]:
+def pace(lesson: str, body: Pace, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Set the background games a second. 0 pauses them."""
     return _changed(lesson, site, visitor, lambda found: found.set_pace(body.pace))
 
 
 @router.post("/{lesson}/reset")
-def reset(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+def reset(lesson: str, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Put one bead of each colour in every box, and start counting again."""
     return _changed(lesson, site, visitor, Lesson.reset)
 
 
 @router.delete("/{lesson}", dependencies=TEACHER_ONLY)
-def delete(lesson: str, site: Here, visitor: Who) -> dict[str, Any]:
+def delete(lesson: str, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     site.classroom.delete(site.classroom.find(lesson, visitor))
     return {"deleted": lesson}

@@ -7,13 +7,13 @@ from fastapi import APIRouter, WebSocket
 from fastapi.responses import Response
 
 from sparring.catalog.games import in_full
-from sparring.core.language import tr
 from sparring.devices.robot import Robot
 from sparring.table.hosted import OutOfTurn
-from sparring.table.kept_boxes import KeptBoxes
+from sparring.table.stored_boxes import StoredBoxes
+from sparring.util.language import tr
 from sparring.web import limits
 from sparring.web.frames import frame
-from sparring.web.routes.common import TEACHER_ONLY, Body, Here, Short, admitted
+from sparring.web.routes.common import TEACHER_ONLY, Body, Short, SiteDep, admitted
 from sparring.web.routes.lessons import OwnMove, Pace, labels, shown_round
 from sparring.web.site import Site
 
@@ -30,14 +30,14 @@ def _robot(site: Site) -> Robot:
     return site.robot
 
 
-def _boxes(site: Site) -> KeptBoxes:
+def _boxes(site: Site) -> StoredBoxes:
     if (boxes := _robot(site).boxes) is None:
         raise limits.not_found()
     return boxes
 
 
 @router.get("")
-def state(site: Here) -> dict[str, Any]:
+def state(site: SiteDep) -> dict[str, Any]:
     robot = _robot(site)
     shown, sitting = robot.shown() | {"game": in_full(robot.game), "position": None}, robot.sitting
     if sitting:
@@ -53,13 +53,13 @@ def state(site: Here) -> dict[str, Any]:
 
 
 @router.websocket("/events")
-async def events(socket: WebSocket, site: Here) -> None:
+async def events(socket: WebSocket, site: SiteDep) -> None:
     if await admitted(socket, lambda: _robot(site)):
         await site.robot_feed.stream(socket, lambda: state(site))
 
 
 @router.get("/picture", response_class=Response)
-def picture(site: Here) -> Response:
+def picture(site: SiteDep) -> Response:
     """What its camera last saw, as JPEG."""
     if (data := _robot(site).picture()) is None:
         raise limits.not_found()
@@ -67,19 +67,19 @@ def picture(site: Here) -> Response:
 
 
 @router.get("/boxes")
-def boxes(site: Here) -> dict[str, Any]:
+def boxes(site: SiteDep) -> dict[str, Any]:
     return labels(_boxes(site).game)
 
 
 @router.post("/touch", dependencies=TEACHER_ONLY)
-def touch(body: Touch, site: Here) -> dict[str, Any]:
+def touch(body: Touch, site: SiteDep) -> dict[str, Any]:
     """Press and release one of a simulated robot's controls."""
     _robot(site).touch(body.control)
     return state(site)
 
 
 @router.post("/moves", dependencies=TEACHER_ONLY)
-def move(body: OwnMove, site: Here) -> dict[str, Any]:
+def move(body: OwnMove, site: SiteDep) -> dict[str, Any]:
     """Make a move on a simulated robot's board, where it then has to see it."""
     robot = _robot(site)
     if not robot.sitting or (position := robot.sitting.position).turn not in robot.people:
@@ -89,7 +89,7 @@ def move(body: OwnMove, site: Here) -> dict[str, Any]:
 
 
 @router.post("/pace", dependencies=TEACHER_ONLY)
-def pace(body: Pace, site: Here) -> dict[str, Any]:
+def pace(body: Pace, site: SiteDep) -> dict[str, Any]:
     """Set the background games a second. 0 pauses them."""
     with (lesson := _boxes(site).lesson).lock:
         lesson.set_pace(body.pace)
@@ -97,7 +97,7 @@ def pace(body: Pace, site: Here) -> dict[str, Any]:
 
 
 @router.post("/reset", dependencies=TEACHER_ONLY)
-def reset(site: Here) -> dict[str, Any]:
+def reset(site: SiteDep) -> dict[str, Any]:
     """Forget all that the boxes have learned."""
     _boxes(site).forget()
     return state(site)

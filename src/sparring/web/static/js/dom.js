@@ -15,6 +15,18 @@ function fill(element, attributes, children) {
 export const h = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 export const s = (tag, attributes, ...children) => fill(document.createElementNS(SVG, tag), attributes, children);
 
+/** A `div` with these classes, and the three that lay out most of a page. */
+export const div = (classes, ...children) => h("div", { class: classes }, children);
+export const row = (...children) => div("row", children);
+export const stack = (...children) => div("stack", children);
+export const column = (...children) => div("stack loose", children);
+
+export const muted = (...children) => h("p", { class: "muted" }, children);
+
+/** Empty lines for an error and for news, which a screen reader follows. */
+export const problemLine = () => h("p", { class: "problem", role: "alert" });
+export const noticeLine = () => h("p", { class: "notice", role: "status" });
+
 /** Replaces the children. Lists are flattened, and whatever is false, null or empty is left out. */
 export function put(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));

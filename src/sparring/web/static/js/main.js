@@ -1,6 +1,6 @@
 // The frame around every page: navigation, language, theme and the state of the connection.
 
-import { guarded, h, put } from "./dom.js";
+import { guarded, h, put, row } from "./dom.js";
 import { language, loadMessages, t } from "./i18n.js";
 import { dialog, field, iconButton } from "./parts/controls.js";
 import { recall, remember } from "./prefs.js";
@@ -37,9 +37,7 @@ function drawFrame() {
     h("a", { class: "skip", href: "#page", onclick: skip }, t("Skip to the page")),
     h("a", { class: "brand", href: "/" }, h("img", { src: "/static/icon.svg", alt: "" }), "Sparring"),
     h("nav", { "aria-label": t("Sections") }, links),
-    h(
-      "div",
-      { class: "row" },
+    row(
       h("button", { class: "quiet", lang: other.lang, onclick: switchLanguage }, other.name),
       iconButton("theme", t("Light or dark"), switchTheme),
     ),

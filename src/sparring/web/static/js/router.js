@@ -1,6 +1,6 @@
 // Shows the page that the address names.
 
-import { h, put, toast, within } from "./dom.js";
+import { div, h, put, toast, within } from "./dom.js";
 import { t } from "./i18n.js";
 
 const PAGES = {
@@ -33,9 +33,8 @@ export function showError(error) {
   leaving?.abort();
   put(
     document.getElementById("page"),
-    h(
-      "div",
-      { class: "narrow" },
+    div(
+      "narrow",
       h("h1", {}, t("This page cannot be shown")),
       h("p", {}, error.message),
       h("a", { class: "button primary", href: "/" }, t("Back to the games")),

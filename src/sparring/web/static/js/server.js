@@ -16,20 +16,14 @@ export async function allGames() {
 
 export const describeGame = (text) => get(`/games/${encodeURIComponent(text)}`);
 
-export const choiceName = (choice) =>
-  ({
-    false: t("No"),
-    off: t("None"),
-    blind: t("Blind"),
-    sighted: t("Sighted"),
-    hard: t("1 or 3"),
-    classic: t("1 or 2"),
-    russian: t("Russian"),
-    brazilian: t("Brazilian"),
-    pool: t("Pool"),
-    english: t("English"),
-    poddavki: t("Poddavki"),
-  })[choice] ?? String(choice);
+/** The games that the matchbox lesson offers. It needs `allGames` to have been called. */
+export const lessonGames = () => games.filter((game) => game.lesson_seat !== null);
+
+const choiceName = (setting, choice) =>
+  setting?.labels[choice] ?? { false: t("No"), off: t("None") }[choice] ?? String(choice);
+
+/** A setting's choices, for `select`. */
+export const choiceOptions = (setting) => setting.choices.map((one) => [one, choiceName(setting, one)]);
 
 /** The settings in a game's text, as people say them. */
 export function settingsText(text) {
@@ -37,8 +31,8 @@ export function settingsText(text) {
   const settings = games?.find((game) => game.name === name)?.settings;
   return (pairs?.split(",") ?? []).map((pair) => {
     const [key, value] = pair.split("=");
-    const label = settings?.[key]?.label ?? key;
-    return key === "variant" ? choiceName(value) : value === "true" ? label : `${label}: ${choiceName(value)}`;
+    const [label, choice] = [settings?.[key]?.label ?? key, choiceName(settings?.[key], value)];
+    return key === "variant" ? choice : value === "true" ? label : `${label}: ${choice}`;
   }).join(", ");
 }
 

@@ -1,33 +1,35 @@
 // The fields that describe a game on the analysis board, and its current move.
 
-import { h, put } from "../dom.js";
+import { div, h, put, stack } from "../dom.js";
 import { t } from "../i18n.js";
 import { button, confirmed, field, select } from "../parts/controls.js";
+import { isLarge } from "./files.js";
 import { markOf, MARKS, SIGNS } from "./notation.js";
 
-const RESULTS = ["*", "1-0", "1/2-1/2", "0-1"];
+const RESULTS = ["1-0", "1/2-1/2", "0-1"];
+const RESULTS_ON_10X10 = ["2-0", "1-1", "0-2"];
 
 export class Annotating {
   /** `on` has `edited()` for a change to the words, and `rearranged(node)` for one to the moves. */
   constructor(on) {
     this.on = on;
-    this.move = h("div", { class: "stack" });
+    this.move = stack();
     this.fen = h("input", { readonly: true, onfocus: () => this.fen.select() });
-    this.tags = h("div", { class: "fields" });
-    this.element = h(
-      "div",
-      { class: "below columns" },
+    this.tags = div("fields");
+    this.element = div(
+      "below columns",
       h("section", { class: "card stack" }, h("h2", {}, t("This move")), this.move, field("FEN", this.fen)),
       h("section", { class: "card stack" }, h("h2", {}, t("This game")), this.tags),
     );
   }
 
-  showGame({ tags }) {
+  showGame({ tags }, game) {
     const change = (name, text) => ((tags[name] = text), this.on.edited());
     const names = { White: t("White"), Black: t("Black"), Event: t("Event"), Date: t("Date") };
     const input = (name) =>
       h("input", { value: tags[name] ?? "", maxlength: 200, oninput: ({ target }) => change(name, target.value) });
-    const results = [...new Set([...RESULTS, tags.Result ?? "*"])].map((one) => [one, one]);
+    const usual = isLarge(game) ? RESULTS_ON_10X10 : RESULTS;
+    const results = [...new Set(["*", ...usual, tags.Result ?? "*"])].map((one) => [one, one]);
     put(
       this.tags,
       Object.entries(names).map(([name, label]) => field(label, input(name))),
@@ -39,7 +41,7 @@ export class Annotating {
     const edit = (changes) => (Object.assign(node, changes), this.on.edited());
     const words = (name) =>
       h("textarea", { rows: 2, oninput: ({ target }) => edit({ [name]: target.value }) }, node[name]);
-    const without = (table) => node.glyphs.filter((glyph) => !table[glyph]);
+    const without = (symbols) => node.glyphs.filter((glyph) => !symbols[glyph]);
     const marks = [...new Set(["", ...Object.values(MARKS), markOf(node)])].map((mark) => [mark, mark || "–"]);
     const signs = [[[], "–"], ...Object.entries(SIGNS).map(([glyph, sign]) => [[Number(glyph)], sign])];
     const sign = node.glyphs.filter((glyph) => SIGNS[glyph]).slice(0, 1);
@@ -52,15 +54,15 @@ export class Annotating {
       this.move,
       node.lead && field(t("Before the move"), words("lead")),
       field(t("Comment"), words("comment")),
-      node.parent && h(
-        "div",
-        { class: "row bottom" },
-        field(t("Mark"), select(marks, markOf(node), (mark) => edit({ mark, glyphs: without(MARKS) }))),
-        field(t("Assessment"), select(signs, sign, (one) => edit({ glyphs: [...without(SIGNS), ...one] }))),
-        tree.pathTo(node).some(Boolean) &&
-          button(t("Make it the main line"), () => (tree.promote(node), this.on.rearranged(node))),
-        button(t("Delete from here"), prune, { icon: "remove" }),
-      ),
+      node.parent &&
+        div(
+          "row bottom",
+          field(t("Mark"), select(marks, markOf(node), (mark) => edit({ mark, glyphs: without(MARKS) }))),
+          field(t("Assessment"), select(signs, sign, (one) => edit({ glyphs: [...without(SIGNS), ...one] }))),
+          tree.pathTo(node).some(Boolean) &&
+            button(t("Make it the main line"), () => (tree.promote(node), this.on.rearranged(node))),
+          button(t("Delete from here"), prune, { icon: "remove" }),
+        ),
     );
   }
 }

@@ -2,11 +2,17 @@
 
 import { post } from "../api.js";
 import { h, put, sleep } from "../dom.js";
-import { percent, t } from "../i18n.js";
+import { number, percent, t } from "../i18n.js";
 import { lineText } from "../parts/stage.js";
 
 const SECONDS = [0.05, 0.3, 1, 3];
 const LINES = 3;
+
+/** A margin is the mover's final lead, such as the disc difference. */
+function verdict(value, outcome, margin) {
+  const lead = margin === null ? "" : ` (${margin > 0 ? "+" : ""}${number(margin, 1)})`;
+  return (outcome ?? percent(value)) + lead;
+}
 
 export class EngineLines {
   /** `on` has `best(move)`, and `play(moves)` for a line that is clicked. */
@@ -38,25 +44,16 @@ export class EngineLines {
       this.asking = false;
       if (!found.moves) return put(this.element, h("li", { class: "muted" }, found.message));
       const focused = [...this.element.querySelectorAll("button")].indexOf(document.activeElement);
-      put(
-        this.element,
-        found.moves.slice(0, LINES).map(({ value, line, outcome }) =>
-          h(
-            "li",
-            {},
-            h(
-              "button",
-              {
-                type: "button",
-                title: lineText(game, line, " "),
-                onclick: () => this.on.play(line.slice(0, 1)),
-              },
-              h("strong", {}, outcome ?? percent(value)),
-              h("span", {}, lineText(game, line, " ")),
-            ),
-          )
-        ),
-      );
+      const entry = ({ value, line, outcome, margin }) => {
+        const text = lineText(game, line, " ");
+        const attributes = { type: "button", title: text, onclick: () => this.on.play(line.slice(0, 1)) };
+        return h(
+          "li",
+          {},
+          h("button", attributes, h("strong", {}, verdict(value, outcome, margin)), h("span", {}, text)),
+        );
+      };
+      put(this.element, found.moves.slice(0, LINES).map(entry));
       this.element.querySelectorAll("button")[focused]?.focus();
       this.on.best(found.moves[0].move);
     }

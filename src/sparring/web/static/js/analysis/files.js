@@ -27,4 +27,7 @@ export async function downloadGame(tree, review, name) {
   download(`${name}.pdn`, await post("/pdn/write", withVerdicts(tree.sheet(false), review?.verdicts ?? [])));
 }
 
-export const variantText = (variant) => (variant === "russian" ? "draughts" : `draughts:variant=${variant}`);
+export const variantText = (game, variant) => `${game.name}:variant=${variant}`;
+
+export const SQUARES_ON_8X8 = 32;
+export const isLarge = (game) => game.board.numbers.length > SQUARES_ON_8X8;

@@ -1,7 +1,7 @@
 // Writes a tree of moves as a book does, with variations set apart.
 
-import { h, put } from "../dom.js";
-import { keepInView } from "../parts/movelist.js";
+import { div, h, put } from "../dom.js";
+import { keepInView, MARK_CLASSES } from "../parts/movelist.js";
 import { moveName } from "../parts/stage.js";
 
 /** The `$` glyphs of PDN that judge a move, and those that judge the position. */
@@ -36,12 +36,12 @@ export function drawNotation(element, tree, { game, current, select, verdict }) 
         h("button", {
           type: "button",
           tabindex: -1,
-          class: { "??": "blunder", "?": "mistake" }[mark],
+          class: MARK_CLASSES[mark],
           "aria-current": node === current && "true",
           onclick: () => select(node),
         }, text),
         comment(node.comment),
-        others.map((other) => h("div", { class: "variation" }, line(other))),
+        others.map((other) => div("variation", line(other))),
       ];
     });
   }

@@ -78,7 +78,7 @@ export function front(layout) {
     layout.named && !layout.numbers.length && names(),
     layout.named &&
     layout.numbers.map(([cell, number]) =>
-      s("text", { class: "number", x: centre(cell)[0] - 37, y: centre(cell)[1] - 39 }, number)
+      s("text", { class: "number", x: centre(cell)[0] - 47, y: centre(cell)[1] - 39 }, number)
     ),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { put, sentence } from "../dom.js";
 import { t } from "../i18n.js";
-import { Hands } from "./hands.js";
+import { BoardInput } from "./input.js";
 import { badge, claim, dot, pointer, ring, tint } from "./marks.js";
 import { Picking } from "./picking.js";
 import { Picture } from "./picture.js";
@@ -16,7 +16,7 @@ export class Board {
     this.picking = new Picking([]);
     this.advice = {};
     this.version = 0;
-    this.hands = new Hands(this.picture, label, this);
+    this.input = new BoardInput(this.picture, label, this);
   }
 
   get layout() {
@@ -25,7 +25,7 @@ export class Board {
 
   flip(flipped) {
     this.picture.arrange(flipped);
-    this.hands.arrange();
+    this.input.arrange();
     if (this.frame) this.restore();
   }
 
@@ -47,7 +47,7 @@ export class Board {
     this.slides = slides;
     this.element.classList.toggle("grips", Boolean(slides || this.picking.movesPieces));
     if (moves.length && !this.element.contains(document.activeElement)) {
-      this.hands.aim(this.picking.next[0] ?? this.hands.focused);
+      this.input.aim(this.picking.next[0] ?? this.input.focused);
     }
     this.mark();
   }
@@ -181,8 +181,9 @@ export class Board {
       advice.played && pointer(layout, advice.played, "played"),
       advice.values?.map(({ path, text, grade }) => badge(layout, path, text, grade)),
     );
-    this.hands.describe((cell) =>
-      [
+    const unnumbered = (cell) => layout.numbers.length && !layout.words[layout.name(cell)];
+    this.input.describe((cell) =>
+      unnumbered(cell) ? t("light square") : [
         layout.spoken(cell) +
           (layout.gravity && !layout.row_names[0] ? `, ${layout.rows - Math.floor(cell / layout.cols)}` : "") ||
         String(cell + 1),

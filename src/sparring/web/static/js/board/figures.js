@@ -87,25 +87,15 @@ const FIGURES = {
 
 export const figure = (look, style) => s("g", { class: "figure" }, FIGURES[look.figure](look, style));
 
+export const smallFigure = (content, classes = "seat-icon") =>
+  s("svg", { class: classes, viewBox: "-50 -50 100 100", "aria-hidden": "true" }, content);
+
 /** A seat's piece or, where it has none, a shape of its own. */
 export function seatIcon(game, seat) {
   const look = game.board?.looks[game.seats[seat].look];
-  return s(
-    "svg",
-    { class: `seat-icon tone-${seat % 6}`, viewBox: "-50 -50 100 100", "aria-hidden": "true" },
-    look?.figure === "text" && look.background &&
-      s("rect", {
-        x: -46,
-        y: -46,
-        width: 92,
-        height: 92,
-        rx: 14,
-        fill: look.background,
-        stroke: "#8888",
-        "stroke-width": 4,
-      }),
-    look?.figure
-      ? figure(look, game.board.style)
-      : shape(seat, 32, { fill: game.seats[seat].colour || "currentColor" }),
-  );
+  const square = { x: -46, y: -46, width: 92, height: 92, rx: 14, stroke: "#8888", "stroke-width": 4 };
+  const ground = look?.figure === "text" && look.background && s("rect", { ...square, fill: look.background });
+  const fill = game.seats[seat].colour || "currentColor";
+  const piece = look?.figure ? figure(look, game.board.style) : shape(seat, 32, { fill });
+  return smallFigure([ground, piece], `seat-icon tone-${seat % 6}`);
 }

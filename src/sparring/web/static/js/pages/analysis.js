@@ -3,13 +3,13 @@
 import { Annotating } from "../analysis/annotating.js";
 import { setUpPosition } from "../analysis/editor.js";
 import { EngineLines } from "../analysis/engine.js";
-import { downloadGame, readTable, underRules, variantText } from "../analysis/files.js";
-import { encodingNote, importGame } from "../analysis/importer.js";
+import { downloadGame, isLarge, readTable, underRules, variantText } from "../analysis/files.js";
+import { encodingNote, importGame, rulesOfFen } from "../analysis/importer.js";
 import { drawNotation } from "../analysis/notation.js";
 import { playFrom } from "../analysis/playing.js";
 import { Tree } from "../analysis/tree.js";
 import { post } from "../api.js";
-import { announce, anySignal, guarded, h, put, say, toast } from "../dom.js";
+import { announce, anySignal, div, guarded, h, noticeLine, put, say, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { compilingNotice } from "../parts/compiling.js";
 import { button, confirmed, iconButton, select, toggle } from "../parts/controls.js";
@@ -17,7 +17,7 @@ import { stepper } from "../parts/movelist.js";
 import { keptReview, Review } from "../parts/review.js";
 import { moveName, Stage } from "../parts/stage.js";
 import { recall, remember, THIS_TAB } from "../prefs.js";
-import { choiceName, describeGame } from "../server.js";
+import { allGames, choiceOptions, describeGame } from "../server.js";
 
 class Analysis {
   constructor(signal) {
@@ -32,20 +32,18 @@ class Analysis {
       rearranged: (node) => ((this.edited = true), this.forgetReview(), this.select(node)),
     });
     this.notation = h("div", { class: "notation", tabindex: 0, role: "group", "aria-label": t("Moves") });
-    this.main = h("div", { class: "main" });
+    this.main = div("main");
     this.typing = h("div");
     this.status = h("p", { class: "status" });
-    this.heading = h("div", { class: "heading" });
-    this.notice = h("p", { class: "notice", role: "status" });
-    this.below = h("div", { class: "below" });
+    this.heading = div("heading");
+    this.notice = noticeLine();
+    this.below = div("below");
     const flip = iconButton("flip", t("Flip the board"), () => this.stage.board.flip(this.flipped = !this.flipped));
-    this.element = h(
-      "div",
-      { class: "play analysis" },
+    this.element = div(
+      "play analysis",
       this.main,
-      h(
-        "div",
-        { class: "panel card" },
+      div(
+        "panel card",
         this.heading,
         this.status,
         this.notice,
@@ -67,25 +65,28 @@ class Analysis {
   }
 
   tools() {
+    let loading; // A click that comes while a game is being opened is meant for that game.
     const replace = (find) => async () => {
       const sheet = await find();
       if (!sheet || !(await this.mayReplace())) return;
-      await this.load({ sheet });
+      const done = this.load({ sheet });
+      loading = done.catch(() => {});
+      await done;
       scrollTo(0, 0);
     };
+    const onceLoaded = (act) => async () => (await loading, act());
     const setUp = async () => {
       const position = await setUpPosition(this.game, this.stage.frame);
       return position && { game: this.game.game, position };
     };
-    return h(
-      "div",
-      { class: "actions" },
+    return div(
+      "actions",
       button(t("Open…"), replace(() => importGame(this.game))),
       button(t("Set up…"), replace(setUp)),
       button(t("New"), replace(() => ({ game: this.game.game }))),
-      button(t("Review"), () => void this.review()),
-      button(t("Play from here"), () => playFrom(this.game, this.node.position, this.stage.frame.turn)),
-      button("PDN", () => this.download(), { icon: "download", "aria-label": t("Download the PDN") }),
+      button(t("Review"), onceLoaded(() => void this.review())),
+      button(t("Play from here"), onceLoaded(() => playFrom(this.game, this.node.position, this.stage.frame.turn))),
+      button("PDN", onceLoaded(() => this.download()), { icon: "download", "aria-label": t("Download the PDN") }),
     );
   }
 
@@ -124,23 +125,27 @@ class Analysis {
   }
 
   drawGame() {
-    const { value, choices } = this.game.settings.variant;
+    const setting = this.game.settings.variant;
     const change = guarded(() => this.changeVariant(variant.chosen()).finally(() => this.drawGame()));
-    const variant = select(choices.map((one) => [one, choiceName(one)]), value, () => change());
+    const variant = select(choiceOptions(setting), setting.value, () => change());
     variant.setAttribute("aria-label", t("Variant"));
     put(this.heading, h("h1", {}, t("Analysis")), variant);
-    this.annotating.showGame(this.tree);
+    this.annotating.showGame(this.tree, this.game);
   }
 
-  /** The position and the moves stay. If the other rules forbid some, the person is asked first. */
+  /** On the same board, the position and the moves stay. If the other rules forbid some, the person is asked first. */
   async changeVariant(variant) {
     const { tree, edited } = this;
-    const sheet = await underRules(tree, variantText(variant));
+    const other = await describeGame(variantText(this.game, variant));
+    if (isLarge(other) !== isLarge(this.game)) {
+      return (await this.mayReplace()) && this.load({ sheet: { game: other.game } });
+    }
+    const sheet = await underRules(tree, other.game);
     if (!sheet.game) throw new Error(sheet.error);
     const question = t("Under these rules the game cannot be played to its end. Change them?");
     const detail = `${sheet.error} ${t("The rest is kept as a comment.")}`;
     if (sheet.error && !(await confirmed(question, t("Change the rules"), detail))) return;
-    if (new Tree(sheet).opener(await describeGame(sheet.game)) !== tree.opener(this.game) && sheet.tags.Result) {
+    if (new Tree(sheet).opener(other) !== tree.opener(this.game) && sheet.tags.Result) {
       sheet.tags.Result = sheet.tags.Result.split("-").reverse().join("-"); // It names the side that opens first.
     }
     await this.load({ sheet, path: tree.pathTo(this.node), edited });
@@ -206,7 +211,7 @@ class Analysis {
     const last = moves.reduce((parent, move) => tree.add(parent, move), node);
     if (result) tree.tags.Result = result;
     this.edited ||= before !== JSON.stringify(tree.sheet(false));
-    this.annotating.showGame(tree);
+    this.annotating.showGame(tree, this.game);
     await this.select(last);
     this.typing.querySelector("input").value = rest;
     if (error) throw new Error(error);
@@ -215,11 +220,8 @@ class Analysis {
 
   async download() {
     const { tags } = this.tree;
-    await downloadGame(
-      this.tree,
-      this.progress,
-      tags.White && tags.Black ? `${tags.White} - ${tags.Black}` : "analysis",
-    );
+    const name = tags.White && tags.Black ? `${tags.White} - ${tags.Black}` : "analysis";
+    await downloadGame(this.tree, this.progress, name);
     this.edited = false;
     this.drawMoves();
   }
@@ -254,17 +256,22 @@ class Analysis {
   }
 }
 
-async function linked(query) {
+async function linked(query, usual) {
   const table = query.get("table");
   if (table) return { sheet: await readTable(table), review: keptReview(table) };
-  return query.has("fen") && { sheet: { game: query.get("game") ?? "draughts", position: query.get("fen") } };
+  if (!query.has("fen")) return null;
+  const [position, large] = [query.get("fen"), usual.other_notations.at(-1)];
+  return {
+    sheet: { game: query.get("game") ?? (rulesOfFen(usual, position) === large ? large : usual.name), position },
+  };
 }
 
 export default async function analysis({ query, signal }) {
   const page = new Analysis(signal);
-  const [kept, given] = [recall("analysis", recall("analysis"), THIS_TAB), await linked(query)];
+  const usual = (await allGames()).find((game) => game.scoresheets);
+  const [kept, given] = [recall("analysis", recall("analysis"), THIS_TAB), await linked(query, usual)];
   [page.edited, page.content] = [kept?.edited, JSON.stringify([kept?.sheet, kept?.edited])];
-  await page.load(given && (await page.mayReplace()) ? given : kept ?? { sheet: { game: "draughts" } });
+  await page.load(given && (await page.mayReplace()) ? given : kept ?? { sheet: { game: usual.name } });
   history.replaceState(null, "", "/analysis");
   return page.element;
 }

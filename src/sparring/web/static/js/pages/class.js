@@ -1,12 +1,12 @@
 // The teacher's view: the link for the class, and every pupil's curve.
 
 import { follow, remove } from "../api.js";
-import { h, refresh, say } from "../dom.js";
+import { column, div, h, muted, refresh, say } from "../dom.js";
 import { number, percent, t } from "../i18n.js";
 import { swatch } from "../parts/chart.js";
-import { card, confirmed, field, iconButton, linkBox, qrCode, select, table } from "../parts/controls.js";
-import { status, titleOf } from "../server.js";
-import { curveChart, GAMES, ruleNames } from "./lesson.js";
+import { card, confirmed, dataTable, field, iconButton, linkBox, qrCode, select } from "../parts/controls.js";
+import { lessonGames, status, titleOf } from "../server.js";
+import { curveChart, ruleNames } from "./lesson.js";
 
 function teachersOf({ person, partner }) {
   return [person && t("The pupil"), { random: t("A random player"), boxes: t("A second set of boxes") }[partner]]
@@ -31,7 +31,7 @@ function pupilRow(pupil) {
   const erase = async () =>
     (await confirmed(t("Delete the boxes of {name} for good?", pupil), t("Delete"))) && remove(`/lessons/${pupil.id}`);
   return [
-    h("div", { class: "row tight" }, swatch(pupil.style), h("a", { href: `/lesson/${pupil.id}` }, pupil.name)),
+    div("row tight", swatch(pupil.style), h("a", { href: `/lesson/${pupil.id}` }, pupil.name)),
     titleOf(pupil.game),
     ruleNames()[pupil.rule],
     teachersOf(pupil),
@@ -44,8 +44,8 @@ function pupilRow(pupil) {
 export default function classPage({ signal }) {
   const [chart, list] = [curveChart(340), h("div")];
   const headings = [t("Name"), t("Game"), t("Rule"), t("Teacher"), t("Games"), t("Latest score"), ""];
-  const filter = select([[null, t("All games")], ...GAMES.map((game) => [game, titleOf(game)])], null, plot);
-  const hint = h("p", { class: "muted" }, t("Pick a name or a curve to make it stand out."));
+  const filter = select([[null, t("All games")], ...lessonGames().map((game) => [game.name, game.title])], null, plot);
+  const hint = muted(t("Pick a name or a curve to make it stand out."));
   let pupils = [];
 
   function plot() {
@@ -63,8 +63,8 @@ export default function classPage({ signal }) {
       pupils.map((one) => [one.id, one.name, one.game, one.rule, one.person, one.partner]),
       () =>
         pupils.length
-          ? table(t("Pupils"), headings, pupils.map(pupilRow))
-          : h("p", { class: "muted" }, t("Pupils appear here when they open the matchbox lesson.")),
+          ? dataTable(t("Pupils"), headings, pupils.map(pupilRow))
+          : muted(t("Pupils appear here when they open the matchbox lesson.")),
     );
     list.querySelectorAll("tbody tr").forEach(({ cells }, at) => {
       say(cells[4], number(pupils[at].counts.total.games));
@@ -76,16 +76,10 @@ export default function classPage({ signal }) {
     "div",
     {},
     h("h1", {}, t("Class")),
-    h(
-      "div",
-      { class: "columns sidebar" },
+    div(
+      "columns sidebar",
       h("section", { class: "card stack" }, h("h2", {}, t("Joining")), invitation()),
-      h(
-        "div",
-        { class: "stack loose" },
-        card(t("Everyone's matchboxes"), field(t("Game"), filter), chart.element, hint),
-        card(t("Pupils"), list),
-      ),
+      column(card(t("Everyone's matchboxes"), field(t("Game"), filter), chart.element, hint), card(t("Pupils"), list)),
     ),
   );
 }

@@ -2,10 +2,10 @@
 
 import { post } from "../api.js";
 import { thumbnail } from "../board/picture.js";
-import { guarded, h, say } from "../dom.js";
+import { div, guarded, h, muted, row, say } from "../dom.js";
 import { t } from "../i18n.js";
 import { compilingNotice } from "../parts/compiling.js";
-import { button, icon } from "../parts/controls.js";
+import { button, icon, segment } from "../parts/controls.js";
 import { recall, remember } from "../prefs.js";
 import { go } from "../router.js";
 import { agentName, allGames, levelNames, status } from "../server.js";
@@ -24,29 +24,15 @@ export async function openTable(request) {
 
 function levelPicker() {
   const name = h("span", { class: "level-name" }, agentName(chosenLevel()));
-  const choice = (agent, text) =>
-    h(
-      "label",
-      {},
-      h("input", {
-        type: "radio",
-        name: "level",
-        checked: agent === chosenLevel(),
-        "aria-label": agentName(agent),
-        onchange: () => (remember("level", agent), say(name, agentName(agent))),
-      }),
-      h("span", {}, text),
-    );
+  const choice = (agent, text) => {
+    const choose = () => (remember("level", agent), say(name, agentName(agent)));
+    return segment("level", agentName(agent), agent === chosenLevel(), choose, text);
+  };
   return h(
     "fieldset",
     { class: "levels" },
     h("legend", {}, t("Your opponent"), " ", name),
-    h(
-      "div",
-      { class: "segments" },
-      levelNames().map((_, at) => choice(`level-${at + 1}`, at + 1)),
-      choice("adaptive", t("Adaptive")),
-    ),
+    div("segments", levelNames().map((_, at) => choice(`level-${at + 1}`, at + 1)), choice("adaptive", t("Adaptive"))),
   );
 }
 
@@ -58,10 +44,8 @@ function gameCard(game) {
     { class: "card game", "data-game": game.name },
     h("div", { class: "picture", onclick: guarded(start) }, preview(game)),
     h("h2", {}, game.title),
-    h("p", { class: "muted" }, game.about),
-    h(
-      "div",
-      { class: "row" },
+    muted(game.about),
+    row(
       button(t("Play"), start, { class: "primary", "aria-label": t("Play {game}", { game: game.title }) }),
       h(
         "a",
@@ -82,12 +66,8 @@ export default async function gallery({ signal }) {
   return h(
     "div",
     {},
-    h("div", { class: "heading" }, h("h1", {}, t("Choose a game")), levelPicker()),
+    div("heading", h("h1", {}, t("Choose a game")), levelPicker()),
     h("ul", { class: "gallery" }, (await allGames()).map(gameCard)),
-    h(
-      "div",
-      { class: "floating" },
-      compilingNotice(signal, () => status.warming_up || performance.now() - opened < 4000, true),
-    ),
+    div("floating", compilingNotice(signal, () => status.warming_up || performance.now() - opened < 4000, true)),
   );
 }

@@ -1,9 +1,9 @@
 // Past and unfinished games.
 
 import { get, remove } from "../api.js";
-import { h, put } from "../dom.js";
+import { div, h, put } from "../dom.js";
 import { number, t, when } from "../i18n.js";
-import { button, confirmed, iconButton, table } from "../parts/controls.js";
+import { button, confirmed, dataTable, iconButton } from "../parts/controls.js";
 import { sitterName } from "../parts/players.js";
 import { resultText } from "../parts/results.js";
 import { status, titleOf } from "../server.js";
@@ -23,7 +23,7 @@ function result(entry) {
 }
 
 export default async function historyPage() {
-  const body = h("div", { class: "card" });
+  const body = div("card");
   let entries = [];
 
   async function load() {
@@ -51,12 +51,12 @@ export default async function historyPage() {
     put(
       body,
       rows.length
-        ? table(t("Games"), headings, rows)
+        ? dataTable(t("Games"), headings, rows)
         : h("p", {}, t("No games yet."), " ", h("a", { href: "/" }, t("Choose a game"))),
       more && button(t("Show more"), load),
     );
   }
 
   await load();
-  return h("div", { class: "narrow wide" }, h("h1", {}, t("History")), body);
+  return div("narrow wide", h("h1", {}, t("History")), body);
 }

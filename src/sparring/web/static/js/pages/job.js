@@ -1,11 +1,11 @@
 // A training run with its live curve, or a match with its score.
 
-import { API, follow, get, post, request } from "../api.js";
-import { guarded, h, put, refresh, say, toast } from "../dom.js";
+import { follow, get, post, request } from "../api.js";
+import { div, h, muted, noticeLine, problemLine, put, refresh, row, say, toast } from "../dom.js";
 import { compact, duration, number, percent, t } from "../i18n.js";
 import { Chart } from "../parts/chart.js";
-import { button, card, dialog, field, icon, table } from "../parts/controls.js";
-import { deleteJob, jobName, meet, pit, stateTag } from "../parts/jobs.js";
+import { button, card, dataTable, downloadLink, field, formDialog } from "../parts/controls.js";
+import { deleteJob, jobName, playAgainst, startMatch, stateTag } from "../parts/jobs.js";
 import { definitions, examTable, intervalText, runSettings, seriesOf } from "../parts/runfacts.js";
 import { valueText } from "../parts/stage.js";
 import { leaveFor, showError } from "../router.js";
@@ -13,18 +13,8 @@ import { agentName, describeGame, status, titleOf } from "../server.js";
 
 /** The dialog stays open for as long as `use` refuses the name. */
 function askName(title, value, use) {
-  return dialog(title, (close) => {
-    const problem = h("p", { class: "problem", role: "alert" });
-    const name = h("input", { required: true, maxlength: 40, value, oninput: () => say(problem, null) });
-    const onsubmit = guarded(async () => close(await use(name.value)), (text) => say(problem, text));
-    return h(
-      "form",
-      { class: "stack", onsubmit },
-      field(t("Name"), name),
-      problem,
-      h("div", { class: "row end" }, button(t("Cancel"), () => close()), h("button", { class: "primary" }, t("Save"))),
-    );
-  });
+  const name = h("input", { required: true, maxlength: 40, value });
+  return formDialog(title, t("Save"), field(t("Name"), name), () => use(name.value));
 }
 
 async function saveAs(job) {
@@ -43,9 +33,11 @@ function runControls(job, game) {
       ? button(t("Pause"), () => post(`${path}/pause`), { icon: "pause" })
       : button(job.state === "done" ? t("Train more") : t("Resume"), () => post(`${path}/resume`), { icon: "play" })),
     job.moves > 0 && [
-      button(game.seats.length > 1 ? t("Play it") : t("Watch it"), () => meet(job.game, agent), { class: "primary" }),
-      status.teacher && [button(t("A match"), () => pit(job.game, agent)), button(t("Save"), () => saveAs(job))],
-      h("a", { class: "button", href: `${API}${path}/file`, download: true }, icon("download"), t("Download")),
+      button(game.seats.length > 1 ? t("Play it") : t("Watch it"), () => playAgainst(job.game, agent), {
+        class: "primary",
+      }),
+      status.teacher && [button(t("A match"), () => startMatch(job.game, agent)), button(t("Save"), () => saveAs(job))],
+      downloadLink(`${path}/file`, t("Download")),
     ],
     status.teacher && button(t("Rename"), rename, { class: "quiet" }),
   ];
@@ -53,7 +45,7 @@ function runControls(job, game) {
 
 function scoreTable(job, game) {
   const counts = ({ wins, draws, losses }) => (game.has_winners ? [wins, draws, losses] : []);
-  return table(
+  return dataTable(
     t("Result"),
     [t("Agent"), ...(game.has_winners ? [t("Wins"), t("Draws"), t("Losses")] : []), t("Score"), t("95% interval")],
     job.results.map((result, at) => [
@@ -85,13 +77,12 @@ function runView(game) {
     yText: shares ? percent : compact,
     yRange: shares ? [0, 1] : null,
   });
-  const explanation = game.has_winners && h(
-    "p",
-    { class: "muted" },
-    t("From time to time it sits an exam against fixed opponents, without looking ahead. A draw counts as a shared win."),
-    " ",
-    t("The bands are 95% intervals."),
-  );
+  const explanation = game.has_winners &&
+    muted(
+      t("From time to time it sits an exam against fixed opponents, without looking ahead. A draw counts as a shared win."),
+      " ",
+      t("The bands are 95% intervals."),
+    );
   return {
     element: [card(t("Settings"), settings), card(t("The learning curve"), chart.element, exams, explanation)],
     figures: (job) => [
@@ -117,13 +108,8 @@ export default async function jobPage({ id, signal }) {
   const game = await describeGame(first.game);
   const isRun = first.kind === "training";
   const view = isRun ? runView(game) : matchView(game);
-  const [title, tag, figures, controls] = [
-    h("h1"),
-    h("span"),
-    h("dl", { class: "figures" }),
-    h("div", { class: "row" }),
-  ];
-  const [notice, problem] = [h("p", { class: "notice", role: "status" }), h("p", { class: "problem", role: "alert" })];
+  const [title, tag, figures, controls] = [h("h1"), h("span"), h("dl", { class: "figures" }), row()];
+  const [notice, adoption, problem] = [noticeLine(), noticeLine(), problemLine()];
   const bar = h("progress", { max: 1, "aria-label": t("Progress") });
 
   function draw(job) {
@@ -132,6 +118,7 @@ export default async function jobPage({ id, signal }) {
     say(title, isRun ? jobName(job) : `${titleOf(job.game)}: ${t("A match")}`);
     refresh(tag, job.state, () => stateTag(job));
     say(notice, job.notice ?? (running && !job.moves && !job.games ? t("Getting ready…") : null));
+    say(adoption, running ? null : job.adoption);
     say(problem, job.error);
     bar.value = isRun ? job.spent / job.seconds : job.games / job.total;
     refresh(controls, [job.state, job.moves > 0, job.name], () => [
@@ -144,11 +131,10 @@ export default async function jobPage({ id, signal }) {
 
   draw(first);
   follow(`/jobs/${id}`, signal, draw, (error) => signal.aborted || refused(error));
-  return h(
-    "div",
-    { class: "narrow wide stack loose" },
-    h("div", { class: "heading" }, title, tag),
-    h("div", { class: "card stack" }, figures, bar, notice, problem, controls),
+  return div(
+    "narrow wide stack loose",
+    div("heading", title, tag),
+    div("card stack", figures, bar, notice, adoption, problem, controls),
     view.element,
   );
 }

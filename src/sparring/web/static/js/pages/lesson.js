@@ -1,20 +1,19 @@
 // The matchbox lesson: a machine of boxes and beads learns a game from its teachers.
 
 import { follow, get, post, request } from "../api.js";
-import { h, refresh, say, toast } from "../dom.js";
+import { column, div, h, muted, refresh, row, say, toast } from "../dom.js";
 import { number, percent, t, tn } from "../i18n.js";
 import { Chart } from "../parts/chart.js";
 import { compilingNotice } from "../parts/compiling.js";
-import { button, card, confirmed, field, select, table } from "../parts/controls.js";
+import { button, card, confirmed, dataTable, field, select } from "../parts/controls.js";
 import { Matchboxes } from "../parts/matchboxes.js";
 import { RoundView } from "../parts/round.js";
 import { recall, remember } from "../prefs.js";
 import { leaveFor, show, showError } from "../router.js";
-import { describeGame, status, titleOf } from "../server.js";
+import { describeGame, lessonGames, status } from "../server.js";
 
 const FLAT_OUT = 1e9;
 const FEW_BOXES = 50; // With more, the curve goes above them.
-export const GAMES = ["sticks", "hexapawn", "tic-tac-toe"];
 
 export const ruleNames = () => ({ robot: t("The LEGO robot's"), menace: t("MENACE's"), gardner: t("Gardner's") });
 
@@ -77,7 +76,7 @@ class Lesson {
     this.boxes = boxes;
     this.path = `/lessons/${state.id}`;
     this.pace = state.pace || 1;
-    this.shelves = [state.seat, 1 - state.seat].map((seat) => new Matchboxes(game, boxes, seat));
+    this.boxSets = [state.seat, 1 - state.seat].map((seat) => new Matchboxes(game, boxes, seat));
     const shown = (round) => ((this.focus = round), this.drawBoxes());
     const play = state.own ? (move) => this.act("moves", { move }) : null;
     this.person = state.own ? t("You") : t("The pupil");
@@ -85,61 +84,44 @@ class Lesson {
     this.partner = new RoundView(game, boxes, signal, null, (round) => this.state.pace > 10 || shown(round));
     this.title = h("h1");
     this.name = h("input", { maxlength: 40, onchange: () => this.rename() });
-    this.controls = h("div", { class: "row pacing" });
+    this.controls = div("row pacing");
     this.counts = h("div");
-    this.choices = h("div", { class: "unboxed" });
+    this.choices = div("unboxed");
     this.chart = curveChart(220);
     this.cards = {
       own: card(state.own ? t("Your game") : t("The pupil's game"), this.own.element),
       partner: card(t("In the background"), this.partner.element),
-      second: h("details", { class: "card" }, h("summary", {}, t("The second set of boxes")), this.shelves[1].element),
+      second: h("details", { class: "card" }, h("summary", {}, t("The second set of boxes")), this.boxSets[1].element),
     };
-    const shelves = [
-      card(t("The boxes"), this.shelves[0].element),
+    const cards = [
+      card(t("The boxes"), this.boxSets[0].element),
       card(t("How it is going"), this.counts, this.chart.element),
     ];
-    this.element = h(
-      "div",
-      { class: "stack loose" },
-      h(
-        "div",
-        { class: "heading" },
+    this.element = column(
+      div(
+        "heading",
         this.title,
-        h(
-          "div",
-          { class: "row" },
-          this.controls,
-          button(t("Reset the boxes"), () => this.reset(), { icon: "undo" }),
-        ),
+        row(this.controls, button(t("Reset the boxes"), () => this.reset(), { icon: "undo" })),
       ),
       !state.own && visitNotice(),
-      h(
-        "div",
-        { class: "card stack plan" },
-        h(
-          "div",
-          { class: "fields" },
-          this.choices,
-          field(state.own ? t("Your name") : t("The pupil's name"), this.name),
-        ),
-        h(
-          "p",
-          { class: "muted" },
+      div(
+        "card stack plan",
+        div("fields", this.choices, field(state.own ? t("Your name") : t("The pupil's name"), this.name)),
+        muted(
           t("There is a box for each position, with beads for its moves. The machine draws a bead to choose its move."),
           " ",
           ruleText(state.rule),
         ),
         compilingNotice(signal, () => this.state.pace > 10 && !this.busy),
       ),
-      h(
-        "div",
-        { class: "columns lesson" },
-        h("div", { class: "stack loose" }, this.cards.own, this.cards.partner),
-        h("div", { class: "stack loose" }, boxes.length > FEW_BOXES ? shelves.reverse() : shelves, this.cards.second),
+      div(
+        "columns lesson",
+        column(this.cards.own, this.cards.partner),
+        column(boxes.length > FEW_BOXES ? cards.reverse() : cards, this.cards.second),
       ),
     );
-    this.hear(state);
-    follow(this.path, signal, (news) => this.hear(news), (error) => signal.aborted || refused(error));
+    this.update(state);
+    follow(this.path, signal, (news) => this.update(news), (error) => signal.aborted || refused(error));
   }
 
   act(what, body) {
@@ -166,7 +148,7 @@ class Lesson {
     this.drawChoices();
   }
 
-  hear(state) {
+  update(state) {
     if (["game", "rule", "seat"].some((key) => state[key] !== this.state[key])) return show();
     this.busy = state.counts.partner.games !== this.state.counts.partner.games;
     if (state.name !== this.shownName && document.activeElement !== this.name) this.name.value = state.name;
@@ -188,7 +170,7 @@ class Lesson {
       this.counts,
       state.counts,
       () =>
-        table(
+        dataTable(
           t("How it is going"),
           [t("Teacher"), t("Games"), t("The boxes won"), t("The teacher won"), t("Draws")],
           rows.map((
@@ -200,8 +182,8 @@ class Lesson {
   }
 
   drawBoxes() {
-    for (const shelf of this.shelves.slice(0, this.state.partner === "boxes" ? 2 : 1)) {
-      shelf.set(this.state.beads, this.focus);
+    for (const boxSet of this.boxSets.slice(0, this.state.partner === "boxes" ? 2 : 1)) {
+      boxSet.set(this.state.beads, this.focus);
     }
   }
 
@@ -216,9 +198,9 @@ class Lesson {
       field(
         t("Game"),
         select(
-          GAMES.map((one) => [one, titleOf(one)]),
+          lessonGames().map((one) => [one.name, one.title]),
           game,
-          (one) => this.change({ game: one, seat: one === "hexapawn" ? 1 : 0 }, true),
+          (one) => this.change({ game: one, seat: lessonGames().find(({ name }) => name === one).lesson_seat }, true),
         ),
       ),
       field(t("Rule"), select(Object.entries(ruleNames()), rule, (one) => this.change({ rule: one }, true))),

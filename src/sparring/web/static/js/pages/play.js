@@ -1,7 +1,7 @@
 // A game at a table. The server's events are the only truth here, so every tab shows the same.
 
 import { follow, get, post } from "../api.js";
-import { announce, anySignal, h, put, say, sentence, toast } from "../dom.js";
+import { announce, anySignal, div, h, put, say, sentence, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { Actions, helpAllowed } from "../parts/actions.js";
 import { tryAgain } from "../parts/again.js";
@@ -20,7 +20,6 @@ import { describeGame, settingsText } from "../server.js";
 
 const BACKLOG = 5; // With more pictures waiting than this, the board jumps to the last.
 const MOVES_TOLD = 4;
-const SIDE_OF_KIND = [0, 1, 2, 1, 2, 0]; // In draughts: empty, two men, two kings and a light square.
 
 /** When this changes, whatever was said under the board no longer applies. */
 const situation = ({ over, waiting, mine, departures, offer, count }) =>
@@ -43,31 +42,29 @@ class Play {
     this.actions = new Actions(game, this);
     this.counting = new Counting(game, this.stage, this.path);
     this.status = h("p", { class: "status" });
-    this.past = h("div", { class: "row centred" });
+    this.past = div("row centred");
     this.thoughts = h("ol", { class: "thoughts", "aria-label": t("The best moves") });
     this.thoughtsToggle = toggle(t("Show what the computer thinks"), this.thinks, (on) => {
       remember("thoughts", this.thinks = on);
       this.think();
     });
-    this.below = h("div", { class: "below" });
+    this.below = div("below");
     this.cameraButton = button(t("Play on a real board"), () => this.useCamera(!this.watching), { icon: "camera" });
     this.element = this.build();
     if (state.mine.length && state.mine.every((seat) => game.seats[seat].top)) this.flip();
-    this.hear(state);
-    follow(this.path, signal, (news) => this.hear(news), showError);
+    this.update(state);
+    follow(this.path, signal, (news) => this.update(news), showError);
   }
 
   build() {
     const { game, signal, stage } = this;
     const flips = game.board && !game.board.gravity && !["pile", "tiles"].includes(game.board.style);
     const variant = h("small", {}, settingsText(game.game));
-    return h(
-      "div",
-      { class: "play" },
-      h("div", { class: "main" }, stage.element, this.past),
-      h(
-        "div",
-        { class: "panel card" },
+    return div(
+      "play",
+      div("main", stage.element, this.past),
+      div(
+        "panel card",
         h("h1", {}, game.title, " ", variant),
         this.players.element,
         this.status,
@@ -96,7 +93,8 @@ class Play {
     this.cameraButton.lastChild.textContent = on ? t("Turn the camera off") : t("Play on a real board");
     history.replaceState(null, "", location.pathname + (on ? "?camera" : ""));
     const mark = (seen, awaited = false) => {
-      const kinds = this.stage.frame.cells.map((kind) => SIDE_OF_KIND[kind]);
+      const sides = this.game.board.looks.map(({ figure, shape }) => (figure ? 1 + shape : 0));
+      const kinds = this.stage.frame.cells.map((kind) => sides[kind]);
       const wrong = kinds.flatMap((kind, cell) => (seen && seen[cell] !== kind ? [cell] : []));
       const { board } = this.stage;
       if (String(wrong) !== String(board.advice.wrong ?? []) || awaited !== Boolean(board.advice.awaited)) {
@@ -114,7 +112,7 @@ class Play {
     this.stage.board.flip(this.flipped = !this.flipped);
   }
 
-  hear(state) {
+  update(state) {
     const before = this.state;
     const known = state.moves.filter((move, at) => this.moves[state.first + at]?.move === move.move).length;
     const fresh = before ? state.moves.slice(known) : [];
@@ -124,7 +122,7 @@ class Play {
     this.list.set(this.moves);
     this.players.set(state);
     this.actions.set(state);
-    this.cameraButton.hidden = this.game.name !== "draughts" || !state.mine.length || (state.over && !this.watching);
+    this.cameraButton.hidden = !this.game.camera || !state.mine.length || (state.over && !this.watching);
     this.thoughtsToggle.hidden = !helpAllowed(state);
     const changed = before && situation(before) !== situation(state);
     if (before && (moved || statusText(this.game, before) !== statusText(this.game, state))) this.tell(fresh);
@@ -256,18 +254,9 @@ class Play {
     if (stage.frame !== frame) return this.think();
     if (found?.position !== frame.text) return;
     stage.evaluate(found.moves);
-    put(
-      this.thoughts,
-      found.moves.slice(0, 3).map(({ line, value, outcome }) =>
-        h(
-          "li",
-          {},
-          h("strong", {}, outcome ?? valueText(game, value)),
-          " ",
-          lineText(game, line.slice(0, 5)),
-        )
-      ),
-    );
+    const entry = ({ line, value, outcome }) =>
+      h("li", {}, h("strong", {}, outcome ?? valueText(game, value)), " ", lineText(game, line.slice(0, 5)));
+    put(this.thoughts, found.moves.slice(0, 3).map(entry));
   }
 
   async review() {

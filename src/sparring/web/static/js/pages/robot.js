@@ -1,12 +1,12 @@
 // The robot that `sparring table --robot` runs: what it does and says, and a simulated one's controls.
 
 import { follow, get, post } from "../api.js";
-import { h, refresh, say } from "../dom.js";
+import { column, div, h, problemLine, refresh, say, stack } from "../dom.js";
 import { t } from "../i18n.js";
 import { NaoView } from "../robots/nao.js";
 import { TowerView } from "../robots/tower.js";
 import { button } from "../parts/controls.js";
-import { Saying } from "../parts/saying.js";
+import { Speech } from "../parts/speech.js";
 import { show, showError } from "../router.js";
 import { describeGame, status } from "../server.js";
 
@@ -21,43 +21,32 @@ function whatNext(stage) {
 export default async function robotPage({ signal }) {
   const first = await get("/robot");
   const game = await describeGame(first.game);
-  const [saying, problem] = [new Saying(), h("p", { class: "problem", role: "alert" })];
+  const [speech, problem] = [new Speech(), problemLine()];
   const touch = first.simulated && status.teacher && ((control) => post("/robot/touch", { control }));
   const next = h("div", { role: "status" });
-  const words = h(
-    "div",
-    { class: "stack" },
-    problem,
-    saying.lines,
-    next,
-    first.simulated && saying.toggle,
-    saying.note,
-  );
+  const words = stack(problem, speech.lines, next, first.simulated && speech.toggle, speech.note);
   const view = first.kind === "nao"
     ? new NaoView(game, words, touch, signal)
     : new TowerView(game, words, touch, (await get("/robot/boxes")).boxes);
   let heard = 0;
 
-  function hear(state) {
+  function update(state) {
     if (state.began !== first.began) return show(); // It has been started again, perhaps as another robot.
     next.dataset.stage = state.stage;
     refresh(next, state.stage, () => whatNext(state.stage));
     for (const line of state.said.filter(({ serial }) => serial > heard)) {
-      saying.add(line, state.simulated && state !== first, line.language);
+      speech.add(line, state.simulated && state !== first, line.language);
       heard = line.serial;
     }
     say(problem, state.trouble);
     view.set(state);
   }
 
-  hear(first);
-  follow("/robot", signal, hear, showError);
-  return h(
-    "div",
-    { class: "stack loose" },
-    h(
-      "div",
-      { class: "heading" },
+  update(first);
+  follow("/robot", signal, update, showError);
+  return column(
+    div(
+      "heading",
       h("h1", {}, first.kind === "nao" ? "NAO" : t("The LEGO tower")),
       first.simulated && h("span", { class: "tag" }, t("Simulated")),
     ),

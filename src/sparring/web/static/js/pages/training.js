@@ -1,10 +1,10 @@
 // Starts training runs, and lists them with the matches and the saved agents.
 
-import { API, follow, get, post, remove } from "../api.js";
-import { guarded, h, put, refresh, say } from "../dom.js";
+import { follow, get, post, remove } from "../api.js";
+import { column, div, guarded, h, muted, problemLine, put, refresh, say } from "../dom.js";
 import { compact, t, tn, when } from "../i18n.js";
-import { button, card, confirmed, field, icon, iconButton, select, table } from "../parts/controls.js";
-import { agentOptions, deleteJob, jobName, learnerName, meet, pit, stateTag } from "../parts/jobs.js";
+import { button, card, confirmed, dataTable, downloadLink, field, iconButton, select } from "../parts/controls.js";
+import { agentOptions, deleteJob, jobName, learnerName, playAgainst, startMatch, stateTag } from "../parts/jobs.js";
 import { opponentsText, pairsText } from "../parts/runfacts.js";
 import { settingsFields } from "../parts/settings.js";
 import { go } from "../router.js";
@@ -20,11 +20,7 @@ function settingsOf(text) {
 
 async function newRun() {
   const games = await allGames();
-  const [settingsBox, choices, problem] = [
-    h("div"),
-    h("div", { class: "fields" }),
-    h("p", { class: "problem", role: "alert" }),
-  ];
+  const [settingsBox, choices, problem] = [h("div"), div("fields"), problemLine()];
   const lengths = [
     [10, t("10 seconds")],
     ...[1, 5, 20, 60].map((count) => [60 * count, tn("{count} minute", "{count} minutes", count)]),
@@ -35,7 +31,7 @@ async function newRun() {
   ];
   const name = h("input", { maxlength: 40, placeholder: t("Optional") });
   const start = h("button", { class: "primary large" }, t("Start training"));
-  const unfit = h("p", { class: "problem", role: "alert" });
+  const unfit = problemLine();
   const wished = { learner: null, against: null }; // These outlast a change of the game or its settings.
   let game, settings, learner;
   let runs = {};
@@ -56,7 +52,8 @@ async function newRun() {
     const kept = fits() ? [] : [[opponent(), agentName(opponent(), runs)]];
     const opponents = [[null, t("Itself")], ...agentOptions(game), ...kept];
     refresh(choices, [learners, game.seats.length > 1 && opponents], () => {
-      learner = select(learners.map((one) => [one, learnerName(one)]), wished.learner, (one) => (wished.learner = one));
+      const options = [[null, t("The strongest for this game")], ...learners.map((one) => [one, learnerName(one)])];
+      learner = select(options, wished.learner, (one) => (wished.learner = one));
       const against = select(opponents, wished.against, (one) => ((wished.against = one), checkOpponent()));
       return [
         field(t("Learner"), learner),
@@ -73,7 +70,8 @@ async function newRun() {
     await take(found);
   }
 
-  let opened = open("connect-four");
+  const usual = games.find((one) => one.built_in).name;
+  let opened = open(usual);
   const choose = (text) => (opened = opened.then(() => open(text)).catch((error) => say(problem, error.message)));
   const onsubmit = guarded(async () => {
     await opened;
@@ -95,7 +93,7 @@ async function newRun() {
     "form",
     { class: "card stack", onsubmit, oninput: () => say(problem, null) },
     h("h2", {}, t("Teach a new opponent")),
-    field(t("Game"), select(games.map((one) => [one.name, one.title]), "connect-four", choose)),
+    field(t("Game"), select(games.map((one) => [one.name, one.title]), usual, choose)),
     settingsBox,
     choices,
     unfit,
@@ -111,7 +109,7 @@ async function newRun() {
   );
 }
 
-const twoLines = (first, second) => h("div", { class: "who" }, first, second && h("small", {}, second));
+const twoLines = (first, second) => div("who", first, second && h("small", {}, second));
 
 function jobRow(job) {
   const isRun = job.kind === "training";
@@ -135,8 +133,8 @@ function jobList(signal) {
       jobs.map((job) => [job.id, job.state, job.name, job.learner, job.runs]),
       () =>
         jobs.length
-          ? table(t("Runs and matches"), status.teacher ? [...headings, ""] : headings, jobs.map(jobRow))
-          : h("p", { class: "muted" }, t("None yet.")),
+          ? dataTable(t("Runs and matches"), status.teacher ? [...headings, ""] : headings, jobs.map(jobRow))
+          : muted(t("None yet.")),
     );
     box.querySelectorAll(".played").forEach((cell, at) => say(cell, compact(jobs[at].games)));
   });
@@ -156,18 +154,15 @@ async function savedAgents() {
         titleOf(game),
         learnerName(learner),
         compact(games),
-        h(
-          "div",
-          { class: "row tight" },
-          button(t("Play"), () => meet(game, `saved:${name}`)),
-          status.teacher && button(t("A match"), () => pit(game, `saved:${name}`)),
-          h("a", {
+        div(
+          "row tight",
+          button(t("Play"), () => playAgainst(game, `saved:${name}`)),
+          status.teacher && button(t("A match"), () => startMatch(game, `saved:${name}`)),
+          downloadLink(`${path}/file`, "", {
             class: "button quiet",
-            href: `${API}${path}/file`,
-            download: true,
             "aria-label": t("Download"),
             title: t("Download"),
-          }, icon("download")),
+          }),
           status.teacher && iconButton("remove", t("Delete"), erase),
         ),
       ];
@@ -175,8 +170,8 @@ async function savedAgents() {
     put(
       box,
       rows.length
-        ? table(t("Saved agents"), [t("Name"), t("Game"), t("Learner"), t("Games"), ""], rows)
-        : h("p", { class: "muted" }, t("None yet.")),
+        ? dataTable(t("Saved agents"), [t("Name"), t("Game"), t("Learner"), t("Games"), ""], rows)
+        : muted(t("None yet.")),
     );
   }
   await draw();
@@ -193,6 +188,6 @@ export default async function training({ signal }) {
     "div",
     {},
     h("h1", {}, t("Training")),
-    h("div", { class: "columns sidebar" }, first, h("div", { class: "stack loose" }, jobList(signal), saved)),
+    div("columns sidebar", first, column(jobList(signal), saved)),
   );
 }

@@ -2,13 +2,13 @@
 
 import { downloadGame, readTable } from "../analysis/files.js";
 import { Tree } from "../analysis/tree.js";
-import { API, get, post } from "../api.js";
-import { guarded, h, refresh } from "../dom.js";
+import { get, post } from "../api.js";
+import { div, guarded, h, refresh, row, stack } from "../dom.js";
 import { t, tn } from "../i18n.js";
 import { go } from "../router.js";
 import { status } from "../server.js";
 import { playAgain } from "./again.js";
-import { button, confirmed, dialog, field, icon, linkBox, qrCode, select } from "./controls.js";
+import { button, cancelOr, confirmed, dialog, downloadLink, field, linkBox, qrCode, select } from "./controls.js";
 import { ownSeats, sitterName } from "./players.js";
 import { called } from "./results.js";
 import { keptReview } from "./review.js";
@@ -19,13 +19,15 @@ const PACES = [0.5, 1, 2, 5, 15, 50];
 export const helpAllowed = (state) =>
   state.over || !state.mine.length || !state.seats.some(({ agent }) => agent === "guest");
 
+const alertBox = (kind, text, ...more) => div(kind ? `alert ${kind}` : "alert", h("p", {}, text), more);
+
 export class Actions {
   /** `page` has the `stage`, and `review()`. */
   constructor(game, page) {
     this.game = game;
     this.page = page;
     this.alerts = h("div", { class: "alerts", "aria-live": "polite" });
-    this.element = h("div", { class: "actions" });
+    this.element = div("actions");
   }
 
   act(what, body) {
@@ -50,19 +52,9 @@ export class Actions {
       over && this.afterwards(),
       !over && state.pace !== null && state.place === "browser" && this.watching(),
       !over && (seated ? this.playing() : state.mine.length > 0 && this.newGame()),
-      this.game.name === "draughts" && (state.over || !state.mine.length) && [
+      this.game.scoresheets && (state.over || !state.mine.length) && [
         h("a", { class: "button", href: `/analysis?table=${state.id}` }, t("Analysis board")),
-        h(
-          "a",
-          {
-            class: "button",
-            href: `${API}/tables/${state.id}/pdn`,
-            download: true,
-            onclick: (event) => this.pdn(event),
-          },
-          icon("download"),
-          "PDN",
-        ),
+        downloadLink(`/tables/${state.id}/pdn`, "PDN", { onclick: (event) => this.pdn(event) }),
       ],
     ]);
   }
@@ -107,11 +99,8 @@ export class Actions {
     const marks = game.seats.map(({ name }) => name);
     const seat = await dialog(t("Resign this game?"), (close) => {
       const who = select(ownSeats(state).map((one) => [one, called(state, marks, one)]), state.position.turn);
-      const buttons = [
-        button(t("Cancel"), () => close()),
-        button(t("Resign"), () => close(who.chosen()), { class: "danger" }),
-      ];
-      return h("div", { class: "stack" }, field(t("Who resigns"), who), h("div", { class: "row end" }, buttons));
+      const accept = button(t("Resign"), () => close(who.chosen()), { class: "danger" });
+      return stack(field(t("Who resigns"), who), cancelOr(close, accept));
     });
     if (seat !== undefined) await this.act("resign", { seat });
   }
@@ -150,12 +139,7 @@ export class Actions {
 
   rematchOffer() {
     return this.state.rematch && this.state.mine.length > 0 &&
-      h(
-        "div",
-        { class: "alert offer" },
-        h("p", {}, t("A rematch is waiting.")),
-        button(t("Accept"), () => this.rematch(), { class: "primary" }),
-      );
+      alertBox("offer", t("A rematch is waiting."), button(t("Accept"), () => this.rematch(), { class: "primary" }));
   }
 
   offer() {
@@ -164,28 +148,13 @@ export class Actions {
     const { kind, seat, agreed } = state.offer;
     const name = sitterName(state, seat);
     if (ownSeats(state).every((one) => agreed.includes(one))) {
-      return h(
-        "div",
-        { class: "alert" },
-        h("p", {}, t("Waiting for an answer to the offer.")),
-        button(t("Withdraw"), () => this.act("decline")),
-      );
+      return alertBox(null, t("Waiting for an answer to the offer."), button(t("Withdraw"), () => this.act("decline")));
     }
-    return h(
-      "div",
-      { class: "alert offer" },
-      h(
-        "p",
-        {},
-        kind === "draw" ? t("{name} offers a draw.", { name }) : t("{name} asks to take a move back.", { name }),
-      ),
-      h(
-        "div",
-        { class: "row" },
-        button(t("Accept"), () => this.act(kind), { class: "primary" }),
-        button(t("Decline"), () => this.act("decline")),
-      ),
-    );
+    const text = kind === "draw"
+      ? t("{name} offers a draw.", { name })
+      : t("{name} asks to take a move back.", { name });
+    const accept = button(t("Accept"), () => this.act(kind), { class: "primary" });
+    return alertBox("offer", text, row(accept, button(t("Decline"), () => this.act("decline"))));
   }
 
   /** It is shown until a person moves. */
@@ -197,26 +166,18 @@ export class Actions {
     const text = kind === "draw"
       ? t("{name} declined the draw.", { name })
       : t("{name} declined to take the move back.", { name });
-    return h("div", { class: "alert" }, h("p", {}, text));
+    return alertBox(null, text);
   }
 
   trouble() {
     return this.state.trouble &&
-      h("div", { class: "alert bad" }, h("p", {}, this.state.trouble), button(t("Try again"), () => this.act("retry")));
+      alertBox("bad", this.state.trouble, button(t("Try again"), () => this.act("retry")));
   }
 
   invitation(seat, at) {
     const link = new URL(seat.link, location.origin).href;
-    return h(
-      "div",
-      { class: "alert" },
-      h("p", {}, t("Send this link to whoever plays {seat}.", { seat: this.game.seats[at].name })),
-      linkBox(link),
-      status.class_link ? qrCode(link) : h(
-        "small",
-        {},
-        t("It works only on this computer. The Class page tells how to let other devices in."),
-      ),
-    );
+    const text = t("Send this link to whoever plays {seat}.", { seat: this.game.seats[at].name });
+    const local = t("It works only on this computer. The Class page tells how to let other devices in.");
+    return alertBox(null, text, linkBox(link), status.class_link ? qrCode(link) : h("small", {}, local));
   }
 }

@@ -1,12 +1,12 @@
 // Says what the server is compiling, while something is waited for.
 
-import { h, say } from "../dom.js";
+import { noticeLine, say } from "../dom.js";
 import { t } from "../i18n.js";
 import { refreshStatus, status, titleOf } from "../server.js";
 
 /** It asks once a second for as long as `waiting()` holds. With `ahead`, it also tells of the work done in advance. */
 export function compilingNotice(signal, waiting, ahead = false) {
-  const element = h("p", { class: "notice", role: "status" });
+  const element = noticeLine();
   const draw = () =>
     say(
       element,

@@ -1,6 +1,7 @@
 // Buttons, fields and dialogs.
 
-import { guarded, h, s } from "../dom.js";
+import { API } from "../api.js";
+import { div, guarded, h, problemLine, s, say, stack } from "../dom.js";
 import { t } from "../i18n.js";
 
 const ICONS = {
@@ -38,6 +39,12 @@ export function button(text, action, options = {}) {
 
 export function iconButton(name, label, action, attributes) {
   return button("", action, { icon: name, class: "quiet", "aria-label": label, title: label, ...attributes });
+}
+
+/** One of a row of radio buttons. `name` is what a screen reader calls it. */
+export function segment(group, name, checked, onchange, content, attributes = {}) {
+  const input = h("input", { type: "radio", name: group, checked, "aria-label": name, onchange });
+  return h("label", attributes, input, h("span", {}, content));
 }
 
 export const field = (label, control, hint) =>
@@ -80,49 +87,39 @@ export function dialog(title, build) {
   });
 }
 
-export const confirmed = (question, yes, detail = null) =>
-  dialog(question, (close) =>
-    h(
-      "div",
-      { class: "stack" },
-      detail && h("p", {}, detail),
-      h(
-        "div",
-        { class: "row end" },
-        button(t("Cancel"), () => close(false)),
-        button(yes, () => close(true), { class: "danger" }),
-      ),
-    ));
+/** The foot of a dialog. */
+export const cancelOr = (close, accept) => div("row end", button(t("Cancel"), () => close()), accept);
 
-export function table(caption, headings, rows) {
-  return h(
-    "div",
-    { class: "scroll", tabindex: 0, role: "group", "aria-label": caption },
-    h(
-      "table",
-      { class: headings.length > 4 ? "wide-table" : null },
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          headings.map((text) => h("th", { scope: "col" }, text || h("span", { class: "unseen" }, t("Actions")))),
-        ),
-      ),
-      h(
-        "tbody",
-        {},
-        rows.map((cells) =>
-          h("tr", {}, cells.map((cell, at) => h("td", { "data-heading": headings[at] || null }, cell)))
-        ),
-      ),
-    ),
-  );
+/** A form in a dialog. It closes with what `submit` gives, and stays open with the error if that throws. */
+export function formDialog(title, accept, fields, submit) {
+  return dialog(title, (close) => {
+    const problem = problemLine();
+    const onsubmit = guarded(async () => (say(problem, null), close(await submit())), (text) => say(problem, text));
+    const foot = cancelOr(close, h("button", { class: "primary" }, accept));
+    return h("form", { class: "stack", onsubmit, oninput: () => say(problem, null) }, fields, problem, foot);
+  });
 }
 
+export const confirmed = (question, yes, detail = null) =>
+  dialog(question, (close) => {
+    const accept = button(yes, () => close(true), { class: "danger" });
+    return stack(detail && h("p", {}, detail), cancelOr(close, accept));
+  });
+
+export function dataTable(caption, headings, rows) {
+  const heading = (text) => h("th", { scope: "col" }, text || h("span", { class: "unseen" }, t("Actions")));
+  const cell = (content, at) => h("td", { "data-heading": headings[at] || null }, content);
+  const head = h("thead", {}, h("tr", {}, headings.map(heading)));
+  const body = h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map(cell))));
+  const whole = h("table", { class: headings.length > 4 ? "wide-table" : null }, head, body);
+  return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": caption }, whole);
+}
+/** `path` is a route that answers with a file. */
+export const downloadLink = (path, text, attributes = {}) =>
+  h("a", { class: "button", href: API + path, download: true, ...attributes }, icon("download"), text);
+
 export const qrCode = (link) =>
-  h("img", { class: "qr", src: `/api/v1/qr?text=${encodeURIComponent(link)}`, alt: t("The link as a QR code") });
+  h("img", { class: "qr", src: `${API}/qr?text=${encodeURIComponent(link)}`, alt: t("The link as a QR code") });
 
 export const linkBox = (link) =>
   h("input", { readonly: true, value: link, "aria-label": t("Link"), onfocus: (event) => event.target.select() });

@@ -1,7 +1,7 @@
 // The count at the end of a game such as Go: the dead stones, the territory and the sums, and agreeing to them.
 
 import { post } from "../api.js";
-import { h, refresh } from "../dom.js";
+import { div, h, refresh } from "../dom.js";
 import { number, t, tn } from "../i18n.js";
 import { button } from "./controls.js";
 import { ownSeats, sitterName } from "./players.js";
@@ -61,9 +61,8 @@ export class Counting {
       : t("Faded stones are dead. Pick a stone to mark it as dead or alive.");
     return [
       h("p", { role: "status" }, [advice, ...others].join(" ")),
-      h(
-        "div",
-        { class: "row centred" },
+      div(
+        "row centred",
         !accepted && button(t("Accept the count"), () => post(`${this.path}/accept`, { dead }), { class: "primary" }),
         button(t("Play on"), () => post(`${this.path}/resume`)),
       ),

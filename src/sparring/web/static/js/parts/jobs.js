@@ -1,11 +1,11 @@
 // What the pages of training runs and matches share.
 
 import { post, remove } from "../api.js";
-import { guarded, h, put, say } from "../dom.js";
+import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { go } from "../router.js";
 import { agentName, describeGame } from "../server.js";
-import { button, confirmed, dialog, field, select } from "./controls.js";
+import { confirmed, field, formDialog, select } from "./controls.js";
 
 export function stateTag({ state }) {
   const text = { running: t("Running"), paused: t("Paused"), done: t("Done"), failed: t("Failed") }[state];
@@ -41,37 +41,22 @@ export async function deleteJob(job) {
 }
 
 /** A person plays the agent. Where there is one seat, they watch it. */
-export async function meet(text, agent) {
+export async function playAgainst(text, agent) {
   const { seats } = await describeGame(text);
   const order = seats.map((_, seat) => `seat=${encodeURIComponent(seat || seats.length === 1 ? agent : "human")}`);
   await go(`/new/${encodeURIComponent(text)}?${order.join("&")}`);
 }
 
-export async function pit(text, agent) {
+export async function startMatch(text, agent) {
   const game = await describeGame(text);
-  const job = await dialog(t("A match"), (close) => {
-    const seats = game.seats.map((_, seat) => select(agentOptions(game), seat ? "level-3" : agent));
-    const count = h("input", { type: "number", min: 1, max: 10000, value: 100, required: true });
-    const problem = h("p", { class: "problem", role: "alert" });
-    const onsubmit = guarded(async () => {
-      put(problem);
-      close(
-        await post("/matches", { game: text, agents: seats.map((seat) => seat.chosen()), games: count.valueAsNumber }),
-      );
-    }, (message) => say(problem, message));
-    return h(
-      "form",
-      { class: "stack", onsubmit },
-      seats.map((seat, at) => field(t("Agent {number}", { number: at + 1 }), seat)),
-      field(t("Games"), count),
-      problem,
-      h(
-        "div",
-        { class: "row end" },
-        button(t("Cancel"), () => close()),
-        h("button", { class: "primary" }, t("Start the match")),
-      ),
-    );
-  });
+  const seats = game.seats.map((_, seat) => select(agentOptions(game), seat ? "level-3" : agent));
+  const count = h("input", { type: "number", min: 1, max: 10000, value: 100, required: true });
+  const fields = [
+    seats.map((seat, at) => field(t("Agent {number}", { number: at + 1 }), seat)),
+    field(t("Games"), count),
+  ];
+  const start = () =>
+    post("/matches", { game: text, agents: seats.map((seat) => seat.chosen()), games: count.valueAsNumber });
+  const job = await formDialog(t("A match"), t("Start the match"), fields, start);
   if (job) await go(`/train/${job.id}`);
 }

@@ -1,8 +1,8 @@
-// The shelf of matchboxes, with the beads in each.
+// A set of matchboxes, with the beads in each.
 
 import { dot, pointer } from "../board/marks.js";
 import { thumbnail } from "../board/picture.js";
-import { h, put, range, refresh, s } from "../dom.js";
+import { div, h, put, range, refresh, s, stack } from "../dom.js";
 import { compact, number, t, tn } from "../i18n.js";
 import { button } from "./controls.js";
 import { moveName } from "./stage.js";
@@ -15,21 +15,21 @@ const [BEADS_DRAWN, BOXES_AT_FIRST] = [20, 24];
 export const bead = (colour) => h("span", { class: "bead", style: { background: COLOURS[colour] } });
 
 export const boxName = (game, boxes, index) =>
-  game.name === "sticks"
+  game.pile
     ? tn("{count} stick", "{count} sticks", parseInt(boxes[index].text))
     : t("Box {number}", { number: boxes.slice(0, index + 1).filter(({ seat }) => seat === boxes[index].seat).length });
 
 /** One box serves a position and all its mirror images, so a bead's move may have another name on the board. */
 export function mirroring(game, boxes, move, { box, colour }) {
-  return t("The box is a mirrored or turned copy of the board: its {boxed} is {move} there.", {
-    boxed: moveName(game, boxes[box].moves[colour].move),
-    move: moveName(game, move),
-  });
+  const names = { boxed: moveName(game, boxes[box].moves[colour].move), move: moveName(game, move) };
+  return names.boxed === names.move
+    ? t("The box is a mirrored or turned copy of the board.")
+    : t("The box is a mirrored or turned copy of the board: its {boxed} is {move} there.", names);
 }
 
 function label(game, box) {
   const picture = thumbnail(game.board, box.cells);
-  if (game.name !== "sticks") {
+  if (!game.pile) {
     put(
       picture.layers.over,
       box.moves.map(({ path }, colour) =>
@@ -60,12 +60,12 @@ export class Matchboxes {
     this.own = range(boxes.length).filter((index) => boxes[index].seat === seat);
     this.list = h("ul", { class: "matchboxes" });
     this.more = h("div");
-    this.element = h("div", { class: "stack" }, this.list, this.more);
+    this.element = stack(this.list, this.more);
   }
 
   card(index) {
     if (!this.cards.has(index)) {
-      const contents = h("div", { class: "contents" });
+      const contents = div("contents");
       const name = h("h3", {}, boxName(this.game, this.boxes, index));
       this.cards.set(index, h("li", { class: "matchbox" }, name, label(this.game, this.boxes[index]), contents));
     }
@@ -89,7 +89,7 @@ export class Matchboxes {
       const [card, turn] = [this.card(index), drawn.get(index)];
       card.classList.toggle("open", drawn.has(index));
       refresh(card.lastChild, [beads[index], turn, reward], () => [
-        h("div", { class: "drawer" }, drawer(beads[index])),
+        div("drawer", drawer(beads[index])),
         h(
           "ul",
           {},

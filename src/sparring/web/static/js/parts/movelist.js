@@ -1,12 +1,13 @@
 // A game's moves, and the buttons and keys that step through them.
 
-import { h, put } from "../dom.js";
+import { div, h, put } from "../dom.js";
 import { t } from "../i18n.js";
 import { iconButton } from "./controls.js";
 import { isTyping, moveName } from "./stage.js";
 
 const ROWS_SHOWN = 120;
 const CHANCE = -1;
+export const MARK_CLASSES = { "??": "blunder", "?": "mistake" };
 
 /** `step` gets "first", "previous", "next" or "last". */
 export function stepper(signal, step, ...more) {
@@ -22,9 +23,8 @@ export function stepper(signal, step, ...more) {
     next: t("One move on"),
     last: t("To the end"),
   };
-  return h(
-    "div",
-    { class: "row stepper" },
+  return div(
+    "row stepper",
     Object.entries(labels).map(([name, label]) => iconButton(name, label, () => void step(name))),
     more,
   );
@@ -79,7 +79,7 @@ export class MoveList {
         tabindex: -1,
         title: note || null,
         "aria-current": one === current && "true",
-        class: { "??": "blunder", "?": "mistake" }[marks.get(one)] ?? (seat === CHANCE ? "muted" : null),
+        class: MARK_CLASSES[marks.get(one)] ?? (seat === CHANCE ? "muted" : null),
         style: { gridColumn: seat === CHANCE ? "" : seat + 2 },
         onclick: () => this.look(this.settled(one + 1, 1)),
       }, moveName(this.game, move) + (marks.get(one) ?? ""));

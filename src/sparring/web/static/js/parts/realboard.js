@@ -1,10 +1,10 @@
 // Playing on a real board: the live picture with the grid over it, and what the referee says.
 
 import { post } from "../api.js";
-import { h, put, refresh, s, say, sleep, within } from "../dom.js";
+import { div, h, problemLine, put, refresh, row, s, say, sleep, within } from "../dom.js";
 import { t } from "../i18n.js";
 import { button, toggle } from "./controls.js";
-import { Saying } from "./saying.js";
+import { Speech } from "./speech.js";
 import { isTyping, moveName } from "./stage.js";
 import { Webcam } from "./webcam.js";
 
@@ -33,38 +33,31 @@ export class RealBoard {
     this.signal = signal;
     this.onSeen = onSeen;
     this.automatic = true;
-    this.problem = h("p", { class: "problem", role: "alert" });
+    this.problem = problemLine();
     this.webcam = new Webcam(signal, (text) => say(this.problem, text));
     this.lines = s("g", { class: "lines" });
     this.handles = [0, 1, 2, 3].map((corner) => this.handle(corner));
     this.overlay = s("svg", { role: "group", "aria-label": t("The board's corners") }, this.lines, this.handles);
     this.state = h("span", { class: "tag" });
-    this.question = h("div", { class: "row" });
-    this.saying = new Saying();
+    this.question = row();
+    this.speech = new Speech();
     this.element = h(
       "section",
       { class: "card stack real-board", "aria-label": t("The real board") },
-      h("div", { class: "viewfinder" }, this.webcam.video, this.overlay),
+      div("viewfinder", this.webcam.video, this.overlay),
       this.state,
       this.problem,
-      this.saying.lines,
+      this.speech.lines,
       this.question,
-      h(
-        "div",
-        { class: "row" },
+      row(
         button(t("Look now"), () => (this.now = true), { class: "primary", title: t("Space") }),
         button(t("The board is right"), () => this.answer("yes")),
         button(t("Find the corners"), () => (this.sending = "find")),
         button(t("Swap the sides"), () => this.answer("swap")),
         button(t("Another camera"), () => this.webcam.next()),
       ),
-      h(
-        "div",
-        { class: "row" },
-        toggle(t("Look all the time"), true, (on) => (this.automatic = on)),
-        this.saying.toggle,
-      ),
-      this.saying.note,
+      row(toggle(t("Look all the time"), true, (on) => (this.automatic = on)), this.speech.toggle),
+      this.speech.note,
     );
     document.addEventListener("keydown", (event) => {
       if (!looksNow(event)) return;
@@ -129,7 +122,7 @@ export class RealBoard {
         });
         this.now = this.sending = null;
         await post(`${this.path}/frames?${query}`, picture, this.signal).then(
-          (news) => this.hear(news),
+          (news) => this.update(news),
           async (error) => {
             if (error.status !== 429) say(this.problem, error.message);
             await sleep(1000);
@@ -142,10 +135,10 @@ export class RealBoard {
   }
 
   async answer(answer) {
-    this.hear(await post(`${this.path}/answer`, { answer }));
+    this.update(await post(`${this.path}/answer`, { answer }));
   }
 
-  hear({ state, said, question, corners, lines, seen, over }) {
+  update({ state, said, question, corners, lines, seen, over }) {
     this.over = over;
     say(this.problem, null);
     say(this.state, over ? null : stateText(state));
@@ -162,6 +155,6 @@ export class RealBoard {
         }),
         button(t("No"), () => this.answer("no")),
       ]);
-    for (const line of said) this.saying.add(line);
+    for (const line of said) this.speech.add(line);
   }
 }

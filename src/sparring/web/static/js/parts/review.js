@@ -1,10 +1,11 @@
 // The review of a game: a graph of the chances, and the turning points.
 
-import { h, put, say } from "../dom.js";
+import { h, put, row, say } from "../dom.js";
 import { compact, percent, t } from "../i18n.js";
 import { recall, THIS_TAB } from "../prefs.js";
 import { Chart } from "./chart.js";
 import { button } from "./controls.js";
+import { MARK_CLASSES } from "./movelist.js";
 import { moveName, valueText } from "./stage.js";
 
 const [MOST_SHOWN, BETTER_PLIES] = [6, 8];
@@ -52,15 +53,8 @@ export class Review {
     });
     this.progress = h("p", { class: "muted", role: "status" });
     this.list = h("ol", { class: "turning-points" });
-    this.element = h(
-      "section",
-      { class: "card review" },
-      h("h2", {}, t("Review")),
-      this.chart.element,
-      h("h3", {}, t("Turning points")),
-      this.progress,
-      this.list,
-    );
+    const parts = [this.chart.element, h("h3", {}, t("Turning points")), this.progress, this.list];
+    this.element = h("section", { class: "card review" }, h("h2", {}, t("Review")), parts);
   }
 
   /** `onPage` gets the progress: the `verdicts` so far, and the `next` ply or null. */
@@ -110,46 +104,30 @@ export class Review {
     const series = this.series();
     const marks = this.turningPoints().flatMap(({ ply, seat, mark }) => {
       const point = series[series.length > 1 ? seat : 0]?.points.find(([x]) => x === ply);
-      return point ? [{ x: ply * this.scale, y: point[1], kind: mark === "??" ? "blunder" : "mistake" }] : [];
+      return point ? [{ x: ply * this.scale, y: point[1], kind: MARK_CLASSES[mark] }] : [];
     });
     const scaled = series.map(({ name, points }) => ({ name, points: points.map(([x, y]) => [x * this.scale, y]) }));
     this.chart.update(scaled, { marks, cursor: cursor * this.scale, xMax: this.source.rounds });
   }
 
   draw() {
-    const { game, source } = this;
-    const worth = (outcome, value) => (outcome ? t("“{label}”", { label: outcome }) : valueText(game, value));
     this.point(this.cursor);
-    put(
-      this.list,
-      this.turningPoints().map((one) =>
-        h(
-          "li",
-          {},
-          h(
-            "p",
-            {},
-            h(
-              "strong",
-              { class: one.mark === "??" ? "blunder" : "mistake" },
-              `${source.number(one.ply)} ${moveName(game, one.move)}${one.mark}`,
-            ),
-            " ",
-            t("{seat}: from {best} to {value}. Better was {better}.", {
-              seat: game.seats[one.seat].name,
-              best: worth(one.outcomes[1], one.best),
-              value: worth(one.outcomes[0], one.value),
-              better: moveName(game, one.better[0]),
-            }),
-          ),
-          h(
-            "div",
-            { class: "row" },
-            button(t("Show"), () => source.look(one.ply, one)),
-            button(t("Try this position again"), () => source.retry(one.ply, one.seat)),
-          ),
-        )
-      ),
-    );
+    put(this.list, this.turningPoints().map((one) => this.entry(one)));
+  }
+
+  entry(verdict) {
+    const { game, source } = this;
+    const { ply, seat, move, mark, outcomes } = verdict;
+    const worth = (outcome, value) => (outcome ? t("“{label}”", { label: outcome }) : valueText(game, value));
+    const played = `${source.number(ply)} ${moveName(game, move)}${mark}`;
+    const text = t("{seat}: from {best} to {value}. Better was {better}.", {
+      seat: game.seats[seat].name,
+      best: worth(outcomes[1], verdict.best),
+      value: worth(outcomes[0], verdict.value),
+      better: moveName(game, verdict.better[0]),
+    });
+    const show = button(t("Show"), () => source.look(ply, verdict));
+    const retry = button(t("Try this position again"), () => source.retry(ply, seat));
+    return h("li", {}, h("p", {}, h("strong", { class: MARK_CLASSES[mark] }, played), " ", text), row(show, retry));
   }
 }

@@ -1,6 +1,6 @@
 // One game of the matchbox lesson: its board, and the story of its beads.
 
-import { h, refresh, sleep } from "../dom.js";
+import { div, h, refresh, sleep } from "../dom.js";
 import { t, tn } from "../i18n.js";
 import { bead, boxName, mirroring } from "./matchboxes.js";
 import { moveName, Stage } from "./stage.js";
@@ -18,8 +18,8 @@ export class RoundView {
     this.onShown = onShown;
     this.stage = new Stage(game, signal, play);
     this.story = h("ol", { class: "story", "aria-live": play ? "polite" : "off" });
-    this.extras = h("div", { class: "row centred" });
-    this.element = h("div", { class: "round" }, this.stage.element, this.extras, this.story);
+    this.extras = div("row centred");
+    this.element = div("round", this.stage.element, this.extras, this.story);
   }
 
   async set(round, lesson) {

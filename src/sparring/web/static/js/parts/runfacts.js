@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { number, t, tn, when } from "../i18n.js";
 import { agentName, titleOf } from "../server.js";
-import { table } from "./controls.js";
+import { dataTable } from "./controls.js";
 import { learnerName } from "./jobs.js";
 import { valueText } from "./stage.js";
 
@@ -57,5 +57,5 @@ export function examTable(exams, game) {
     number(games),
   ]);
   return rows.length > 0 &&
-    table(t("The latest exam"), [t("The latest exam"), t("Score"), t("95% interval"), t("Games")], rows);
+    dataTable(t("The latest exam"), [t("The latest exam"), t("Score"), t("95% interval"), t("Games")], rows);
 }

@@ -1,13 +1,13 @@
 // The fields for a game's settings, made from its own description.
 
-import { h, put, say } from "../dom.js";
-import { choiceName, describeGame } from "../server.js";
+import { div, h, problemLine, put, say } from "../dom.js";
+import { choiceOptions, describeGame } from "../server.js";
 import { field, select, toggle } from "./controls.js";
 
 /** `onChange` gets the description of the game with its new settings, once the server has accepted them. */
 export function settingsFields(game, onChange) {
   const given = Object.fromEntries((game.game.split(":")[1]?.split(",") ?? []).map((pair) => pair.split("=")));
-  const problem = h("p", { class: "problem", role: "alert" });
+  const problem = problemLine();
   const inputs = {};
   let [asked, answered] = [0, Promise.resolve()];
   const change = (key, value) => (answered = ask(key, value));
@@ -30,12 +30,12 @@ export function settingsFields(game, onChange) {
     }
   }
 
-  function control([key, { label, value, type, choices }]) {
+  function control([key, { label, value, type, choices, labels }]) {
     if (type === "bool") return toggle(label, value, (checked) => change(key, checked));
     if (choices.length) {
       return field(
         label,
-        select(choices.map((one) => [one, choiceName(one)]), value, (one) => change(key, one)),
+        select(choiceOptions({ choices, labels }), value, (one) => change(key, one)),
       );
     }
     inputs[key] = h("input", {
@@ -47,7 +47,7 @@ export function settingsFields(game, onChange) {
     return field(label, inputs[key]);
   }
 
-  const element = put(h("div"), h("div", { class: "fields" }, Object.entries(game.settings).map(control)), problem);
+  const element = put(h("div"), div("fields", Object.entries(game.settings).map(control)), problem);
   /** Whether the settings as they now stand are accepted. If not, the reason is on show. */
   element.accepted = async () => {
     await answered;

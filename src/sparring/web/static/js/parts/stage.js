@@ -1,7 +1,7 @@
 // A board with all the other ways to move: buttons, keys and typing. A game without a board shows its text.
 
 import { Board } from "../board/board.js";
-import { guarded, h, put, refresh, say, sentence, within } from "../dom.js";
+import { div, guarded, h, put, refresh, row, say, sentence, within } from "../dom.js";
 import { number, percent, t, tn } from "../i18n.js";
 import { button, dialog, icon } from "./controls.js";
 
@@ -11,7 +11,7 @@ const DIRECTIONS = ["left", "up", "down", "right"];
 const KEYS_AHEAD = 2;
 
 export function moveName(game, move) {
-  if (game.name === "sticks") return tn("Take {count}", "Take {count}", Number(move));
+  if (game.pile) return tn("Take {count}", "Take {count}", Number(move));
   const words = new Map(Object.entries(game.board?.words ?? {}));
   const shown = move.replace(/\w+|\W/g, (word) => words.get(word) ?? word);
   return { up: t("up"), down: t("down"), left: t("left"), right: t("right"), pass: t("pass") }[move] ?? shown;
@@ -40,9 +40,9 @@ export class Stage {
     const on = { moves: (texts) => this.choose(texts), note: (text) => this.tell(text) };
     this.board = game.board && new Board(game.board, t("Board of {game}", { game: game.title }), on);
     this.text = h("p", { class: "position-text" });
-    this.buttons = h("div", { class: "row centred move-buttons" });
+    this.buttons = div("row centred move-buttons");
     this.note = h("p", { class: "note", role: "status" });
-    this.element = h("div", { class: "stage" }, this.board?.element ?? this.text, this.buttons, this.note);
+    this.element = div("stage", this.board?.element ?? this.text, this.buttons, this.note);
     if (this.board) this.element.style.setProperty("--ratio", this.board.element.style.aspectRatio);
     document.addEventListener("keydown", (event) => this.key(event), { signal });
     const reconnected = (/** @type {CustomEventInit} */ { detail: online }) => online && this.unsent && this.tell(null);
@@ -105,35 +105,29 @@ export class Stage {
   drawButtons() {
     const { game, frame, moves, values } = this;
     const slider = frame.moves?.some(({ move }) => DIRECTIONS.includes(move)) && game.board?.style === "tiles";
-    const listed = (values.size ? frame.moves : moves).filter(({ paths }) => !paths.length || game.name === "sticks");
+    const listed = (values.size ? frame.moves : moves).filter(({ paths }) => !paths.length || game.pile);
     const texts = slider && listed.length ? DIRECTIONS : listed.map(({ move }) => move);
     const legal = moves.map(({ move }) => move);
-    refresh(
-      this.buttons,
-      [texts, legal.filter((move) => texts.includes(move)), [...values], this.hinted],
-      () =>
-        texts.map((move) =>
-          h(
-            "button",
-            {
-              type: "button",
-              class: move === this.hinted ? "hinted" : slider ? "" : "primary",
-              onclick: () => this.send(move),
-              "aria-disabled": String(!legal.includes(move)),
-              "aria-label": slider && [moveName(game, move), values.get(move)].join(" ").trim(),
-            },
-            slider ? icon(move) : moveName(game, move),
-            values.has(move) && h("small", {}, values.get(move)),
-          )
-        ),
-    );
+    const moveButton = (move) => {
+      const attributes = {
+        type: "button",
+        class: move === this.hinted ? "hinted" : slider ? "" : "primary",
+        onclick: () => this.send(move),
+        "aria-disabled": String(!legal.includes(move)),
+        "aria-label": slider && [moveName(game, move), values.get(move)].join(" ").trim(),
+      };
+      const value = values.has(move) && h("small", {}, values.get(move));
+      return h("button", attributes, slider ? icon(move) : moveName(game, move), value);
+    };
+    const key = [texts, legal.filter((move) => texts.includes(move)), [...values], this.hinted];
+    refresh(this.buttons, key, () => texts.map(moveButton));
   }
 
   async choose(texts) {
     const text = texts.length === 1
       ? texts[0]
       : await dialog(t("Which move?"), (close) =>
-        h("div", { class: "row" }, texts.map((one) => button(moveName(this.game, one), () => close(one)))));
+        row(texts.map((one) => button(moveName(this.game, one), () => close(one)))));
     return text ? this.send(text) : this.board.restore();
   }
 

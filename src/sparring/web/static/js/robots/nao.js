@@ -1,7 +1,7 @@
 // NAO: its face, what its camera sees, and the position as it understands it.
 
 import { API, post } from "../api.js";
-import { h, s, sleep } from "../dom.js";
+import { column, div, h, s, sleep, stack } from "../dom.js";
 import { t } from "../i18n.js";
 import { button, card } from "../parts/controls.js";
 import { Stage } from "../parts/stage.js";
@@ -37,20 +37,14 @@ export class NaoView {
       s("rect", { x: 93, y: 103, width: 14, height: 5, rx: 2, fill: "#3a4048" }),
     );
     this.sight = h("img", { class: "sight", alt: t("What NAO sees"), width: 640, height: 480 });
-    this.element = h(
-      "div",
-      { class: "columns" },
-      h(
-        "div",
-        { class: "stack loose" },
+    this.element = div(
+      "columns",
+      column(
         card(
           null,
-          h(
-            "div",
-            { class: "nao" },
-            h(
-              "div",
-              { class: "stack" },
+          div(
+            "nao",
+            stack(
               s("svg", { viewBox: "0 0 200 140", "aria-hidden": "true" }, this.head),
               touch && button(t("Touch its head"), () => touch("head")),
             ),

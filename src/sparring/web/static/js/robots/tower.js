@@ -1,10 +1,10 @@
 // The LEGO tower: its cubes, arm and brick, and the matchboxes that it plays by.
 
 import { post } from "../api.js";
-import { h, range, refresh, s, toast } from "../dom.js";
+import { column, div, h, muted, range, refresh, s, stack, toast } from "../dom.js";
 import { number, t, tn } from "../i18n.js";
 import { curveChart, paces } from "../pages/lesson.js";
-import { button, card, confirmed, field, select, table } from "../parts/controls.js";
+import { button, card, confirmed, dataTable, field, select } from "../parts/controls.js";
 import { Matchboxes } from "../parts/matchboxes.js";
 import { status } from "../server.js";
 
@@ -27,7 +27,7 @@ function cubes({ left, trays, pile }) {
 export class TowerView {
   /** With `touch` it is simulated, and its sensors and buttons are pressed here. */
   constructor(game, words, touch, boxes) {
-    this.shelves = [0, 1].map((seat) => new Matchboxes(game, boxes, seat));
+    this.boxSets = [0, 1].map((seat) => new Matchboxes(game, boxes, seat));
     this.cubes = s("g");
     this.chart = curveChart(200);
     this.arm = s(
@@ -58,48 +58,36 @@ export class TowerView {
       }, text);
     this.screen = h("pre", { class: "screen" });
     this.counts = h("div");
-    this.pacing = h("div", { class: "row pacing" });
-    this.element = h(
-      "div",
-      { class: "columns lesson" },
-      h(
-        "div",
-        { class: "stack loose" },
-        card(
-          null,
-          h(
-            "div",
-            { class: "stack" },
-            this.drawing,
-            h(
-              "div",
-              { class: "brick-row" },
-              control("sensor-1", t("Sensor {port}", { port: 1 })),
-              h(
-                "div",
-                { class: "brick" },
-                this.screen,
-                h(
-                  "div",
-                  { class: "row centred" },
-                  control("left", "◀", { "aria-label": t("Left button") }),
-                  control("centre", "■", { "aria-label": t("Centre button"), class: "centre" }),
-                  control("right", "▶", { "aria-label": t("Right button") }),
-                ),
+    this.pacing = div("row pacing");
+    this.element = div(
+      "columns lesson",
+      column(card(
+        null,
+        stack(
+          this.drawing,
+          div(
+            "brick-row",
+            control("sensor-1", t("Sensor {port}", { port: 1 })),
+            div(
+              "brick",
+              this.screen,
+              div(
+                "row centred",
+                control("left", "◀", { "aria-label": t("Left button") }),
+                control("centre", "■", { "aria-label": t("Centre button"), class: "centre" }),
+                control("right", "▶", { "aria-label": t("Right button") }),
               ),
-              control("sensor-2", t("Sensor {port}", { port: 2 })),
             ),
-            h("p", { class: "muted" }, t("Each press takes a cube. Against the robot, yours is sensor 2.")),
-            words,
+            control("sensor-2", t("Sensor {port}", { port: 2 })),
           ),
+          muted(t("Each press takes a cube. Against the robot, yours is sensor 2.")),
+          words,
         ),
-      ),
-      h(
-        "div",
-        { class: "stack loose" },
-        card(t("How it is going"), h("div", { class: "stack" }, status.teacher && this.pacing, this.counts)),
-        card(t("The boxes that move first"), this.shelves[0].element),
-        card(t("The boxes that move second"), this.shelves[1].element),
+      )),
+      column(
+        card(t("How it is going"), stack(status.teacher && this.pacing, this.counts)),
+        card(t("The boxes that move first"), this.boxSets[0].element),
+        card(t("The boxes that move second"), this.boxSets[1].element),
         card(t("The learning curve"), this.chart.element),
       ),
     );
@@ -111,14 +99,14 @@ export class TowerView {
     this.drawing.ariaLabel = tn("{count} cube in the tower", "{count} cubes in the tower", left);
     this.arm.style.rotate = `${angle}deg`;
     refresh(this.screen, screen, () => screen.join("\n"));
-    for (const shelf of this.shelves) shelf.set(beads, round);
+    for (const boxSet of this.boxSets) boxSet.set(beads, round);
     const rows = [[t("At the table: the boxes"), counts.table], [
       t("In the background: the first side"),
       counts.background,
     ]];
     refresh(this.counts, counts, () => {
       this.chart.update([{ name: t("The first side's wins in the background"), points: curve }]);
-      return table(
+      return dataTable(
         t("How it is going"),
         [t("Who"), t("Games"), t("Won"), t("Lost")],
         rows.map(([name, { games, wins }]) => [name, ...[games, wins, games - wins].map((count) => number(count))]),

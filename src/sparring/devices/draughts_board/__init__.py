@@ -1,0 +1,1 @@
+"""Follows a game of draughts on a real board, by camera."""

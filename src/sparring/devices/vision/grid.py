@@ -1,0 +1,85 @@
+"""Where a board lies in a picture."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[Any]  # Rows, columns, and blue, green and red from 0 to 255.
+Points = NDArray[np.float64]
+
+SIDE = 8
+MARGIN = 1  # Squares around the board in a straightened picture.
+CORNERS = np.array([(0, 0), (SIDE, 0), (SIDE, SIDE), (0, SIDE)], np.float64)
+
+
+def project(matrix: NDArray[Any], points: NDArray[Any]) -> Points:
+    mapped = points @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+@dataclass(frozen=True)
+class Lens:
+    """With a positive `distortion`, straight lines bow outwards from the picture's centre."""
+
+    width: int
+    height: int
+    distortion: float = 0.0
+
+    def _radial(self, points: Points) -> tuple[Points, Points, Points]:
+        centre = np.array([self.width, self.height]) / 2
+        offsets = points - centre
+        return centre, offsets, (offsets**2).sum(axis=-1, keepdims=True) / (centre**2).sum()
+
+    def undistort(self, points: Points) -> Points:
+        centre, offsets, radius_squared = self._radial(points)
+        return centre + offsets / np.maximum(1 - self.distortion * radius_squared, 0.1)
+
+    def distort(self, points: Points) -> Points:
+        centre, offsets, radius_squared = self._radial(points)
+        return np.asarray(centre + offsets * 2 / (1 + np.sqrt(np.maximum(1 + 4 * self.distortion * radius_squared, 0))))
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`matrix` takes a place on the board, in squares from the top left corner, to the picture before the lens."""
+
+    matrix: NDArray[Any]
+    lens: Lens
+
+    @classmethod
+    def of_corners(cls, corners: Points, image: Image) -> "Grid":
+        matrix = cv2.getPerspectiveTransform(CORNERS.astype(np.float32), corners.astype(np.float32))
+        return cls(matrix, Lens(image.shape[1], image.shape[0]))
+
+    @property
+    def corners(self) -> Points:
+        return self.to_picture(CORNERS)
+
+    @property
+    def pitch(self) -> float:
+        """About how many pixels wide a square is."""
+        return float(np.sqrt(cv2.contourArea(self.corners.astype(np.float32)))) / SIDE
+
+    def to_picture(self, places: Points) -> Points:
+        return self.lens.distort(project(self.matrix, places))
+
+    def to_board(self, pixels: Points) -> Points:
+        return project(np.linalg.inv(self.matrix), self.lens.undistort(pixels))
+
+    def turned(self, quarters: int) -> "Grid":
+        """The same board, with the corner that many places clockwise as its first."""
+        turn = np.array([[0, -1, SIDE], [1, 0, 0], [0, 0, 1]], np.float64)
+        return Grid(self.matrix @ np.linalg.matrix_power(turn, quarters % 4), self.lens)
+
+    def rectified(self, image: Image, pitch: int, margin: int = MARGIN) -> Image:
+        """The board as from above, with squares of so many pixels. Large pictures are averaged, not sampled."""
+        fine = pitch * int(np.clip(round(self.pitch / pitch), 1, 3))
+        count, coarse = (SIDE + 2 * margin) * fine, 8  # The map is smooth, so it is worked out for one pixel in 64.
+        steps = (np.arange(-1, count // coarse + 1) + 0.5) * coarse / fine - margin
+        sparse = np.nan_to_num(self.to_picture(np.dstack(np.meshgrid(steps, steps)))).clip(-3e4, 3e4).astype(np.float32)
+        places = cv2.resize(sparse, None, fx=coarse, fy=coarse)[coarse:-coarse, coarse:-coarse]
+        view = cv2.remap(image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.resize(view, None, fx=pitch / fine, fy=pitch / fine, interpolation=cv2.INTER_AREA)

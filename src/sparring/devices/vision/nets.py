@@ -1,0 +1,80 @@
+"""Runs the two small networks, which `tools/train_vision.py` makes."""
+
+import functools
+import threading
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.devices.vision.grid import SIDE, Grid, Image, Points
+
+_STRIDE, _MULTIPLE = 4, 16
+_PITCH, _PATCH = 24, 6
+_FAINTEST = -1.0  # The logit of the faintest crossing that counts.
+_lock = threading.Lock()
+
+
+class Detection(NamedTuple):
+    """The points where four squares meet, and for each 4x4 pixels how likely they are to be playing area."""
+
+    crossings: Points
+    area: NDArray[Any]
+
+    def area_at(self, pixels: Points) -> NDArray[Any]:
+        """Outside the picture, it is as likely as not."""
+        cells = np.floor(np.nan_to_num(pixels).clip(-1e4, 1e4) / _STRIDE).astype(int)
+        inside = ((cells >= 0) & (cells < self.area.shape[::-1])).all(axis=-1)
+        cells = cells * inside[..., None]
+        return np.where(inside, self.area[cells[..., 1], cells[..., 0]], 0.5)
+
+
+class Reading(NamedTuple):
+    """For each square, row by row: a piece's logit, the chance that it is hidden, and a piece's lightness and look.
+
+    Pieces of one side have looks that lie close together. A `patch` is the square itself, in a few coarse pixels.
+    """
+
+    piece: NDArray[Any]
+    hidden: NDArray[Any]
+    tone: NDArray[Any]
+    look: NDArray[Any]
+    patch: NDArray[Any]
+
+
+@functools.lru_cache(8)
+def _net(name: str, shape: tuple[int, ...]) -> Any:
+    """One for each size of picture, since a change of size is slow. It is read as bytes, which any path allows."""
+    return cv2.dnn.readNetFromONNX(np.fromfile(Path(__file__).with_name("models") / f"{name}.onnx", np.uint8))
+
+
+def _run(name: str, image: Image) -> NDArray[Any]:
+    with _lock:
+        net = _net(name, image.shape)
+        net.setInput(cv2.dnn.blobFromImage(image))
+        return np.array(net.forward()[0], np.float64)
+
+
+def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(1 / (1 + np.exp(-logits.clip(-30, 30))))
+
+
+def detect(image: Image) -> Detection:
+    below, beside = (-size % _MULTIPLE for size in image.shape[:2])
+    heat, right, down, area = _run("finder", cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_REPLICATE))
+    rows, cols = np.nonzero((heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > _FAINTEST))
+    points = _STRIDE * np.column_stack([cols + right[rows, cols], rows + down[rows, cols]]) + (_STRIDE - 1) / 2
+    return Detection(points[np.argsort(-heat[rows, cols])], sigmoid(area))
+
+
+def read(image: Image, grid: Grid, turns: int = 1) -> Reading:
+    """The mean over 1, 2 or 4 turns of the board, since the network's slips depend on which way up it sees a square."""
+    view = grid.rectified(image, _PITCH)
+    runs = [np.rot90(_run("reader", np.rot90(view, turn).copy()), -turn, (1, 2)) for turn in range(0, 4, 4 // turns)]
+    found = np.mean(runs, axis=0).reshape(-1, SIDE * SIDE)
+    empty, piece, hidden = found[:3]
+    coarse = cv2.resize(view[_PITCH:-_PITCH, _PITCH:-_PITCH], (SIDE * _PATCH,) * 2, interpolation=cv2.INTER_AREA)
+    patches = coarse.reshape(SIDE, _PATCH, SIDE, _PATCH, 3).swapaxes(1, 2).reshape(-1, _PATCH, _PATCH, 3)
+    return Reading(piece - empty, sigmoid(hidden - np.logaddexp(empty, piece)), found[3], found[4:].T, patches)

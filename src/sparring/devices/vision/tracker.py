@@ -1,0 +1,164 @@
+"""Watches one board through a game. It learns which way the board lies and how each side's pieces look."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.devices.vision import change, nets
+from sparring.devices.vision.finder import NoBoard, check_exposure, find_board, grid_at, track
+from sparring.devices.vision.grid import Grid, Image, Points
+from sparring.devices.vision.nets import Reading, sigmoid
+from sparring.devices.vision.photo import DARK, EMPTY, KIN, LAYOUTS, LIGHT, PLAYED_ON
+
+Kinds = NDArray[Any]  # For a8, b8 ... h1: empty, White's or Black's.
+
+_FLOOR = 1e-3  # No square is ever more certain than this, so that no one square decides.
+# A square that is known to be right is shifted towards this logit, by at most so much up and down. A poor reading is
+# thus allowed for, and after a very sure one a middling one counts as a change.
+_KNOWN, _MOST_UP, _MOST_DOWN = 4.0, 5.0, 3.0
+_OFF_THE_PATH = 1.0  # The logits against a piece on a square that is not played on.
+_GLARE_SQUARES = 3  # So few may be hidden by glare or a fingertip, and leave a move elsewhere plain to see.
+_ALIKE_TONES = 0.2
+
+
+class Sight(NamedTuple):
+    """`odds` has the chance of each kind on each square."""
+
+    odds: NDArray[Any]
+
+    def of(self, kinds: Kinds) -> NDArray[Any]:
+        return np.asarray(self.odds[np.arange(len(kinds)), kinds])
+
+    def cost(self, kinds: Kinds) -> float:
+        return float(-np.log(self.of(kinds)).sum())
+
+    def from_the_other_side(self) -> "Sight":
+        return Sight(self.odds[::-1, [EMPTY, DARK, LIGHT]])
+
+
+class BoardTracker:
+    def __init__(self) -> None:
+        self.grid: Grid | None = None
+        self.layout: NDArray[Any] | None = None
+        self._corners: Points | None = None
+        self._reading: Reading | None = None
+        self._looks, self._tones = np.zeros((2, 6)), np.zeros(2)
+        self._learned: tuple[Kinds, NDArray[Any], NDArray[Any]] | None = None  # With its logits and patches.
+        self._shape: tuple[int, ...] = ()
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether the pieces stand on the other squares, so that a1 is on White's right."""
+        return self.layout is not None and any(np.array_equal(self.layout, one) for one in LAYOUTS[4:])
+
+    @property
+    def sides_alike(self) -> bool:
+        return bool(abs(self._tones[0] - self._tones[1]) < _ALIKE_TONES)
+
+    def place(self, corners: Points | None) -> None:
+        """Take a person's word for where the board is, or with None look for it again."""
+        self._corners, self.grid, self.layout = corners, None, None
+
+    def look(self, image: Image, *, closely: bool) -> None:
+        """Raises `NoBoard` if it has lost the board."""
+        before, self._reading = self._reading, None
+        check_exposure(image)
+        if self._corners is not None and (self.grid is None or image.shape != self._shape):
+            self.grid = grid_at(self._corners, image)
+        self._shape, old = image.shape, self.grid
+        self.grid = (old and track(image, old)) or self._redetect(image, old)
+        reading = nets.read(image, self.grid, 4 if closely else 2)
+        self._reading = change.smoothed(reading, None if closely else before)
+
+    def _redetect(self, image: Image, old: Grid | None) -> Grid:
+        try:
+            grid = find_board(image)
+        except NoBoard:
+            if old and (self._corners is not None or (nets.read(image, old).hidden > 0.5).sum() > 3):
+                return old  # An arm may hide so much that the board cannot be found.
+            raise
+        if old is None:
+            return grid
+        spokes = old.corners - old.corners.mean(axis=0)
+        return max(
+            map(grid.turned, range(4)), key=lambda one: ((one.corners - one.corners.mean(axis=0)) * spokes).sum()
+        )
+
+    @property
+    def covered(self) -> bool:
+        """Whether a hand is over the board."""
+        return self.hidden > _GLARE_SQUARES
+
+    @property
+    def hidden(self) -> int:
+        """How many squares are."""
+        assert self._reading
+        return int((self._reading.hidden > 0.5).sum())
+
+    def orient(self, kinds: Kinds) -> Sight:
+        """Lay the board the way in which it looks most like this position, with the lighter side as White."""
+        assert self._reading
+        reading, tries = self._reading, list[tuple[float, int, Any]]()
+        self._learned = None
+        for self.layout in LAYOUTS:
+            self._looks = self._median_looks(kinds, 1)
+            apart = ((self._looks[0] - self._looks[1]) ** 2).sum() > KIN / 2
+            tones = [
+                np.median(reading.tone[self.layout][kinds == side]) if (kinds == side).any() else 0.5
+                for side in (LIGHT, DARK)
+            ]
+            tries.append(
+                (self.sight(kinds).cost(kinds) + 5 * (not apart) + 5 * (tones[0] < tones[1]), len(tries), tones)
+            )
+        _, best, self._tones[:] = min(tries)
+        self.layout = LAYOUTS[best]
+        self._looks = self._median_looks(kinds, 1)
+        return self.sight(kinds)
+
+    def swap_sides(self) -> None:
+        assert self.layout is not None
+        self.layout, self._looks, self._tones = self.layout[::-1], self._looks[::-1], self._tones[::-1]
+        self._learned = None
+
+    def sight(self, known: Kinds) -> Sight:
+        """The latest picture. Most pieces are still where they were `known` to be, and show each side in this light."""
+        assert self._reading
+        piece, hidden, _, look, patch = (part[self.layout] for part in self._reading)
+        looks = self._median_looks(known, 3)
+        light = sigmoid(((look[:, None] - looks) ** 2).sum(axis=2) @ (-1, 1))
+        present = sigmoid(piece + self._allowance(piece, patch) - _OFF_THE_PATH * ~PLAYED_ON.ravel())
+        odds = np.column_stack([1 - present, present * light, present * (1 - light)])
+        return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR))
+
+    def _allowance(self, now: NDArray[Any], patches: NDArray[Any]) -> NDArray[Any]:
+        """What the last certain picture adds to each square's logit of a piece.
+
+        A square that contradicted the position then, and agrees with it `now`, was wrong and has been put right.
+        """
+        if self._learned is None:
+            return np.zeros(PLAYED_ON.size)
+        kinds, pieces, old_patches = self._learned
+        sign = np.where(kinds == EMPTY, -1, 1)
+        changed, calm = change.evidence(patches, old_patches, 2 * kinds + PLAYED_ON.ravel())
+        mended = (sign * pieces < 0) & (sign * now > _KNOWN / 2)
+        if mended.any():
+            pieces[mended], old_patches[mended], changed[mended] = now[mended], patches[mended], 0
+        return np.asarray(sign * ((_KNOWN - sign * pieces).clip(-_MOST_DOWN * calm, _MOST_UP) - changed))
+
+    def learn(self, kinds: Kinds) -> None:
+        """The latest picture shows this position. A square that reads poorly is allowed for until it changes."""
+        if self._reading and self.layout is not None:
+            self._learned = kinds, self._reading.piece[self.layout], self._reading.patch[self.layout]
+            self._looks = self._median_looks(kinds, 1)
+
+    def _median_looks(self, kinds: Kinds, fewest: int) -> NDArray[Any]:
+        assert self._reading
+        piece, hidden, _, look, _ = (part[self.layout] for part in self._reading)
+        samples = [look[(kinds == side) & (piece > 0) & (hidden < 0.3)] for side in (LIGHT, DARK)]
+        return np.array(
+            [
+                np.median(some, axis=0) if len(some) >= fewest else old
+                for some, old in zip(samples, self._looks, strict=True)
+            ]
+        )

@@ -1,0 +1,125 @@
+"""What the formats of files of games have in common. Those of one family, such as PDN, are in its folder."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sparring.core.position import Game, Move, Position
+from sparring.formats.kinds import Kind
+from sparring.util.text_file import TextFile
+
+Steps = list[tuple[Position, Move]]
+LINE_PLIES, VARIATION_DEPTH, LISTED_GAMES = 1000, 20, 20_000  # The most that the analysis board takes.
+
+
+class Played(NamedTuple):
+    """A game to be kept. It has no scores if it was left unfinished. `forfeit` says why a seat lost it early."""
+
+    seats: Sequence[str]
+    start: Position
+    moves: Sequence[Move]
+    scores: Sequence[float] | None
+    forfeit: str | None = None
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """A game of a file, as far as its moves are legal. `final` is None if not even its start could be read.
+
+    `result` is what the file says of a game that its moves do not end. With `swapped`, the file has the game's second
+    seat open, and so names it first. `written` is the game as its format has it, or as it was `Played`.
+    """
+
+    line: int
+    error: str | None
+    seats: list[str] | None = None
+    final: Position | None = None
+    plies: int = 0
+    result: str | None = None
+    steps: Callable[[], Steps] = list
+    tags: dict[str, str] | None = None
+    written: Any = None
+    swapped: bool = False
+    doubt: str | None = None
+
+    @property
+    def scores(self) -> tuple[float, ...] | None:
+        """In the order of `seats`."""
+        return self.final.scores[:: -1 if self.swapped else 1] if self.final else None
+
+
+class Mistake(NamedTuple):
+    """`value` is what the mover could expect after the move, and `best` what it could have had by the `line`."""
+
+    ply: int
+    number: str
+    move: str
+    mark: str
+    value: float
+    best: float
+    line: list[str]
+
+
+class GameFormat(ABC):
+    """It reads games, and may record them. `gap` line ends part one recorded game from the next."""
+
+    kind, gap = Kind.OTHER, 1
+
+    @abstractmethod
+    def recognises(self, file: TextFile, game: Game | None) -> bool: ...
+
+    @abstractmethod
+    def read(self, file: TextFile, game: Game | None) -> Iterator[Replayed]:
+        """Each game, under `game`'s rules if they are given. A bad game does not stop the others."""
+
+    def records(self, path: Path, game: Game, *, from_opening: bool) -> bool:
+        """Whether games that are added to this file are written in this format."""
+        return False
+
+    def text_of(self, played: Played) -> str:
+        raise NotImplementedError
+
+
+class Scoresheets(GameFormat):
+    """A format with tags, comments and variations. The analysis board has those as a tree of moves in JSON."""
+
+    suffix: str
+
+    @abstractmethod
+    def check(self, game: Game) -> None:
+        """Refuse a game that the format cannot hold."""
+
+    @abstractmethod
+    def text_of_table(self, played: Played, began: float) -> str:
+        """A game at a table, which may be unfinished."""
+
+    @abstractmethod
+    def rewritten(self, game: Replayed) -> str | None:
+        """A game from a file of any format, or None if this one cannot hold it."""
+
+    @abstractmethod
+    def move_number(self, game: Replayed, ply: int) -> str: ...
+
+    @abstractmethod
+    def annotated(self, game: Replayed, mistakes: Sequence[Mistake], plies: int | None) -> str:
+        """A game that it has read, with the mistakes in its first `plies` written in. With None, it is as it was."""
+
+    @abstractmethod
+    def read_tree(self, file: TextFile, number: int, game: Game | None, *, overrule: bool) -> dict[str, Any]:
+        """The file's `games` as a list, and one of them whole. `game` has the rules of one whose tags name none."""
+
+    @abstractmethod
+    def typed_line(self, text: str, position: Position) -> dict[str, Any]:
+        """What someone has typed: one move in any form, or several with their notes."""
+
+    @abstractmethod
+    def text_of_tree(self, start: Position, tree: Mapping[str, Any]) -> str: ...
+
+
+def value_of(tags: Mapping[str, str], name: str) -> str:
+    """A tag's value, whatever its case. Programs write an unknown one as nothing or as a question mark."""
+    found = tags.get(name) or next((value for key, value in tags.items() if key.lower() == name.lower()), "")
+    return "" if found.strip() == "?" else found.strip()

@@ -1,0 +1,1 @@
+"""The DamExchange protocol (DXP) for international draughts, both ways."""

@@ -1,0 +1,1 @@
+"""The engine's board for draughts, and the proofs under the draw rules."""

@@ -1,0 +1,1 @@
+"""Endgame tablebases: their index, their retrograde analysis and their files."""

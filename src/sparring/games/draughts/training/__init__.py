@@ -1,0 +1,1 @@
+"""The `patterns` learner, which gives the draughts engine its evaluation."""

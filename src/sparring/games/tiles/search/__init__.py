@@ -1,0 +1,1 @@
+"""Tuned evaluation and search for tile games."""

@@ -1,0 +1,77 @@
+"""An n-tuple network's arrays in an agent file."""
+
+import weakref
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.core.position import Game
+from sparring.formats.agent_file import AgentFile, damaged
+from sparring.games.tiles.rules import Tiles
+from sparring.games.tiles.search.expectimax import Expectimax, ExpectimaxSettings
+from sparring.games.tiles.search.network import PAGE, Weights
+from sparring.games.tiles.training.settings import Settings, read
+from sparring.learn.quantisation import CHUNK, weight_types
+from sparring.util.errors import SettingError
+from sparring.util.memory import aligned
+from sparring.util.settings import build
+
+_LARGEST_WEIGHT = 1e30  # So that no sum of weights overflows.
+
+# Agents made from the same file, such as a player and its evil twin, share its weights.
+_in_use: weakref.WeakValueDictionary[str, Weights] = weakref.WeakValueDictionary()
+
+
+def stored_settings(rules: Tiles, file: AgentFile) -> Settings:
+    """The file's settings, once it is certain that no index can fall outside its arrays."""
+    try:
+        settings = read(file.header.settings)
+        network = settings.shape(rules)
+    except SettingError as error:
+        raise damaged(file.path, "its settings are impossible") from error
+    size = settings.weights
+    expected = weight_types((size,), (2 * size,) if settings.rule == "tc" else None, settings.compact)
+    fitting = size > 0 and size % PAGE == 0 if settings.hashed else size == network.offsets[-1]
+    if not fitting or {name: (array.dtype, array.shape) for name, array in file.arrays.items()} != expected:
+        raise damaged(file.path, "its arrays do not fit its network")
+    return settings
+
+
+def read_weights(file: AgentFile, target: Weights) -> None:
+    if "scale" in file.arrays:
+        # The 16-bit weights are read into the back half of the target, and widened from the front.
+        steps = target.view(np.int16)[target.size :]
+        file.copy_into("weights", steps)
+        for start in range(0, target.size, CHUNK):
+            with np.errstate(all="ignore"):
+                target[start : start + CHUNK] = steps[start : start + CHUNK] * file.arrays["scale"][0]
+    else:
+        file.copy_into("weights", target)
+    _check_numbers(file, target)
+
+
+def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Expectimax:
+    """The agent in a file, with the user's search settings."""
+    rules = game.rules
+    assert isinstance(rules, Tiles)
+    settings = stored_settings(rules, file)
+    search = build(ExpectimaxSettings, "agent", given)
+    weights = _in_use.get(file.checksum)
+    if weights is None:
+        if settings.compact:
+            read_weights(file, weights := aligned((settings.weights,), np.float32))
+        else:
+            _check_numbers(file, weights := file.arrays["weights"])
+        _in_use[file.checksum] = weights
+    return Expectimax(rules, settings.shape(rules), weights, search)
+
+
+def are_numbers(weights: NDArray[Any]) -> bool:
+    return -_LARGEST_WEIGHT < float(weights.min()) <= float(weights.max()) < _LARGEST_WEIGHT
+
+
+def _check_numbers(file: AgentFile, weights: Weights) -> None:
+    if not are_numbers(weights):
+        raise damaged(file.path, "some weights are not numbers")

@@ -1,0 +1,1 @@
+"""Compiles plain Python with Numba, for particular constants such as a game's rules."""

@@ -1,1 +1,0 @@
-"""Internal: the n-tuple learner for board games."""

@@ -1,0 +1,1 @@
+"""The n-tuple learner for board games."""

@@ -1,1 +1,0 @@
-"""Internal: the learners that keep a number for each position and move."""

@@ -1,0 +1,1 @@
+"""The learners that keep a number for each position and move."""

@@ -1,1 +1,0 @@
-"""Internal: n-tuple learning for tile games."""

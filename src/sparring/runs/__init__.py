@@ -1,0 +1,1 @@
+"""Training, matches and comparisons from names, on this computer or on a cluster."""

@@ -1,1 +1,0 @@
-"""The draughts engine, and the other players that know only draughts."""

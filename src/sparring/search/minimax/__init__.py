@@ -1,0 +1,1 @@
+"""Depth-first search for any game: alpha-beta, max^n and the solver."""

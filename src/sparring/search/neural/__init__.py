@@ -1,1 +1,0 @@
-"""Internal: playing by a neural network, without PyTorch."""

@@ -1,0 +1,1 @@
+"""Principal-variation search, for two seats without chance."""

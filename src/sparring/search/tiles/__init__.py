@@ -1,1 +1,0 @@
-"""Internal: tuned evaluation and search for tile games."""

@@ -1,0 +1,1 @@
+"""Looking at games: analysis, review, replay and game trees."""

@@ -1,0 +1,47 @@
+"""The signals that ask a program to end: Ctrl-C, `kill`, and the hang-up of a terminal that was closed."""
+
+import contextlib
+import signal
+import threading
+from collections.abc import Callable, Iterator
+
+ENDING = tuple(number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP"))
+
+
+@contextlib.contextmanager
+def caught(handler: Callable[[int], None]) -> Iterator[None]:
+    """Meanwhile they only call `handler`. One that is ignored, as `nohup` has SIGHUP, stays so."""
+    with contextlib.ExitStack() as stack:
+        for number in ENDING if threading.current_thread() is threading.main_thread() else ():
+            if (previous := signal.getsignal(number)) != signal.SIG_IGN or number == signal.SIGINT:
+                signal.signal(number, lambda received, _: handler(received))
+                stack.callback(signal.signal, number, signal.SIG_DFL if previous is None else previous)
+        yield
+
+
+@contextlib.contextmanager
+def held() -> Iterator[None]:
+    """They take effect only after the block, so that what it saves is whole."""
+    received: list[int] = []
+    with caught(received.append):
+        yield
+    if received:
+        signal.raise_signal(received[0])
+
+
+def interrupt_once() -> None:
+    """From now on, SIGTERM or SIGHUP unwinds the program as Ctrl-C does, so that it saves and leaves no child running.
+
+    Only the first does. A closed terminal sends two, and the second would break off that very work.
+    """
+    received = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal received
+        if not received:
+            received = True
+            raise KeyboardInterrupt
+
+    for number in ENDING:
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, interrupt)

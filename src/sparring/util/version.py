@@ -1,0 +1,3 @@
+"""Sparring's version."""
+
+VERSION = "0.1.0"
