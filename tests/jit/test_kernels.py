@@ -93,6 +93,28 @@ def test_classes_with_the_same_name_and_settings_keep_their_own_rules():
     assert [compiled(evaluate, make(number), purpose="a test")() for number in (1, 2)] == [4, 5]
 
 
+def test_constants_whose_settings_their_code_also_names_keep_their_own():
+    class Size(Constant):
+        count: int
+
+    small, large = Size(8), Size(10)
+
+    class Board(Constant):
+        size: Size
+
+        @property
+        def usual(self):
+            return self.size in (small, large)
+
+        def count(self):
+            return self.size.count
+
+    def kernel(board):
+        return board.count()
+
+    assert [compiled(kernel, Board(size), purpose="the test")() for size in (small, large)] == [8, 10]
+
+
 def test_properties_may_use_any_python_and_helpers_take_keywords():
     class Game(Constant):
         word: str = "banana"

@@ -27,6 +27,7 @@ SEARCHES = {
     "PVS": (f"{STORED / 'patterns'}:depth=11,tables=0,book=false", "draughts", MIDDLE),
     "PVS on material": ("best:depth=13,tables=0,evaluation=material", "draughts", MIDDLE),
     "PVS in English": ("best:depth=13,tables=0,evaluation=material", "draughts:variant=english", "11-15 23-19"),
+    "PVS on 10x10": ("best:depth=9,tables=0,evaluation=material", "draughts:variant=international", "32-28 18-23"),
     "PVS with tablebases": ("best:depth=10,tables=3,evaluation=material", "draughts", "W:Wa1,c3,Kh2:Bb8,h6"),
     "PVS in Othello": ("best:depth=9,book=false", "othello", "f5d6c3d3c4"),
     "PVS in Connect Four": ("best:depth=13,book=false", "connect-four", "4 4 3"),

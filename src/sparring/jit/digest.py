@@ -19,6 +19,7 @@ from sparring.jit.constant import Constant, is_ours
 from sparring.util.user_code import is_library
 
 _PLAIN = (bool, int, float, complex, str, bytes, range, type(None), np.generic, np.dtype)
+_Seen = dict[int, tuple[int, object]]  # By id: the number by which a later mention names a thing, and the thing itself.
 
 
 def digest(*roots: object) -> str:
@@ -31,10 +32,10 @@ def digest(*roots: object) -> str:
 
 def reachable(*roots: object) -> list[object]:
     """The functions, classes and containers that `digest` goes through."""
-    seen: dict[int, object] = {}
+    seen: _Seen = {}
     for _ in _pieces(roots, seen):
         pass
-    return list(seen.values())
+    return [thing for _, thing in seen.values()]
 
 
 def names_used(code: CodeType) -> list[str]:
@@ -49,7 +50,7 @@ def from_library(thing: object) -> bool:
     return is_library(str(module))
 
 
-def _pieces(thing: Any, seen: dict[int, object]) -> Iterator[str]:
+def _pieces(thing: Any, seen: _Seen) -> Iterator[str]:
     if isinstance(thing, _PLAIN):
         yield repr(thing)
     elif isinstance(thing, np.ndarray):
@@ -61,10 +62,10 @@ def _pieces(thing: Any, seen: dict[int, object]) -> Iterator[str]:
         for part in thing:
             yield from _pieces(part, seen)
     elif id(thing) not in seen:
-        seen[id(thing)] = thing
+        seen[id(thing)] = len(seen), thing
         yield from _pieces(_parts(thing), seen)
     else:
-        yield str(getattr(thing, "__qualname__", ""))
+        yield f"#{seen[id(thing)][0]}"
 
 
 def _parts(thing: Any) -> tuple[Any, ...]:
