@@ -7,6 +7,8 @@ import pytest
 import sparring
 from sparring.formats import agent_file
 from sparring.games.draughts import evaluation, squares
+from sparring.games.draughts.evaluation import Shape, mobility_rows
+from sparring.games.draughts.squares import LARGE
 from sparring.games.draughts.state import board_in
 from sparring.games.draughts.training import fitting
 
@@ -108,3 +110,11 @@ def test_the_general_learners_take_draughts(learner):
         pytest.importorskip("torch")
     trained, start = sparring.train("draughts", learner, games=8, seed=1), sparring.game("draughts").start()
     assert (trained.games, len(trained.analyse(start))) == (8, 7)
+
+
+@pytest.mark.parametrize(
+    ("fen", "safe"), [("W:WK46:B1", (7, 0)), ("W:WK46:B23", (3, 0)), ("B:WK46:BK5", (0, 0)), ("B:WK46:BK1", (7, 6))]
+)
+def test_a_kings_mobility_leaves_out_the_squares_where_it_would_be_taken(fen, safe):
+    shape, board = Shape(LARGE, 8, 8), board_in(sparring.game("draughts:variant=international").parse(fen)._state)
+    assert tuple((row - shape.first_mobility) % 16 for row in mobility_rows(shape, board)) == safe

@@ -1,8 +1,8 @@
 """The engine's evaluation: pattern tables.
 
-Overlapping windows over the men each pick one row of a table, as do the count of material and each king's square.
-The rows are summed, and the sum is read out by weights that depend on the stage of the game. All is seen from the
-side to move, so one set of tables serves both colours.
+Overlapping windows over the men each pick one row of a table, as do the count of material, each king's square and,
+on 10x10, the mobility of each side's kings. The rows are summed, and the sum is read out by weights that depend on the
+stage of the game. All is seen from the side to move, so one set of tables serves both colours.
 """
 
 import functools
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from sparring.core.random import signed, unsigned
 from sparring.games.draughts.moves import Board
-from sparring.games.draughts.squares import Squares
+from sparring.games.draughts.squares import Squares, slide, step
 from sparring.games.draughts.variants import Variant
 from sparring.jit.constant import Constant
 from sparring.jit.intrinsics import bit_count, lowest_bit
@@ -28,6 +28,7 @@ SCALE = 32  # A table holds each weight times this, as an int8.
 STAGES = 12
 _MAN_IN_ROWS = 8
 _KINGS_TOLD = 4  # The material table tells 0, 1, 2, and 3 or more kings apart.
+_MOBILITIES = 16  # The counts of safe moves that are told apart.
 _INDEX_BITS = 16
 _WINDOW_FILES = 4
 _LOW_BANDS = {8: (0, 2, 3, 5), 10: (0, 2, 3, 5, 7)}  # Where windows of three ranks begin.
@@ -76,7 +77,7 @@ class Shape(Constant):
 
     @property
     def first_king(self) -> int:
-        """The rows are for material, then for a king of either side on each square, and then for patterns."""
+        """The rows are for material, for a king of either side on each square, for patterns, and for mobility."""
         return self.side_kinds**2
 
     @property
@@ -84,8 +85,12 @@ class Shape(Constant):
         return self.first_king + 2 * self.squares.bits
 
     @property
-    def rows(self) -> int:
+    def first_mobility(self) -> int:
         return self.first_pattern + self.count * self.patterns
+
+    @property
+    def rows(self) -> int:
+        return self.first_mobility + 2 * _MOBILITIES * self.squares.large
 
     @property
     def chunk(self) -> int:
@@ -173,6 +178,21 @@ def seen_square(shape: Shape, board: Board, square: int) -> int:
     return (bits - 1 - square if board.colour else square) + bits * (board.theirs >> square & 1)
 
 
+def mobility_rows(shape: Shape, board: Board) -> tuple[int, int]:
+    mine = _safe_moves(shape.squares, board.mine, board.theirs, board.kings)
+    theirs = _safe_moves(shape.squares, board.theirs, board.mine, board.kings)
+    return shape.first_mobility + mine, shape.first_mobility + _MOBILITIES + theirs
+
+
+def _safe_moves(squares: Squares, own: int, other: int, kings: int) -> int:
+    """How many squares within seven steps one side's kings can move to, and not be open to capture there."""
+    empty, reached, attacked = squares.dark ^ (own | other), 0, 0
+    for way in squares.ways:
+        reached |= slide(own & kings, way, empty)
+        attacked |= step(other | slide(other & kings, way, empty), way) & step(empty | own & kings, -way)
+    return min(bit_count(reached & empty & ~attacked), _MOBILITIES - 1)
+
+
 def stage_of(shape: Shape, board: Board) -> int:
     """Six stages by the count of pieces while there are no kings, and then three kinds of ending at two sizes."""
     pieces = bit_count(board.mine | board.theirs)
@@ -191,6 +211,9 @@ def evaluate(shape: Shape, tables: Tables, board: Board) -> float:
         packed = indices(shape, tables.shares, board, band)
         for place in range(shape.across):
             sums += load(lanes, tables.rows, pattern_row(shape, packed, band, place))
+    if shape.squares.large and kings:
+        for row in mobility_rows(shape, board):
+            sums += load(lanes, tables.rows, row)
     while kings:
         sums += load(lanes, tables.rows, shape.first_king + seen_square(shape, board, lowest_bit(kings)))
         kings &= kings - 1

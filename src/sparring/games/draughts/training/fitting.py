@@ -91,6 +91,9 @@ def _list_rows(shape: Shape, weights: Weights, board: Board) -> int:
         packed = evaluation.indices(shape, weights.shares, board, band)
         for place in range(shape.across):
             read[1 + band * shape.across + place] = evaluation.pattern_row(shape, packed, band, place)
+    if shape.squares.large and board.kings:
+        read[count], read[count + 1] = evaluation.mobility_rows(shape, board)
+        count += 2
     while pieces:
         square = lowest_bit(pieces)
         pieces &= pieces - 1
