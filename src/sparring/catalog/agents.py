@@ -21,6 +21,8 @@ from sparring.games.registry import profile_of, profiles
 from sparring.search.baselines import First, Greedy, Random
 from sparring.search.limits import Limits
 from sparring.search.mcts.agent import Mcts, MctsSettings
+from sparring.search.mcts.rave_agent import Rave, RaveSettings
+from sparring.search.mcts.simulator import Setup
 from sparring.search.minimax.agent import Minimax, MinimaxSettings
 from sparring.search.minimax.solver import SolverSettings
 from sparring.util.errors import FileError, SettingError, unknown
@@ -152,6 +154,7 @@ _GENERIC: dict[str, Callable[[Game, Given], Agent]] = {
     "greedy": partial(_baseline, Greedy, "greedy"),
     "minimax": lambda game, given: Minimax(game, build(MinimaxSettings, "minimax", given)),
     "mcts": lambda game, given: Mcts(game, build(MctsSettings, "mcts", given)),
+    "rave": lambda game, given: Rave(game, Setup(game.rules), build(RaveSettings, "rave", given)),
     "perfect": _perfect,
 }
 _LEVELS = {name: partial(_level, name) for name in (*LEVELS, ADAPTIVE)}

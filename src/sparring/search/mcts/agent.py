@@ -60,14 +60,16 @@ class Node(NamedTuple):
 class Mcts:
     """Plays a proven win, or else the move that most simulations went through. Threads are root-parallel."""
 
+    node = NODE  # A subclass may add fields.
+
     def __init__(self, game: Game, settings: TreeSettings) -> None:
         self._game, self._rules, self._settings = game, game.rules, settings
         # A depth cuts simulations short, but does not limit their number.
         self._limits = Limits(settings.time, settings.sims, None, settings.threads)
-        nodes = min(settings.memory // NODE.itemsize // settings.threads, _MAX_NODES)
+        nodes = min(settings.memory // self.node.itemsize // settings.threads, _MAX_NODES)
         if settings.sims:
             nodes = min(nodes, 1 + _KEPT_SEARCHES * settings.sims * self._rules.max_moves)
-        self._trees = [new_tree(self._rules, nodes) for _ in range(settings.threads)]
+        self._trees = [new_tree(self._rules, nodes, self.node) for _ in range(settings.threads)]
         self._simulate = self._kernel()
         self._reuse = compiled(reuse_subtree, self._rules, purpose=f"tree reuse for {game}")
         self._reuses = settings.reuse and not settings.depth  # Values from different horizons would not compare.
@@ -87,6 +89,15 @@ class Mcts:
         """The fewest simulations that give an answer, or if `thorough` a value for every move."""
         return moves if thorough else 1
 
+    def prepare(self) -> None:
+        """Compile now, so that it does not count against a limit."""
+        self._prepare(self._game.start()._state, False)
+
+    def _prepare(self, state: State, thorough: bool) -> None:
+        self._simulate.prepare(self._trees[0], state, 0, *self._arguments[0], thorough)
+        if self._reuses and not thorough:
+            self._reuse.prepare(self._trees[0], state, 0, state)
+
     def reset(self, seed: int) -> None:
         self._root: Position | None = None
         self._played: Move | None = None
@@ -96,7 +107,7 @@ class Mcts:
     def release(self) -> None:
         """Free the trees, for new ones whose pages have not been touched."""
         self._root = self._played = None
-        self._trees = [tree._replace(nodes=aligned(tree.nodes.shape, NODE)) for tree in self._trees]
+        self._trees = [tree._replace(nodes=aligned(tree.nodes.shape, self.node)) for tree in self._trees]
 
     def spawn(self) -> "Mcts":
         return Mcts(self._game, self._settings)
@@ -149,10 +160,7 @@ class Mcts:
 
     def _search(self, position: Position, thorough: bool) -> list[Node]:
         """The root's moves, with all threads' simulations added up."""
-        first, state = self._trees[0], position._state
-        self._simulate.prepare(first, state, 0, *self._arguments[0], thorough)
-        if self._reuses and not thorough:
-            self._reuse.prepare(first, state, 0, state)
+        self._prepare(position._state, thorough)
         deadline, sims, threads = self._limits.deadline(), self._limits.sims or UNLIMITED, len(self._trees)
         earlier = (self._root._state, self._played._code) if self._root and self._played and self._reuses else None
         self._root = self._played = None
@@ -181,7 +189,7 @@ class Mcts:
 
 
 def _children(nodes: NDArray[Any], first: int, count: int) -> list[Node]:
-    return list(map(Node._make, nodes[first : first + count].tolist())) if count else []
+    return list(map(Node._make, nodes[first : first + count][list(Node._fields)].tolist())) if count else []
 
 
 def _merged(one: Node, other: Node) -> Node:

@@ -40,9 +40,9 @@ class Tree(NamedTuple):
     rng: Stream
 
 
-def new_tree(rules: Rules, nodes: int) -> Tree:
+def new_tree(rules: Rules, nodes: int, node: np.dtype[np.void] = NODE) -> Tree:
     return Tree(
-        nodes=aligned((max(nodes, rules.max_moves + 1),), NODE),
+        nodes=aligned((max(nodes, rules.max_moves + 1),), node),
         used=np.zeros(1, np.int64),
         bounds=np.zeros((rules.seats, 2)),
         path=np.zeros((MAX_PATH + 1, 2), np.int64),
