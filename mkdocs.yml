@@ -30,6 +30,7 @@ nav:
       - engine.md
       - pdn.md
       - dxp.md
+      - sgf.md
       - course.md
       - environments.md
       - clusters.md
@@ -56,6 +57,7 @@ nav:
       - learners/dqn.md
       - learners/zero.md
       - learners/patterns.md
+      - learners/rave.md
   - Devices:
       - All devices: devices/index.md
       - devices/camera.md

@@ -47,7 +47,7 @@ def record(games: int) -> Job:
 
 def openings(count: int) -> Job:
     Path("openings.txt").write_text("c3-d4 f6-e5 d4:f6\n" * count)
-    return lambda: read_openings(TextFile(Path("openings.txt")), DRAUGHTS, Pdn())
+    return lambda: read_openings(TextFile(Path("openings.txt")), DRAUGHTS, [Pdn()])
 
 
 def long_line(plies: int) -> Job:

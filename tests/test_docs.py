@@ -30,6 +30,9 @@ from sparring.games.draughts.engine import DraughtsSettings
 from sparring.games.draughts.hub.client import HubSettings
 from sparring.games.draughts.rule_based import RuleBasedSettings
 from sparring.games.draughts.training import network as patterns
+from sparring.games.go.engine import GoSettings
+from sparring.games.go.gtp.client import GtpSettings
+from sparring.games.go.training import learner as rave
 from sparring.games.registry import GAMES
 from sparring.games.tiles.search.expectimax import ExpectimaxSettings
 from sparring.games.tiles.training import settings as tiles
@@ -142,7 +145,9 @@ def test_every_command_in_the_manual_suits_the_command_line():
             assert learner in (*learners.learner_names(), "habits"), words
         for agent in filter(None, [given.get("agent"), *(given.get("agents") or ()), *(given.get("against") or ())]):
             kind, settings = split_name(agent)
-            assert kind in agent_names() or re.search(r"\.safetensors$|\.py$|^(hub|dxp|shell|openspiel):", kind), words
+            assert kind in agent_names() or re.search(r"\.safetensors$|\.py$|^(hub|dxp|gtp|shell|openspiel):", kind), (
+                words
+            )
             assert kind not in SEARCHES or build(SEARCHES[kind], kind, settings)
 
 
@@ -189,6 +194,9 @@ def test_every_learner_and_agent_is_documented():
         (RuleBasedSettings, "engine.md"),
         (HubSettings, "pdn.md"),
         (DxpSettings, "dxp.md"),
+        (GtpSettings, "sgf.md"),
+        (GoSettings, "agents.md"),
+        (rave.Settings, "learners/rave.md"),
         *((kind, "agents.md") for kind in (*SEARCHES.values(), SolverSettings)),
     ],
 )

@@ -24,8 +24,9 @@ def games(path, game=None):
 KINDS = {
     "games.pdn": (PDN % "c3-d4" + PDN % "g3-h4", games),
     "games.jsonl": (RECORD % "c3-d4" + RECORD % "g3-h4", games),
+    "games.sgf": ("(;GM[1] SZ[9]KM[-2.5]\nAB[aa][cc:cd];W[ee] ;B[gc])\n(;SZ[5];B[cc])\n", games),
     "moves.txt": (LINES, lambda path: games(path, GAME)),
-    "openings.txt": (f"{LINES}W:Wc3,e3:Bb6,f6\n", lambda path: read_openings(TextFile(path), GAME, Pdn())),
+    "openings.txt": (f"{LINES}W:Wc3,e3:Bb6,f6\n", lambda path: read_openings(TextFile(path), GAME, [Pdn()])),
 }
 WAYS = {
     "a byte-order mark": lambda text: text.encode("utf-8-sig"),
@@ -58,7 +59,7 @@ def test_a_mistake_in_the_first_line_is_no_title(line):
     Path("moves.txt").write_text(f"{line}\n{LINES}")
     assert [bool(error) for error, _, _ in games(Path("moves.txt"), GAME)] == [True, False, False]
     with pytest.raises(sparring.PositionError, match="line 1"):
-        read_openings(TextFile(Path("moves.txt")), GAME, Pdn())
+        read_openings(TextFile(Path("moves.txt")), GAME, [Pdn()])
 
 
 @pytest.mark.parametrize("game", [PDN % "c3-d4", "1. c3-d4 b6-a5 1-0\n"])

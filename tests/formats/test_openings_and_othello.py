@@ -17,7 +17,7 @@ START = "-" * 27 + "OX" + "-" * 6 + "XO" + "-" * 27
 
 
 def openings(path, game):
-    return read_openings(TextFile(Path(path)), played := sparring.game(game), profile_of(played).scoresheets)
+    return read_openings(TextFile(Path(path)), played := sparring.game(game), profile_of(played).file_formats)
 
 
 @pytest.mark.parametrize(
@@ -81,11 +81,6 @@ def test_a_year_of_real_games_replays_to_its_results(ask):
     for game in filter(lambda game: game["over"], games):
         black, white = map(int, game["result"].split("-"))
         assert game["scores"][0] == (1 + (black > white) - (black < white)) / 2
-
-
-def test_sgf_gets_one_message(cli):
-    status, _, error = cli("replay", FAULTS / "notation" / "game.sgf", "--game", "go")
-    assert (status, "is SGF" in error) == (2, True)
 
 
 def test_broken_json_is_named_with_its_line():

@@ -46,8 +46,12 @@ def test_there_are_samples_of_todays_formats_and_of_every_learner():
 @each("agents")
 def test_an_agent_values_the_moves_as_it_did(path, facts):
     game = sparring.game(facts["game"])
-    ranked = sparring.agent(f"{path}{facts['search']}", game).analyse(game.parse(facts["position"]))
-    assert {str(move): value for move, value in ranked} == pytest.approx(facts["values"], abs=1e-3)
+    agent = sparring.agent(f"{path}{facts['search']}", game)
+    if "choices" in facts:  # Its values come from playouts, and so differ each time.
+        assert {text: str(agent.choose(game.parse(text))) for text in facts["choices"]} == facts["choices"]
+    else:
+        ranked = agent.analyse(game.parse(facts["position"]))
+        assert {str(move): value for move, value in ranked} == pytest.approx(facts["values"], abs=1e-3)
 
 
 @each("agents")

@@ -256,7 +256,7 @@ def game_files(data):
     kind, content = sum(data[:1]) % 4, data[1:]
     text = (path := TextFile(saved("given.txt", content))).text()
     if kind == 3:
-        for position in read_openings(path, game_named("tic-tac-toe"), None):
+        for position in read_openings(path, game_named("tic-tac-toe"), []):
             assert not position.over
         return
     game = game_named("tic-tac-toe") if kind == 1 else None

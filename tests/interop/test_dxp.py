@@ -97,7 +97,6 @@ def test_a_program_is_given_the_position_and_its_clock_and_is_understood():
         ("", "stalled"),
         ("M0000015000", "illegal move: 1-50"),
         ("Me2e4", "illegal move: 'Me2e4'"),
-        ("E10", "resigned"),
     ],
 )
 def test_a_program_that_breaks_down_loses_and_the_match_goes_on(ask, reply, reason):
@@ -108,6 +107,15 @@ def test_a_program_that_breaks_down_loses_and_the_match_goes_on(ask, reply, reas
     assert [reason in result["forfeits"][game] for game in "12"] == [True, True], result["forfeits"]
     assert result["agents"][0]["losses"] == 2
     assert reason in json.loads(Path("games.jsonl").read_text().splitlines()[0])["forfeit"]
+
+
+def test_a_program_that_gives_up_loses_without_a_forfeit(ask):
+    with follower("E10") as (port, _):
+        result = ask(
+            "match", NAME, f"dxp:patience=1s,127.0.0.1:{port}", "random", "--games", 2, "--record", "games.jsonl"
+        )
+    assert (result["agents"][0]["losses"], result["forfeits"]) == (2, {})
+    assert Path("games.jsonl").read_text().count("resigned") == 2
 
 
 def test_the_engine_answers_a_set_up_and_ends_the_game_that_it_has_lost(engine):

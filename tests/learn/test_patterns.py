@@ -92,7 +92,7 @@ def test_a_game_that_it_cannot_learn_gets_a_learner_that_can(game, words):
 def test_it_is_the_default_unless_there_are_opponents():
     game = sparring.game("othello")
     assert (default_learner(game), default_learner(game, opponents=True)) == ("patterns", "ntuple")
-    assert default_learner(sparring.game("go")) == "ntuple"
+    assert default_learner(sparring.game("go")) == "rave"
 
 
 def test_rules_that_do_not_compile_are_learned_in_plain_python(cli):

@@ -69,7 +69,7 @@ class TestMatchbox:
         assert (status, page.count("<svg"), "a1-a2: 1 red" in page) == (0, int(out.split()[0]), True)
         assert "Beads" in cli("boxes", "sticks")[1]
 
-    @pytest.mark.parametrize(("game", "cause"), [("go", "Use ntuple"), ("2584", "wins and losses")])
+    @pytest.mark.parametrize(("game", "cause"), [("go", "Use rave"), ("2584", "wins and losses")])
     def test_a_game_that_does_not_suit_is_refused(self, game, cause):
         with pytest.raises(sparring.SettingError, match=cause):
             sparring.train(game, "matchbox")

@@ -143,5 +143,6 @@ class Contest:
             return
         if self._recorder:
             seats, start = [self.names[agent] for agent in outcome.seating], self.schedule.fixture(number).start
-            self._recorder(Played(seats, start, moves, outcome.scores, outcome.forfeit, seconds))
+            ending = "resigned" if outcome.resigned else outcome.forfeit and "forfeit"
+            self._recorder(Played(seats, start, moves, outcome.scores, outcome.forfeit, seconds, ending))
         self.on_outcome(outcome)

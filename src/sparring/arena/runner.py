@@ -15,7 +15,7 @@ from sparring.core.rules import CHANCE, has_winners
 from sparring.core.steps import used_size
 from sparring.search.baselines import QuickGames, Random
 from sparring.util import stopping
-from sparring.util.errors import Forfeit
+from sparring.util.errors import Forfeit, Resignation
 
 
 class Outcome(NamedTuple):
@@ -30,6 +30,11 @@ class Outcome(NamedTuple):
     game_hash: int
     forfeit: str | None = None
     thinking: Sequence[Thinking] = ()  # By seat, if there are clocks.
+    resigned: bool = False  # Then `forfeit` only says who did.
+
+    @property
+    def breakdown(self) -> str | None:
+        return None if self.resigned else self.forfeit
 
 
 class Finished(NamedTuple):
@@ -72,7 +77,7 @@ class Runner:
         start_hash = hash((fixture.seating, _state_hash(fixture.start), codes[: self.schedule.random_moves]))
         game_hash, milestone = hash((start_hash, game.game_hash, codes)), position.game.rules.milestone(position._state)
         facts = game.plies, milestone, start_hash, game_hash, game.forfeit, clocks.used if clocks else ()
-        outcome = Outcome(fixture.seating, fixture.round, scores, *facts)
+        outcome = Outcome(fixture.seating, fixture.round, scores, *facts, game.resigned)
         return Finished(outcome, game.moves if self._keeps_moves else (), time.perf_counter() - began)
 
     def _random_opening(self, fixture: Fixture) -> list[Move]:
@@ -93,6 +98,7 @@ class _Game:
 
     def __init__(self, fixture: Fixture, seated: Sequence[Entrant], opening: Sequence[Move]) -> None:
         self.forfeit: str | None = None
+        self.resigned = False
         self._seated, self._agents = list(seated), [agent for _, agent in seated]
         self._rng = begin(self._agents, fixture.seed)
         self.position, self.moves = fixture.start, list[Move]()
@@ -114,7 +120,7 @@ class _Game:
                 try:
                     self._make(roll(position, self._rng) if seat == CHANCE else ask(self._seated[seat], position))
                 except Forfeit as error:
-                    self.forfeit = self.forfeit or str(error)
+                    self.forfeit, self.resigned = self.forfeit or str(error), isinstance(error, Resignation)
                     if has_winners(game.rules) or game.rules.seat_range(seat)[0] >= 0:
                         return
                     # An evil would gain by stopping the game, so chance plays on for it.

@@ -72,8 +72,8 @@ def _summary(contest: Contest, outcomes: Sequence[Outcome], rated: list[RatedGam
         "length": Length(statistics.fmean(plies), min(plies), max(plies)),
         "cross": None if rated is None else cross_table(len(contest.names), rated),
         "distinct": len({one.game_hash for one in outcomes}),
-        "warnings": _forfeits(outcomes) + _repeats(contest.names, [one for one in outcomes if not one.forfeit]),
-        "forfeits": {number: one.forfeit for number, one in enumerate(outcomes, 1) if one.forfeit},
+        "warnings": _forfeits(outcomes) + _repeats(contest.names, [one for one in outcomes if not one.breakdown]),
+        "forfeits": {number: one.forfeit for number, one in enumerate(outcomes, 1) if one.breakdown},
         "plies": sum(plies),
         "seconds": contest.seconds,
         "seed": contest.schedule.seed,
@@ -136,7 +136,7 @@ def rated_games(contest: Contest, outcomes: Sequence[Outcome]) -> list[RatedGame
 
 
 def _forfeits(outcomes: Sequence[Outcome]) -> list[str]:
-    reasons = Counter(game.forfeit for game in outcomes if game.forfeit).most_common(_FORFEITS_TOLD)
+    reasons = Counter(game.forfeit for game in outcomes if game.breakdown).most_common(_FORFEITS_TOLD)
     return [f"In {count:,} game{'s' * (count > 1)}, {reason}" for reason, count in reasons]
 
 

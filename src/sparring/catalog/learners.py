@@ -84,7 +84,7 @@ def open_for(game: Game, path: Path) -> tuple[AgentFile, LearnerKind]:
                 game=theirs,
             )
         ) from error
-    if trained_on is None or not trained_on.fits(game.rules):
+    if trained_on is None or not kind.fits(trained_on, game.rules):
         raise FileError(
             tr(
                 "{path} was trained for {theirs}, not {game}. Use it there, or train another.",

@@ -27,7 +27,7 @@ def engine(
     ] = None,
     seed: options.Seed = None,
 ) -> None:
-    """Play for another program: draughts in Hub or DXP, tile games in the course's shell."""
+    """Play for another program: Go in GTP, draughts in Hub or DXP, tile games in the course's shell."""
     from sparring.catalog.agents import find_agent
     from sparring.catalog.games import find_game
     from sparring.core.random import seed_or_new

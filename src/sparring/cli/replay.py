@@ -17,34 +17,39 @@ from sparring.util.paths import user_path
 
 if TYPE_CHECKING:
     from sparring.core.position import Game
-    from sparring.formats.game_files import Replayed, Scoresheets
+    from sparring.formats.game_files import GameFormat, Replayed
 
 _SEATS_WIDTH = 36
 
 
 def replay(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", parser=user_path, help="A record, PDN, Othello's PGN, or moves by lines.")
+        Path,
+        typer.Argument(metavar="FILE", parser=user_path, help="A record, PDN, SGF, Othello's PGN, or moves by lines."),
     ],
     game: Annotated[
         str | None, typer.Option("--game", metavar="GAME", help="The rules, in place of the file's.")
     ] = None,
     show: Annotated[int | None, options.number("Draw every position of the Nth game.")] = None,
-    out: Annotated[Path | None, options.path("Write games of draughts as PDN 3.0.", metavar="FILE.pdn")] = None,
+    out: Annotated[
+        Path | None, options.path("Write draughts as PDN 3.0, or Go as FILE.sgf.", metavar="FILE.pdn")
+    ] = None,
     encoding: options.Encoding = None,
     as_json: options.Json = False,
 ) -> None:
     """Play recorded games again, checking every move."""
     from sparring.catalog.games import find_game
-    from sparring.games.registry import scoresheets
+    from sparring.games.registry import file_formats
     from sparring.study.replay import replay as games_in
     from sparring.util.text_file import TextFile
 
-    outputs.check(out, outputs.Kind.PDN, file)
+    formats = {one.suffix: one for one in file_formats()}
+    form = formats.get(out.suffix.lower() if out else "", formats[".pdn"])
+    outputs.check(out, form.kind, file)
     rules, source = None if game is None else find_game(game), TextFile(file, encoding)
     if out:
-        texts = _rewritten(file, games_in(source, rules), scoresheets()[".pdn"])
-        output.note_backup(outputs.write_texts(out, outputs.Kind.PDN, texts, backup=True))
+        texts = _rewritten(file, games_in(source, rules), form)
+        output.note_backup(outputs.write_texts(out, form.kind, texts, backup=True))
     count = errors = 0
     with output.listing("games") as listing:
         for count, played in enumerate(games_in(source, rules), 1):
@@ -62,11 +67,13 @@ def replay(
         raise typer.Exit(output.FAILED)
 
 
-def _rewritten(file: Path, games: Iterator[Replayed], pdn: Scoresheets) -> Iterator[str]:
+def _rewritten(file: Path, games: Iterator[Replayed], form: GameFormat) -> Iterator[str]:
     for number, played in enumerate(games, 1):
-        if (text := pdn.rewritten(played)) is None:
-            cause = played.error or "PDN holds only draughts."
-            raise FileError(f"Game {number} of {file} cannot be written as PDN. {cause} Remove it, or leave out --out.")
+        if (text := form.rewritten(played)) is None:
+            cause = played.error or "PDN holds only draughts, and SGF only Go for two."
+            raise FileError(
+                f"Game {number} of {file} cannot be written as {form.kind.name}. {cause} Remove it, or leave out --out."
+            )
         yield text
 
 

@@ -10,7 +10,15 @@ from sparring.core.position import Game, Move, Position
 from sparring.core.random import Stream, combine, stream
 from sparring.core.rules import CHANCE, Rules
 from sparring.core.steps import draw_by_odds
-from sparring.util.errors import AgentError, Forfeit, GameError, PositionError, SparringError, UnsolvedError
+from sparring.util.errors import (
+    AgentError,
+    Forfeit,
+    GameError,
+    PositionError,
+    Resignation,
+    SparringError,
+    UnsolvedError,
+)
 from sparring.util.language import tr
 from sparring.util.user_code import blame, cause, is_users, rules_failed
 
@@ -111,6 +119,8 @@ def ask(entrant: Entrant, position: Position) -> Move:
         answer = agent.choose(position)
     except GameError:
         raise
+    except Resignation:
+        raise Resignation(tr("{seat} resigned.", seat=name)) from None
     except Forfeit as error:
         raise Forfeit(f"{name} loses, since it {error}.") from error
     except UnsolvedError as error:

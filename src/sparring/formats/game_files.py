@@ -15,7 +15,10 @@ LINE_PLIES, VARIATION_DEPTH, LISTED_GAMES = 1000, 20, 20_000  # The most that th
 
 
 class Played(NamedTuple):
-    """A game to be kept. It has no scores if it was left unfinished. `forfeit` says why a seat lost it early."""
+    """A game to be kept. It has no scores if it was left unfinished.
+
+    `forfeit` says why its scores are not those of its moves, and `ending` is the word for that, such as `resigned`.
+    """
 
     seats: Sequence[str]
     start: Position
@@ -23,6 +26,7 @@ class Played(NamedTuple):
     scores: Sequence[float] | None
     forfeit: str | None = None
     seconds: float = 0.0
+    ending: str | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class GameFormat(ABC):
     """It reads games, and may record them. `gap` line ends part one recorded game from the next."""
 
     kind, gap = Kind.OTHER, 1
+    suffix: str | None = None  # Of a format that `rewritten` writes.
 
     @abstractmethod
     def recognises(self, file: TextFile, game: Game | None) -> bool: ...
@@ -82,6 +87,10 @@ class GameFormat(ABC):
     def text_of(self, played: Played) -> str:
         raise NotImplementedError
 
+    def rewritten(self, game: Replayed) -> str | None:
+        """A game from a file of any format, or None if this one cannot hold it."""
+        return None
+
 
 class Scoresheets(GameFormat):
     """A format with tags, comments and variations. The analysis board has those as a tree of moves in JSON."""
@@ -95,10 +104,6 @@ class Scoresheets(GameFormat):
     @abstractmethod
     def text_of_table(self, played: Played, began: float) -> str:
         """A game at a table, which may be unfinished."""
-
-    @abstractmethod
-    def rewritten(self, game: Replayed) -> str | None:
-        """A game from a file of any format, or None if this one cannot hold it."""
 
     @abstractmethod
     def move_number(self, game: Replayed, ply: int) -> str: ...

@@ -18,6 +18,7 @@ class Kind(enum.Enum):
     RECORD = "a record of games"
     EPISODES = "episode records"
     PDN = "games in PDN"
+    SGF = "games in SGF"
     RESULTS = "a table of results"
     PLOT = "a plot"
     TREE = "a game tree"
@@ -49,6 +50,7 @@ _COLUMNS = re.compile(
 _PYTHON = re.compile(r"^(?:import [\w.]+(?: as \w+)?\s*$|from [\w.]+ import |(?:class|def) \w+.*:\s*$)", re.MULTILINE)
 _EPISODE = re.compile(r"^[^|\n{]{0,400}@\d+\s*\|", re.MULTILINE)
 _RECORD = re.compile(r'(?:[^\[{]*\n)? *\{"format": ')  # After any title, and not in a list.
+_SGF = re.compile(r"^[ \t]*\(\s*;\s*(?:[A-Za-z]+\s*\[|[;()])", re.MULTILINE)
 _TAG = re.compile(r'^[ \t]*\[ ?\w+\s*["\u201c\u00ab]', re.MULTILINE)
 _NUMBER = r"^[ \t]*\d+(?: ?[.)]| )[. ]*"
 _NUMBERED = re.compile(rf"{_NUMBER}[a-z]", re.MULTILINE)
@@ -59,7 +61,7 @@ _DRAUGHTS = re.compile(rf"{_NUMBER}(?:{_SQUARE} ?[-:x\ufffd] ?{_SQUARE}|[a-h][1-
 def kind_of(head: bytes, suffix: str) -> Kind | None:
     """What a file that begins with these bytes holds. It is None for a blank one, which has nothing to lose.
 
-    The suffix decides only whether games of draughts below other text are PDN with a title, or examples in a letter.
+    The suffix decides only whether games below other text are a file of them with a title, or examples in a letter.
     """
     if signed := next((kind for kind, form in _SIGNATURES.items() if re.match(form, head, re.DOTALL)), None):
         return signed
@@ -69,6 +71,8 @@ def kind_of(head: bytes, suffix: str) -> Kind | None:
         return None
     # Only ASCII matters here, and without its zeros that of UTF-16 reads the same.
     text = head.replace(b"\0", b"").decode(errors="replace").lstrip("\ufeff\ufffd").replace("\r", "\n").lstrip()
+    if _SGF.match(text) or (suffix.lower() == ".sgf" and is_sgf(text)):
+        return Kind.SGF
     if _PYTHON.search(text):
         return Kind.PROGRAM
     if _COLUMNS.match(text):
@@ -82,6 +86,11 @@ def kind_of(head: bytes, suffix: str) -> Kind | None:
 
 def is_episodes(text: str) -> bool:
     return bool(_EPISODE.search(text[:HEAD]))
+
+
+def is_sgf(text: str) -> bool:
+    """A game starts a line, after any title."""
+    return bool(_SGF.search(text))
 
 
 def _is_clip(head: bytes) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sparring.core.position import Game, Position
-from sparring.formats.game_files import Replayed, Scoresheets
+from sparring.formats.game_files import GameFormat, Replayed
 from sparring.formats.titles import passes_as_title, reads
 from sparring.util.errors import FileError, PositionError
 from sparring.util.text_file import TextFile
@@ -16,7 +16,7 @@ _KEYS = ("fen", "position", "moves")  # In an object that describes one opening.
 Named = list[tuple[str, str | Position]]
 
 
-def read_openings(file: TextFile, game: Game, scoresheets: Scoresheets | None) -> list[Position]:
+def read_openings(file: TextFile, game: Game, formats: Sequence[GameFormat]) -> list[Position]:
     text, whole = file.text(), None
     try:
         whole = json.loads(text)
@@ -26,8 +26,8 @@ def read_openings(file: TextFile, game: Game, scoresheets: Scoresheets | None) -
     if isinstance(whole, list | dict):
         found = dict.fromkeys(_in_json(whole, game, set(_names(whole)), top=True))
         named: Named = [(f"opening {number}", one) for number, one in enumerate(found, 1)]
-    elif scoresheets and scoresheets.recognises(file, game):
-        named = _ends_of(file, scoresheets.read(file, game))
+    elif own := next((one for one in formats if one.suffix and one.recognises(file, game)), None):
+        named = _ends_of(file, own.read(file, game))
     else:
         lines = enumerate(map(str.strip, text.split("\n")), 1)
         named = [(f"line {number}", line) for number, line in lines if line and not line.startswith("#")]

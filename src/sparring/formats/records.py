@@ -16,7 +16,6 @@ from sparring.util.text_input import tidy
 
 FORMAT = 1
 _SIGN_OF_JSON = re.compile(r'[{}]|":')
-_SGF = re.compile(r"\s*\(\s*;\s*[A-Z]+\[")
 _TYPOGRAPHY = str.maketrans("\u00a0\u202f\u201c\u201d", '  ""')  # What a word processor makes of spaces and quotes.
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+(?!\d)")
 
@@ -46,8 +45,6 @@ def read(file: TextFile) -> Iterator[tuple[int, Record | str]]:
     text = file.text()
     if "\0" in text:
         raise FileError(f"{file} is not text, so it is no record of games. Make one with `sparring match --record`.")
-    if _SGF.match(text):
-        raise FileError(f"{file} is SGF, which Sparring does not read. List the moves on a line: e5 c7 g7")
     with contextlib.suppress(ValueError, RecursionError):  # An editor may have spread the JSON over many lines.
         whole = json.loads(text)
         if isinstance(whole, list | dict):

@@ -32,7 +32,7 @@ R = TypeVar("R", bound=Rules)
 Given = Mapping[str, object]
 FindAgent = Callable[[str, Game, int], Agent]  # From a name, a game and a seed.
 LEVEL_SECONDS = 0.3  # The longest that a level below the top thinks.
-_SHIPPED = Path(__file__).with_name("shipped")
+SHIPPED = Path(__file__).with_name("shipped")
 
 
 class Blurb(NamedTuple):
@@ -97,7 +97,7 @@ class Profile(Generic[R]):
     @property
     def shipped_file(self) -> Path | None:
         stems = (stem for stem, settings in self.shipped.items() if self.rules_class(**settings).fits(self.rules))
-        return next((_SHIPPED / f"{stem}.safetensors" for stem in stems), None)
+        return next((SHIPPED / f"{stem}.safetensors" for stem in stems), None)
 
     def best(self, given: Given) -> Agent:
         """The strongest agent that needs no training, where none is shipped and the game is not `small`.

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sparring.core.agent import Agent, Entrant
 from sparring.core.position import Game
+from sparring.core.rules import Rules
 from sparring.formats.agent_file import AgentFile
 from sparring.util.errors import SettingError
 from sparring.util.memory import check_budget
@@ -131,5 +132,6 @@ class LearnerKind(NamedTuple):
     alone: bool = False  # Whether it learns only from its own games, and takes no opponents.
     sees: str = "features"  # The method of the rules by which it knows a position, or `key`.
     small_games: bool = False  # Whether the app offers it only for those.
+    fits: Callable[[Rules, Rules], bool] = lambda trained_on, rules: trained_on.fits(rules)
     objection: Callable[[Game], str | None] = lambda game: None  # Why it cannot learn a game at all.
     check: Callable[[Game, str], None] = lambda game, default: None  # May refuse a game, and name its default learner.

@@ -97,6 +97,6 @@ def _sprt(request: Request) -> Sprt | None:
 def _openings(request: Request) -> list[Position]:
     given, game = request.openings, request.game
     if isinstance(given, str | os.PathLike):
-        return read_openings(TextFile(user_path(given), request.encoding), game, profile_of(game).scoresheets)
+        return read_openings(TextFile(user_path(given), request.encoding), game, profile_of(game).file_formats)
     texts = (one if isinstance(one, str | Position) else ", ".join(map(str, one)) for one in given or ())
     return as_openings([(f"Opening {number}", one) for number, one in enumerate(texts, 1)], game)

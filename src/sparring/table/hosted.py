@@ -19,7 +19,7 @@ from sparring.table.offers import Offers, Proposal
 from sparring.table.results import Cause, Result, Verdict
 from sparring.table.sitting import Players, Sitting, Step
 from sparring.util import stopping
-from sparring.util.errors import SparringError
+from sparring.util.errors import Resignation, SparringError
 from sparring.util.language import tr
 from sparring.util.threads import start_daemon
 
@@ -352,7 +352,13 @@ class HostedTable:
     ) -> None:
         due = time.monotonic() + (0 if self.people else 1 / (self.pace or USUAL_PACE))
         players.follow(steps, gone)
-        move, reason = players.decide(position, steps)
+        try:
+            move, reason = players.decide(position, steps)
+        except Resignation:
+            with self.lock:
+                if not stop.is_set():
+                    self._give_up("resigned", position.turn)
+            return
         stop.wait(due - time.monotonic())
         with self.lock:
             if not stop.is_set():

@@ -14,7 +14,7 @@ from sparring.games.counting import Count
 from sparring.games.registry import profile_of
 from sparring.table.counting import PASS, Counting, counter_of, passes_back, passes_in_a_row
 from sparring.table.results import Cause, Result, Scores, Verdict
-from sparring.util.errors import Forfeit
+from sparring.util.errors import Forfeit, Resignation
 
 STAND_IN = "best"  # It takes the seat of whoever leaves a game that goes on.
 
@@ -196,7 +196,7 @@ class Sitting:
                 except Undo:
                     own = [at for at in people if at not in self.result.gone] or [turn]
                     self.go_back(self.first_pass() if self.position.over else self.last_turn(own))
-                except Resign:
+                except (Resign, Resignation):
                     self.give_up("resigned", turn)
                 players.follow(self.steps, self.result.gone)
         except Leave:

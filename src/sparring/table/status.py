@@ -115,9 +115,12 @@ def cause(why: Departure | Verdict, names: Sequence[str]) -> str:
 
 def as_played(sitting: Sitting, names: Sequence[str]) -> Played:
     """For a record, with the reason if the scores are not those that the moves lead to."""
+    verdict = sitting.result.verdict
     by_the_rules = sitting.scores is None or sitting.result == Result(sitting.position.scores)
     reason = sitting.forfeit or (None if by_the_rules else standing(sitting))
-    return Played(names, sitting.start, sitting.moves, sitting.scores, reason)
+    return Played(
+        names, sitting.start, sitting.moves, sitting.scores, reason, ending=verdict.reason if verdict else None
+    )
 
 
 def _ending(game: Game, result: Result, sitters: Sequence[str], *remarks: str) -> str:

@@ -64,6 +64,10 @@ class Forfeit(AgentError):
     """An outside program broke down, and so loses its game. The message says what it did, as in "died"."""
 
 
+class Resignation(Forfeit):
+    """An agent gives the game up. It loses as by a forfeit, but nothing has gone wrong."""
+
+
 class GameError(SparringError):
     """A user's game does not load, or breaks the contract."""
 

@@ -52,6 +52,12 @@ class TextFile:
         """The encoding, if it may be the wrong one: nobody named it, and it is not Unicode."""
         return None if self._named or self.encoding.startswith("utf") else self.encoding
 
+    def declared_as(self, encoding: str) -> "TextFile":
+        """The file in the encoding that its text declares, unless a user has named one, or it is sound Unicode."""
+        if self._named or not (self.guessed_encoding or "\ufffd" in self.head()):
+            return self
+        return TextFile(self.path, encoding, data=self._data)
+
     def head(self) -> str:
         """Enough of the text to tell what kind of file this is."""
         return next(self._decoded())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from sparring.arena.outside.process import Process, ProgramFailed, words_of
 from sparring.core.position import Move
-from sparring.util.errors import Forfeit, SparringError
+from sparring.util.errors import Forfeit, Resignation, SparringError
 from sparring.util.settings import read_pairs
 
 _SETTINGS = re.compile(r"(?:\s*[a-z]+\s*=[^,=]*,)*")
@@ -54,6 +54,8 @@ class OutsideProgram(ABC):
                 self._greet(self._process)
                 self._has_started = True
             return ask(self._process)
+        except Resignation:
+            raise
         except ProgramFailed as error:
             self._end()
             self._never_starts = "" if self._has_started else str(error)  # Do not wait for it in every game.

@@ -16,7 +16,7 @@ from sparring.games.board import EMPTY, MAX_PLAYERS
 
 EDGE = MAX_PLAYERS + 1  # The stone on one extra cell, which stands for all that are off the board.
 SIDES = 4
-_STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1))
+STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
 class Grid(NamedTuple):
@@ -36,7 +36,7 @@ class Board(NamedTuple):
 
 def grid_of(board: Geometry) -> Grid:
     area = board.rows * board.cols
-    near = np.array([[board.step(cell, *step) for step in _STEPS] for cell in range(area)])
+    near = np.array([[board.step(cell, *step) for step in STEPS] for cell in range(area)])
     keys = [[combine(cell, stone) >> 1 for stone in range(EDGE)] for cell in range(area)]
     return Grid(area, np.where(near < 0, area, near).astype(np.uint16), np.array(keys, np.int64))
 

@@ -1,24 +1,27 @@
 """Go's profile."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from sparring.arena.outside.bridge import Bridge, action_text
-from sparring.core.agent import Agent
 from sparring.core.position import Position
 from sparring.games.board import BoardProfile
 from sparring.games.counting import Counter
 from sparring.games.go.rules import Go
-from sparring.games.profile import Blurb, Given
+from sparring.games.profile import SHIPPED, Blurb, EngineRequest, FindAgent
+from sparring.util.errors import SettingError
 from sparring.util.language import mark
 
-_EXPLORATION = 0.4  # With so many moves to choose from, a narrower search is stronger.
 _LONGEST_IN_OPENSPIEL = 2000
 _SAMPLE = "........./...wb..../..w.wb.../...wb.b../..wwb..../..wbb.w../.wb...w../..b..b.../.........:b"
 
 
 class GoProfile(BoardProfile[Go]):
-    rules_class, style = Go, "lines"
-    in_openspiel = "go for two"
+    rules_class, family, style, protocol = Go, "Go", "lines", "GTP"
+    programs = {"gtp": "sparring.games.go.gtp.client:from_name"}
+    formats = ("sparring.games.go.sgf.format:SGF",)
+    learners = {"rave": "sparring.games.go.training.learner:RAVE"}
+    in_openspiel = "go for two without a handicap"
     blurb = Blurb(
         mark("Go"),
         mark("Surround more of the board."),
@@ -31,17 +34,30 @@ class GoProfile(BoardProfile[Go]):
             ),
         ),
     )
-    labels = {"komi": mark("Komi")}
+    labels = {"komi": mark("Komi"), "handicap": mark("Handicap stones")}
+
+    @property
+    def shipped_file(self) -> Path:
+        """What it has learned is local, so it serves every size and any number of players."""
+        return SHIPPED / "go.safetensors"
 
     @property
     def default_learners(self) -> Sequence[str]:
-        return [name for name in super().default_learners if name != "patterns"]
+        return "rave", "ntuple"
 
-    def best(self, given: Given) -> Agent:
-        return super().best({"exploration": _EXPLORATION, **given})
+    def serve(self, request: EngineRequest, find_agent: FindAgent, say: Callable[[str], None]) -> None:
+        from sparring.games.go.gtp.server import serve
+
+        if len(request.agents) > 1:
+            raise SettingError(f"A Go engine is one agent, not {len(request.agents)}. Name one, or none for best.")
+        if request.role or request.evil_name or request.dxp:
+            raise SettingError("--role, --evil-name and --dxp are for other games. Leave them out.")
+        if self.game.seats > 2:
+            raise SettingError(f"GTP has only two colours, and {self.game} has more. Leave out players.")
+        serve(self.game, request, find_agent, say)
 
     def openspiel(self) -> Bridge | None:
-        if self.game.seats > 2:
+        if self.game.seats > 2 or self.rules.handicap:
             return None
         sizes = {"board_size": self.rules.size, "komi": self.rules.bonus, "max_game_length": _LONGEST_IN_OPENSPIEL}
         return Bridge("go", lambda state, action: action_text(state, action)[2:], **sizes)

@@ -12,6 +12,7 @@ from sparring.core.rules import OVER, Moves, State
 from sparring.games.board import EMPTY, MAX_PLAYERS, MAX_SIDE, BoardGame, check_players, discs, share
 from sparring.games.go.count import GoCounter
 from sparring.games.go.groups import EDGE, SIDES, Board, Grid, capture, colours_reached, grid_of, is_eye, place, preview
+from sparring.games.go.handicap import handicap_cells, most_handicap
 from sparring.util.errors import PositionError
 from sparring.util.language import mark, tr
 from sparring.util.settings import require
@@ -28,6 +29,7 @@ class Go(BoardGame):
     size: int = 9
     players: int = 2
     komi: float | None = None
+    handicap: int | None = None
 
     _sudden = False
 
@@ -35,13 +37,32 @@ class Go(BoardGame):
         require("size", self.size, 2, MAX_SIDE)
         check_players(self.name, self.players)
         if self.komi is None:
-            object.__setattr__(self, "komi", 7.5 if self.players == 2 else 0.0)
+            object.__setattr__(self, "komi", 0.0 if self.players > 2 else 0.5 if self.handicap else 7.5)
         require("komi", self.komi, -400, 400)
+        require("handicap", self.handicap, 0, most_handicap(self.size))
+        if self.handicap in (0, 1):  # A handicap of one is the first move, without komi.
+            object.__setattr__(self, "handicap", None)
 
     def start(self) -> State:
+        state = self._empty_board()
+        for cell in handicap_cells(self.size, self.handicap or 0):
+            state[KEY] ^= place(self.grid, self.board(state), cell, 1)
+            state[TURN] = 1
+        return state
+
+    def _empty_board(self) -> State:
         state = np.zeros(STONES + 4 * (self.area + 1) + self.history_size, np.int64)
         board = self.board(state)
         board.stones[self.area], board.groups[:] = EDGE, self.area
+        return state
+
+    def resumed(self, state: State, seat: int) -> State:
+        """The state with this seat to move, out of turn or after the last pass, as SGF and GTP allow."""
+        if self.history(state)[0] == self.max_plies:
+            raise PositionError(f"A game of this size ends after {self.max_plies:,} moves. Start another.")
+        state = state.copy()
+        if self.turn(state) != seat:
+            state[TURN], state[PASSES], state[WINNERS] = seat, 0, 0
         return state
 
     def board(self, state: State) -> Board:
@@ -224,7 +245,7 @@ class Go(BoardGame):
         return {key: value for key, value in (("passes", state[PASSES]), ("seen", seen)) if value}
 
     def set_up(self, stones: list[int], seat: int | None, notes: dict[str, str]) -> State:
-        state, passes, seen = self.start(), notes.pop("passes", "0"), notes.pop("seen", "")
+        state, passes, seen = self._empty_board(), notes.pop("passes", "0"), notes.pop("seen", "")
         board, keys = self.board(state), seen.split(",") if seen else []
         for cell, stone in enumerate(stones):
             state[KEY] ^= place(self.grid, board, cell, stone) if stone else 0

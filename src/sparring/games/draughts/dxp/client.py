@@ -14,7 +14,7 @@ from sparring.games.draughts.dxp import protocol
 from sparring.games.draughts.dxp.link import Link, read_address, written
 from sparring.games.draughts.dxp.protocol import Reason
 from sparring.search.limits import Limits
-from sparring.util.errors import Forfeit, SettingError, SparringError
+from sparring.util.errors import Forfeit, Resignation, SettingError, SparringError
 from sparring.util.settings import build, require
 from sparring.util.units import Seconds, write_seconds
 
@@ -84,6 +84,8 @@ class DxpEngine:
         except ProgramFailed as error:
             self._end_game(Reason.WON)
             raise Forfeit(str(error)) from None
+        except Resignation:
+            raise
         except BaseException:
             self._drop()
             raise
@@ -138,7 +140,7 @@ class DxpEngine:
         if message[0] == protocol.END:
             self._acknowledge_end(Reason.UNKNOWN)
             if message[1:2] == Reason.LOST:
-                raise ProgramFailed("resigned")
+                raise Resignation
             return None
         try:
             move = protocol.read_move(position, message)

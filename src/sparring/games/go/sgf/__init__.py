@@ -1,0 +1,1 @@
+"""SGF, the format of games of Go, by way of sgfmill."""

@@ -1,0 +1,1 @@
+"""The `rave` learner, which teaches the engine its priors and its playouts."""
