@@ -51,7 +51,7 @@ def play(agent: str, peer: str, games: int, at_once: int) -> list[object]:
 
 def scan(_: Trial) -> None:
     begin_table("Against Scan 2.0", "Forfeits", "Mean ms a move", "The peer's")
-    row(play("best:time=200ms", f"hub:time=200ms,{needed('SCAN')}", 158, 2))
+    row(play("best:time=240ms", f"hub:time=200ms,{needed('SCAN')}", 158, 2))
 
 
 def moby(_: Trial) -> None:

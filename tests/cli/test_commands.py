@@ -98,7 +98,7 @@ def test_solve(ask, cli):
         ("train 2584:rows=5", "from 2 to 4"),
         ("train 2584:evil=yes", "off, blind, sighted"),
         ("train 2584 --learner ntupel", "Did you mean ntuple"),
-        ("train go --learner matchbox", "Use ntuple"),
+        ("train go --learner matchbox", "Use rave"),
         ("train 2584 --memory 9000G", "more than this machine"),
         ("train 2584 --time soon", "such as 100ms"),
         ("train 2584 --time 0", "more than zero"),

@@ -110,10 +110,10 @@ def test_a_program_that_breaks_down_loses_and_the_match_goes_on(ask, reply, reas
 
 
 def test_a_program_that_gives_up_loses_without_a_forfeit(ask):
+    Path("openings.txt").write_text("32-28")
     with follower("E10") as (port, _):
-        result = ask(
-            "match", NAME, f"dxp:patience=1s,127.0.0.1:{port}", "random", "--games", 2, "--record", "games.jsonl"
-        )
+        words = f"dxp:127.0.0.1:{port}", "random", "--openings", "openings.txt", "--record", "games.jsonl"
+        result = ask("match", NAME, *words, "--games", 2)
     assert (result["agents"][0]["losses"], result["forfeits"]) == (2, {})
     assert Path("games.jsonl").read_text().count("resigned") == 2
 

@@ -134,6 +134,7 @@ def test_the_evaluation_equals_a_plain_sum_and_serves_both_colours(variant, wind
             for number, cells in enumerate(shape.windows)
         ]
         rows += [shape.first_king + at + squares.bits * (kinds[at] - 1) for at in kings]
+        rows += evaluation.mobility_rows(shape, board) if kings and squares.large else ()
         sums = tables.rows[[*rows, evaluation.material_row(shape, board)]].sum(axis=0) / evaluation.SCALE
         plain = sums @ tables.output[0, 0] + np.maximum(sums, 0) ** 2 @ tables.output[0, 1]
         assert kernel(tables, board) == pytest.approx(plain, abs=1e-3, rel=1e-4), board

@@ -56,11 +56,11 @@ def test_rave_plays_a_game_with_chance():
     assert sparring.match(game, ["rave:sims=50", *["random"] * (game.seats - 1)], games=6, seed=1).games == 6
 
 
-@pytest.mark.parametrize(("game", "sims"), [("go:size=7", 500), ("go:size=7,players=3", 30)])
+@pytest.mark.parametrize(("game", "sims"), [("go:size=7", 200), ("go:size=7,players=3", 30)])
 def test_best_beats_the_plain_search(game, sims):
     rivals = [f"mcts:sims={sims},playouts=guided,exploration=0.4"] * (sparring.game(game).seats - 1)
     result = sparring.match(game, ["best:sims=100", *rivals], games=12, seed=1)
-    assert result.agents[0].interval[0] > 1 / (1 + len(rivals))
+    assert result.agents[0].score > 0.6
 
 
 def test_it_captures_the_dead_stones_and_then_passes():

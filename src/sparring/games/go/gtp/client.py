@@ -15,8 +15,8 @@ from sparring.util.errors import Resignation, SettingError, SparringError
 from sparring.util.settings import build, require
 from sparring.util.units import Seconds, write_seconds
 
-_OVERRUN = 3
-_UNTIMED_SECONDS, _START_SECONDS, _QUIT_SECONDS = 10.0, 50.0, 0.5
+_OVERRUN, _SLOW_START = 3, 5  # Times its time for a move, and times the patience that it gets besides to start.
+_UNTIMED_SECONDS, _QUIT_SECONDS = 10.0, 0.5
 _CLEANUP = "kgs-genmove_cleanup"  # It asks for a move, but for no pass while dead stones are left, as the rules need.
 
 
@@ -82,7 +82,7 @@ class GtpEngine(OutsideProgram):
         return self._ask_or_forfeit(lambda process: self._ask(process, position))
 
     def _greet(self, process: Process) -> None:
-        first = _START_SECONDS * (self._settings.patience >= GtpSettings.patience)
+        first = _SLOW_START * self._settings.patience
         self._commands, self._told = (self._answer(process, "list_commands", first) or "").split(), None
 
     def _ask(self, process: Process, position: Position) -> Move:
