@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 import sparring
+from sparring.games.registry import GAMES
 from sparring.jit.constant import Constant
+from sparring.jit.digest import digest
 from sparring.jit.kernels import compiled
 
 PROGRAM = """
@@ -91,6 +93,16 @@ def test_classes_with_the_same_name_and_settings_keep_their_own_rules():
         return Game()
 
     assert [compiled(evaluate, make(number), purpose="a test")() for number in (1, 2)] == [4, 5]
+
+
+def test_a_games_digest_does_not_depend_on_what_has_been_compiled():
+    class New(Constant):
+        pass
+
+    games = [sparring.game(name) for name in GAMES]
+    before = [digest(game.rules) for game in games]
+    assert compiled(lambda _: 1, New(), purpose="the test")() == 1
+    assert [digest(game.rules) for game in games] == before
 
 
 def test_constants_whose_settings_their_code_also_names_keep_their_own():

@@ -19,6 +19,7 @@ from sparring.jit.constant import Constant, is_ours
 from sparring.util.user_code import is_library
 
 _PLAIN = (bool, int, float, complex, str, bytes, range, type(None), np.generic, np.dtype)
+_KERNELS = "sparring.jit.kernels"  # Its names lead to all that has been compiled, which differs from run to run.
 _Seen = dict[int, tuple[int, object]]  # By id: the number by which a later mention names a thing, and the thing itself.
 
 
@@ -95,7 +96,8 @@ def _parts(thing: Any) -> tuple[Any, ...]:
 
 def _referred_to(function: FunctionType) -> tuple[Any, ...]:
     names = names_used(function.__code__)
-    found = [function.__globals__[name] for name in names if name in function.__globals__]
+    scope = {} if function.__module__ == _KERNELS else function.__globals__
+    found = [scope[name] for name in names if name in scope]
     found += [cell.cell_contents for cell in function.__closure__ or ()]
     modules = [thing for thing in found if isinstance(thing, ModuleType) and not from_library(thing)]
     return *found, *(vars(module)[name] for module in modules for name in names if name in vars(module))
