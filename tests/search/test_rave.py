@@ -81,6 +81,12 @@ def test_it_passes_first_once_nothing_is_left_to_play_for():
         )
 
 
+def test_it_does_not_give_up_a_game_for_its_handicap():
+    game = sparring.game("go:size=7")
+    position = game.parse("......./.b.b.b./......./.b.b.b./......./.b.b.b./.......:w")
+    assert sparring.agent("best:sims=500", game, seed=1).choose(position) != "pass"
+
+
 def test_it_resigns_only_when_it_is_asked_to(ask, cli):
     Path("lost.txt").write_text(".bbw./bbbww/.bbw./bbbww/.bbw.:w")
     for settings, result in ("", "B+4.5"), (",resign=0.1", "B+R"):

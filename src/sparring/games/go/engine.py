@@ -19,6 +19,7 @@ from sparring.util.errors import Resignation, SettingError
 from sparring.util.settings import require
 
 _FEWEST_PLAYOUTS = 50  # To pass or resign on.
+_LEAST_FILLED = 0.25  # Before that, playouts are too sure of a large handicap.
 _SURE = 0.85  # A cell is settled if a seat has it in this part of the playouts, or lacks it in as many.
 
 
@@ -75,7 +76,8 @@ class GoEngine(Rave):
 
     def _is_settled(self, position: Position) -> bool:
         """Whether the rules count as the mover's all that it can hope for. So dead stones are captured first."""
-        if not (expected := self.ownership()).any():
+        expected, stones = self.ownership(), np.count_nonzero(self._go.cells(position._state))
+        if not expected.any() or stones < _LEAST_FILLED * self._go.area:
             return False
         reached, own = colours_reached(self._go.grid, self._go.board(position._state)), expected[position.turn]
         return bool(((own < 1 - _SURE) | (own > _SURE) & (reached[:-1] == 2 << position.turn)).all())
