@@ -56,7 +56,7 @@ def scan(_: Trial) -> None:
 
 def moby(_: Trial) -> None:
     begin_table("Against Moby Dam", "Forfeits", "Mean ms a move", "The peer's")
-    row(play("best:time=60ms", f"dxp:time=60ms,{needed('MOBY_DAM')}", 40, 1))
+    row(play("best:time=60ms", f"dxp:time=60ms,{needed('MOBY_DAM')}", 20, 1))
 
 
 def learning(trial: Trial) -> None:
