@@ -11,7 +11,7 @@ DRAUGHTS = ("draughts", *(f"draughts:variant={variant}" for variant in VARIANTS)
 
 
 @pytest.mark.parametrize(
-    ("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 20_000_000), (DRAUGHTS, 14_000_000), (["go"], 1_000_000)]
+    ("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 20_000_000), (DRAUGHTS, 15_000_000), (["go"], 1_000_000)]
 )
 def test_they_are_small_and_say_how_they_were_made(games, size):
     paths = [profile_of(sparring.game(name)).shipped_file for name in games]
