@@ -1,5 +1,6 @@
 """`mlp`, `dqn` and `zero`."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,9 +10,15 @@ import pytest
 from support import RACE, tic_tac_toe_values
 
 import sparring
+from sparring.evaluation.neural import encode_all
 from sparring.formats import agent_file
+from sparring.learn.neural import zero
+from sparring.learn.neural.packing import Packing
+from sparring.learn.neural.storage import stored_plan
+from sparring.learn.settings import stored_settings
 
 torch = pytest.importorskip("torch")
+trainer = pytest.importorskip("sparring.learn.neural.trainer")
 
 GAME = sparring.game("tic-tac-toe")
 SMALL = {"width": 32, "layers": 1, "batch": 64, "alpha": 0.004, "device": "cpu"}
@@ -106,6 +113,20 @@ def test_a_seed_repeats_and_resuming_restores_the_optimiser_and_the_replay(learn
     assert "moments.0" in run("two.safetensors", resume=True, settings={"compact": False})
 
 
+def test_zero_learns_who_ends_up_with_each_cell(files):
+    opened = agent_file.load(files["zero"])
+    plan = stored_plan(opened, GAME, stored_settings(zero.Settings, opened), 2)
+    features, ending = (opened.arrays[name][-2000:].astype(np.int64) for name in ("features.0", "ending.0"))
+    inputs = np.zeros((len(features), np.prod(plan.input)), np.float32)
+    encode_all(Packing(plan, 1).net, features, inputs)
+    found = trainer.layers_of(plan, torch.tensor(opened.arrays["weights.0"]), torch.tensor(inputs))
+    guessed, held = found[len(plan.played)].flatten(1, 2).argmax(2).numpy(), features[:, :9] > 0
+    assert (ending == features[:, :9])[held].all()
+    assert ((guessed == ending)[held].mean() > 0.95, (guessed == ending)[~held].mean() > 0.45) == (True, True)
+    with pytest.raises(sparring.SettingError, match="neither gain nor lose"):
+        sparring.train(GAME, out=shutil.copy(files["zero"], "mine.safetensors"), resume=True, settings={"ownership": 0})
+
+
 def test_a_run_that_diverges_keeps_its_last_file(files):
     Path("mine.safetensors").write_bytes(files["dqn"].read_bytes())
     with pytest.raises(sparring.SettingError, match="diverged"):
@@ -139,6 +160,7 @@ def test_a_file_with_an_impossible_network_is_refused(name, value, files):
     [
         ("dqn", {"gamma": 1.5}, "out of range"),
         ("zero", {"sims": 1}, "out of range"),
+        ("zero", {"network": "dense", "ownership": 1}, "need a game on a board"),
         ("mlp", {"preset": "old"}, "original"),
         ("mlp", {"width": 4096, "layers": 40}, "Give more memory"),
         ("zero", {"parallel": 16_384, "sims": 2000}, "Give more memory"),

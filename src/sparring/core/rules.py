@@ -279,6 +279,18 @@ class Rules(Constant, ABC):
         """Work those inputs out from the features, and write them after these."""
 
     @property
+    def _tactic_range(self) -> int:
+        """How many values `_tactics` gives a cell, or 0 if it gives none."""
+        return 0
+
+    def _tactics(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+        """Write for each cell what the rules say of it, and a small network is slow to learn: say, its liberties."""
+
+    def _final_features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+        """The features of a finished game, with each cell as if it held a piece of the seat that it counts for."""
+        self.features(state, seat, out)
+
+    @property
     def _ends_are_leaves(self) -> bool:
         """Whether the game's published perft counts take a game that ends early as one."""
         return False

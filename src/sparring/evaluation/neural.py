@@ -14,10 +14,11 @@ from sparring.core.random import signed, unsigned
 from sparring.core.rules import Rules, State
 from sparring.jit.intrinsics import borrowed
 from sparring.jit.kernels import always_compiled
-from sparring.jit.simd import Floats, Lanes, if_positive, load, store
+from sparring.jit.simd import REGISTER, Floats, Lanes, if_positive, load, store, zeros
 from sparring.util.memory import aligned
 
-WIDTH, TOGETHER = 32, 4  # So many channels of so many cells are summed at once, in registers.
+# So many channels of so many cells are summed at once, in twelve vector registers.
+WIDTH, TOGETHER = 2 * REGISTER, 6
 _LANES = Lanes(WIDTH)
 
 # `weights`, `out` and `skip` count rows of WIDTH. A layer that adds no earlier one has `skip` zero.
@@ -29,7 +30,9 @@ LAYER = np.dtype(
 )
 # A feature sets the input `first` plus its value, in each of `cells` cells.
 ENCODING = np.dtype([(name, np.int64) for name in ("cap", "first", "cells", "scalar")])
-SIZES = np.dtype([(name, np.int64) for name in ("planes", "inputs", "outputs", "pointed", "pointer", "units")])
+SIZES = np.dtype(
+    [(name, np.int64) for name in ("planes", "inputs", "outputs", "pointed", "pointer", "units", "tactics")]
+)
 
 
 class Net(NamedTuple):
@@ -57,7 +60,11 @@ def new_activations(net: Net) -> Activations:
 
 
 def read_features(rules: Rules, net: Net, state: State, seat: int, out: NDArray[np.int64]) -> None:
-    rules.features(state, seat, out)
+    """The game's features, and then those `tactics` that the network takes."""
+    own = out.size - net.sizes[0]["tactics"]
+    rules.features(state, seat, out[:own])
+    if own < out.size:
+        rules._tactics(state, seat, out[own:])
     for index in range(out.size):
         out[index] = min(max(out[index], 0), net.encodings[index]["cap"])
 
@@ -90,25 +97,48 @@ def encode_all(net: Net, features: NDArray[np.int64], inputs: Floats) -> None:
 
 
 def convolve(net: Net, weights: Floats, units: Floats, index: int, block: int, cell: int) -> None:
-    """One block of channels in four cells."""
+    """One block of channels in six cells."""
     layer = net.layers[index]
     depth, row = layer["depth"], layer["weights"] + block * (1 + layer["taps"] * layer["depth"])
-    a = b = c = d = load(_LANES, weights, row)
+    a = b = c = d = e = f = load(_LANES, weights, row)
     for tap in range(layer["taps"]):
-        reads = net.reads[layer["reads"] + cell * layer["taps"] + tap * TOGETHER :]
-        at_a, at_b, at_c, at_d = signed(reads[0]), signed(reads[1]), signed(reads[2]), signed(reads[3])
+        at = net.reads[layer["reads"] + cell * layer["taps"] + tap * TOGETHER :]
         for channel in range(depth):
             weight = load(_LANES, weights, row + 1 + tap * depth + channel)
-            a = a + weight * units[unsigned(at_a + channel)]
-            b = b + weight * units[unsigned(at_b + channel)]
-            c = c + weight * units[unsigned(at_c + channel)]
-            d = d + weight * units[unsigned(at_d + channel)]
+            a = a + weight * units[unsigned(signed(at[0]) + channel)]
+            b = b + weight * units[unsigned(signed(at[1]) + channel)]
+            c = c + weight * units[unsigned(signed(at[2]) + channel)]
+            d = d + weight * units[unsigned(signed(at[3]) + channel)]
+            e = e + weight * units[unsigned(signed(at[4]) + channel)]
+            f = f + weight * units[unsigned(signed(at[5]) + channel)]
     place = cell * layer["blocks"] + block
-    for sums in (a, b, c, d):
-        if layer["skip"]:
-            sums = sums + load(_LANES, units, layer["skip"] + place)
-        store(units, layer["out"] + place, if_positive(sums, sums, sums * layer["leak"]))
+    for sums in (a, b, c, d, e, f):
+        activate(layer, units, place, sums)
         place += layer["blocks"]
+
+
+def connect(net: Net, weights: Floats, units: Floats, index: int, block: int) -> None:
+    """One block of a dense layer, in four sums, so that none waits for the last addition."""
+    layer = net.layers[index]
+    depth, row = layer["depth"], layer["weights"] + block * (1 + layer["taps"] * layer["depth"])
+    a, b = load(_LANES, weights, row), zeros(_LANES)
+    c = d = b
+    for tap in range(layer["taps"]):
+        at, first = signed(net.reads[layer["reads"] + tap * TOGETHER]), row + 1 + tap * depth
+        for channel in range(0, depth - 3, 4):
+            a = a + load(_LANES, weights, first + channel) * units[unsigned(at + channel)]
+            b = b + load(_LANES, weights, first + channel + 1) * units[unsigned(at + channel + 1)]
+            c = c + load(_LANES, weights, first + channel + 2) * units[unsigned(at + channel + 2)]
+            d = d + load(_LANES, weights, first + channel + 3) * units[unsigned(at + channel + 3)]
+        for channel in range(depth - depth % 4, depth):
+            a = a + load(_LANES, weights, first + channel) * units[unsigned(at + channel)]
+    activate(layer, units, block, a + b + (c + d))
+
+
+def activate(layer: np.void, units: Floats, place: int, sums: Floats) -> None:
+    if layer["skip"]:
+        sums = sums + load(_LANES, units, layer["skip"] + place)
+    store(units, layer["out"] + place, if_positive(sums, sums, sums * layer["leak"]))
 
 
 @always_compiled("the neural network")
@@ -119,21 +149,12 @@ def forward(net: Net, activations: Activations, weight_set: int) -> None:
     encode(net, activations.features, units)
     for index in range(net.layers.size):
         for block in range(net.layers[index]["blocks"]):
+            if net.layers[index]["cells"] == 1:
+                connect(net, net.weights[weight_set], units, index, block)
+                continue
             for cell in range(0, net.layers[index]["cells"], TOGETHER):
                 convolve(net, net.weights[weight_set], units, index, block, cell)
     for index in range(sizes["outputs"]):
         activations.outputs[index] = units[net.layers[-1]["out"] * WIDTH + index]
     for index in range(sizes["pointed"]):
         activations.outputs[index] += units[(sizes["pointer"] + index) * WIDTH]
-
-
-@always_compiled("the neural network")
-def forward_all(
-    net: Net, activations: Activations, features: NDArray[np.int64], seats: NDArray[np.int64], outputs: Floats
-) -> None:
-    """From `features` (rows, features) to `outputs` (rows, outputs). Rows with a negative seat are left out."""
-    features, outputs = borrowed(features), borrowed(outputs)
-    for index in range(seats.size):
-        if seats[index] >= 0:
-            row = Activations(features[index], activations.units, outputs[index])
-            forward(net, row, seats[index] % len(net.weights))

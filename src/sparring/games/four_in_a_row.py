@@ -128,6 +128,17 @@ class FourInARow(BoardGame):
             others |= cells if seat else 0
         features[self.area + 1 + self.players] = min(bit_count(others), _MOST_COUNTED)
 
+    @property
+    def _tactic_range(self) -> int:
+        return 1 << self.players
+
+    def _tactics(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+        """For an empty cell, a bit for each seat that it would make a line for, this one first."""
+        for cell in range(self.area):
+            out[cell] = 0
+            for later in range(self.players * (state[cell] == EMPTY)):
+                out[cell] |= signed(self.completes_line(state, cell, 1 + (seat + later) % self.players)) << later
+
     def bitboard(self, features: NDArray[np.int64], mark: int) -> int:
         bits = 0
         for cell in range(self.area):

@@ -8,7 +8,7 @@ import operator
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
@@ -18,6 +18,7 @@ from sparring.jit.constant import Constant
 from sparring.jit.intrinsics import instruction
 
 Floats = NDArray[np.float32]
+REGISTER = 16 if binding.get_host_cpu_features().get("avx512f") else 8  # How many float32s the widest holds.
 
 _FLOAT, _SHORT, _INDEX = ir.FloatType(), ir.IntType(16), ir.IntType(32)
 _FUSED = ("contract",)  # Lets a product and a sum become one instruction.

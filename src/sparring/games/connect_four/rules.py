@@ -4,6 +4,7 @@ Bit `7 * column + height` stands for a cell. The seventh bit of a column stays c
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sparring.core.geometry import Geometry, Symmetry
 from sparring.core.random import Stream, below, signed
@@ -55,6 +56,7 @@ class ConnectFour(BoardGame):
     geometry = Geometry(ROWS, COLS, discs(colours, "#27519e"), a1=None, letters="1234567")
     max_moves = COLS
     writes_turn = False
+    _tactic_range = 4
 
     def start(self) -> State:
         return np.zeros(4, np.int64)
@@ -105,6 +107,13 @@ class ConnectFour(BoardGame):
         seat, landing = self.next_seat(state), landing_cells(state)
         mine, theirs = winning_cells(signed(state[seat])), winning_cells(signed(state[1 - seat]))
         return any_column(landing & mine or landing & theirs or landing & ~(theirs >> 1) or landing, source)
+
+    def _tactics(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+        """Whether an empty cell would make four for this seat, and for the other."""
+        mine, theirs = signed(state[seat]), signed(state[1 - seat])
+        wins, losses = winning_cells(mine) & ~(mine | theirs), winning_cells(theirs) & ~(mine | theirs)
+        for cell in range(self.area):
+            out[cell] = signed(wins & BITS[cell] != 0) + 2 * signed(losses & BITS[cell] != 0)
 
     def stone(self, state: State, cell: int) -> int:
         return signed(state[0] & BITS[cell] != 0) + 2 * signed(state[1] & BITS[cell] != 0)

@@ -57,6 +57,21 @@ def preview(grid: Grid, board: Board, cell: int, stone: int) -> tuple[bool, int]
     return has_liberty, change
 
 
+def count_liberties(grid: Grid, board: Board, most: int, out: NDArray[np.int64]) -> None:
+    """Write for each stone its group's liberties, up to `most`, and 0 for an empty cell."""
+    for cell in range(grid.area):
+        out[cell] = 0
+    for cell in range(grid.area):
+        for side in range(SIDES * (board.stones[cell] == EMPTY)):
+            group, new = board.groups[grid.near[cell, side]], EMPTY < board.stones[grid.near[cell, side]] < EDGE
+            for earlier in range(side):
+                new &= board.groups[grid.near[cell, earlier]] != group
+            if new:
+                out[group] += 1
+    for cell in range(grid.area):
+        out[cell] = min(out[board.groups[cell]], most) if board.stones[cell] else 0
+
+
 def place(grid: Grid, board: Board, cell: int, stone: int) -> int:
     """Put a stone down and join it to its friends. Returns the change in the board's key."""
     board.stones[cell], board.groups[cell], board.keys[cell] = stone, cell, grid.keys[cell, stone]

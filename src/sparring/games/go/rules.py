@@ -11,7 +11,19 @@ from sparring.core.random import Stream, below, combine, signed
 from sparring.core.rules import OVER, Moves, State
 from sparring.games.board import EMPTY, MAX_PLAYERS, MAX_SIDE, BoardGame, check_players, discs, share
 from sparring.games.go.count import GoCounter
-from sparring.games.go.groups import EDGE, SIDES, Board, Grid, capture, colours_reached, grid_of, is_eye, place, preview
+from sparring.games.go.groups import (
+    EDGE,
+    SIDES,
+    Board,
+    Grid,
+    capture,
+    colours_reached,
+    count_liberties,
+    grid_of,
+    is_eye,
+    place,
+    preview,
+)
 from sparring.games.go.handicap import handicap_cells, most_handicap
 from sparring.util.errors import PositionError
 from sparring.util.language import mark, tr
@@ -32,6 +44,7 @@ class Go(BoardGame):
     handicap: int | None = None
 
     _sudden = False
+    _tactic_range = 5
 
     def __post_init__(self) -> None:
         require("size", self.size, 2, MAX_SIDE)
@@ -211,6 +224,16 @@ class Go(BoardGame):
         """The board, then the passes in a row, then whether this seat gets komi."""
         self.board_features(state, seat, out)
         out[self.area + 1], out[self.area + 2] = state[PASSES], seat > 0 and self.bonus != 0
+
+    def _tactics(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+        count_liberties(self.grid, self.board(state), self._tactic_range - 1, out)
+
+    def _final_features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+        self.features(state, seat, out)
+        reached = colours_reached(self.grid, self.board(state))
+        for later in range(self.players):
+            for cell in range(self.area):
+                out[cell] = 1 + later if reached[cell] == 2 << (seat + later) % self.players else out[cell]
 
     def stone(self, state: State, cell: int) -> int:
         return signed(state[STONES + cell])

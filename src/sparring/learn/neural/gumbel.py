@@ -21,7 +21,7 @@ from sparring.search.mcts.neural import Model, NeuralEvaluator, expand, new_mode
 from sparring.search.mcts.puct import ANY, Leaf, backup, descend
 from sparring.search.mcts.tree import MAX_PATH, NODE, Tree
 
-_EVALUATOR, _EXPLORATION = NeuralEvaluator(), 1.0
+_EVALUATOR, _EXPLORATION = NeuralEvaluator(), 0.6
 _BASE_VISITS, _VALUE_SCALE = 50, 0.25  # The paper's c_visit and c_scale.
 _NODES_A_SIMULATION = 2  # In lists of moves: one for a decision, and one for chance.
 _TINY = 1e-30

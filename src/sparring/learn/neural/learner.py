@@ -42,6 +42,7 @@ class NeuralLearner(BaseLearner[S]):
     """Each thread plays by the compiled network, adds to the replay, and takes the steps that its new rows earn."""
 
     _target_every = 0  # Steps between updates of the target network, if there is one.
+    _window = 1.0  # The newest part of all its positions that it trains on.
 
     def __init__(self, config: RunConfig, options: S, values: int, columns: Mapping[str, Column]) -> None:
         extras.require("neural", "Or use the learner ntuple, which needs none.")
@@ -61,7 +62,7 @@ class NeuralLearner(BaseLearner[S]):
         before = stored_sets(file, plan, game.seats, columns) if file else []
         if len(before) > sets:
             raise SettingError("The agent has a network for each seat, and they cannot merge. Leave out shared=true.")
-        symmetries = rules.symmetries[: None if options.symmetric else 1]
+        symmetries = [*map(plan.extended, rules.symmetries[: None if options.symmetric else 1])]
         for index in range(sets):
             rng = np.random.default_rng(combine(config.seed, index))
             saved = before[index % len(before)] if before else {"weights": plan.initial_weights(rng)}
@@ -107,7 +108,7 @@ class NeuralLearner(BaseLearner[S]):
 
     def step(self, index: int, progress: float, rng: np.random.Generator) -> None:
         options, trainer, replay = self.options, self.trainers[index], self._replays[index]
-        rows = replay.draw(options.batch, rng) if options.replay else replay.augmented(replay.rows(), rng)
+        rows = replay.draw(options.batch, rng, self._window) if options.replay else replay.augmented(replay.rows(), rng)
         batch = {
             name: trainer.tensor(self.inputs(array) if self.columns[name].holds == "features" else array)
             for name, array in rows.items()

@@ -6,11 +6,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sparring.learn.neural.trainer import Trainer, forward
+from sparring.learn.neural.trainer import Trainer, forward, layers_of, outputs_of
 
 Batch = Mapping[str, Tensor]
 
 _NEVER = -1e9  # The value or logit of an illegal action.
+_SCORE_WEIGHT = 10.0  # Of the squared error in a share of the board, beside a cell's cross-entropy.
 
 
 def q_loss(gamma: float, uses_target: bool, trainer: Trainer, batch: Batch, weights: Tensor) -> Tensor:
@@ -29,10 +30,20 @@ def q_loss(gamma: float, uses_target: bool, trainer: Trainer, batch: Batch, weig
     return functional.smooth_l1_loss(values(weights, batch["features"]).gather(1, batch["action"].long()), wanted)
 
 
-def zero_loss(trainer: Trainer, batch: Batch, weights: Tensor) -> Tensor:
+def zero_loss(ownership: float, trainer: Trainer, batch: Batch, weights: Tensor) -> Tensor:
     """Cross-entropy, of the policy among the legal actions and of the seats' shares."""
-    outputs, policy = forward(trainer.plan, weights, batch["features"]), batch["policy"].float()
-    logits, values = outputs[:, : trainer.plan.actions], outputs[:, trainer.plan.actions :]
+    plan, found, policy = trainer.plan, layers_of(trainer.plan, weights, batch["features"]), batch["policy"].float()
+    logits, values = outputs_of(plan, found).tensor_split([plan.actions], 1)
     wanted = functional.normalize(policy.clamp(min=0), p=1)
-    policy_loss = functional.cross_entropy(logits.masked_fill(policy < 0, _NEVER), wanted)
-    return policy_loss + functional.cross_entropy(values, batch["shares"])
+    loss = functional.cross_entropy(logits.masked_fill(policy < 0, _NEVER), wanted)
+    loss = loss + functional.cross_entropy(values, batch["shares"])
+    if not ownership:
+        return loss
+    cells, scores = found[len(plan.played)].flatten(1, 2), found[len(plan.played) + 1].flatten(1)
+    return loss + ownership * _ownership_loss(cells, scores, batch["ending"].long())
+
+
+def _ownership_loss(cells: Tensor, scores: Tensor, ending: Tensor) -> Tensor:
+    """KataGo's further targets (Wu, 2019). `cells` is (positions, area, kinds), and `scores` (positions, kinds)."""
+    shares = functional.one_hot(ending, scores.shape[1]).float().mean(1)
+    return functional.cross_entropy(cells.transpose(1, 2), ending) + _SCORE_WEIGHT * functional.mse_loss(scores, shares)

@@ -19,21 +19,33 @@ class Packing:
         self._plan = plan
         # The activations are the inputs, then zeros for what lies off the board to read, then each layer's.
         self._zeros = math.prod(plan.input)
-        deepest = max(layer.kernel.channels for layer in plan.layers)
-        rows = [_round_up(_cells(layer), TOGETHER) * _blocks(layer) for layer in plan.layers]
+        deepest = max(layer.kernel.channels for layer in plan.played)
+        rows = [_round_up(_cells(layer), TOGETHER) * _blocks(layer) for layer in plan.played]
         self._outs = list(itertools.accumulate(rows, initial=_round_up(self._zeros + deepest, WIDTH) // WIDTH))
         starts = list(itertools.accumulate(plan.counts(), initial=0))[::2]
-        orders = [_order(layer, start) for layer, start in zip(plan.layers, starts, strict=False)]
-        reads = [self._reads(layer) for layer in plan.layers]
-        layers = np.zeros(len(plan.layers), LAYER)
-        for index, layer in enumerate(plan.layers):
+        orders = [_order(layer, start) for layer, start in zip(plan.played, starts, strict=False)]
+        reads = [self._reads(layer) for layer in plan.played]
+        layers = np.zeros(len(plan.played), LAYER)
+        for index, layer in enumerate(plan.played):
             shape = _cells(layer), layer.kernel.rows * layer.kernel.cols, layer.kernel.channels, _blocks(layer)
             first_read, first_row = sum(map(len, reads[:index])), sum(map(len, orders[:index])) // WIDTH
             skip = 0 if layer.skip == NOTHING else self._outs[layer.skip]
             layers[index] = *shape, first_read, first_row, self._outs[index], skip, layer.leak
         self._order = np.concatenate(orders)
         pointing = (0, 0) if plan.pointer == NOTHING else (plan.area, self._outs[plan.pointer])
-        sizes = np.array([(plan.input.channels, self._zeros, plan.outputs, *pointing, self._outs[-1] * WIDTH)], SIZES)
+        sizes = np.array(
+            [
+                (
+                    plan.input.channels,
+                    self._zeros,
+                    plan.outputs,
+                    *pointing,
+                    self._outs[-1] * WIDTH,
+                    plan.area * bool(plan.tactics),
+                )
+            ],
+            SIZES,
+        )
         weights = aligned((sets, self._order.size), np.float32)
         self.net = Net(weights, layers, np.concatenate(reads).astype(np.uint32), _encodings(plan), sizes)
 
@@ -80,4 +92,7 @@ def _encodings(plan: Plan) -> NDArray[np.void]:
         else:
             encodings[index] = cap, plane, max(plan.area, 1), (plane + cap + 1) * counted
             plane += cap + 1 + counted
-    return encodings
+    tactics = [
+        (plan.tactics - 1, cell * plan.input.channels + plane, 1, 0) for cell in range(plan.area) if plan.tactics
+    ]
+    return np.concatenate([encodings, np.array(tactics, ENCODING)])

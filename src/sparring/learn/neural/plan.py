@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.core.geometry import Symmetry
 from sparring.core.rules import Rules
 from sparring.jit.simd import Floats
 from sparring.learn.sizing import board_of
@@ -44,12 +45,20 @@ class Layer(NamedTuple):
 
 
 class Plan:
-    """The last layer gives the outputs. Where actions are cells, the layer `pointer` adds to each from its own cell.
+    """The last layer of `played` gives the outputs. Where actions are cells, `pointer` adds to each from its own cell.
 
     The weights are one flat array: for each layer, its kernels by channel, row, column and channel read, then biases.
     """
 
-    def __init__(self, rules: Rules, caps: NDArray[np.int32], values: int, form: tuple[Network, int, int]) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        caps: NDArray[np.int32],
+        values: int,
+        form: tuple[Network, int, int],
+        *,
+        tactics: bool = False,
+    ) -> None:
         self.caps, self.actions, self.outputs = caps, rules.actions, rules.actions + values
         self.layers: list[Layer] = []
         self.pointer, (network, layers, width) = NOTHING, form
@@ -59,14 +68,27 @@ class Plan:
             board = None
         self.area = board.rows * board.cols if board else 0
         self.kinds = int(caps[: self.area].max(initial=-1)) + 1
-        planes = self.kinds + int((caps + 1 + self.counted)[self.area :].sum())
+        self.tactics = rules._tactic_range if tactics and board else 0  # They have the last planes.
+        planes = self.kinds + self.tactics + int((caps + 1 + self.counted)[self.area :].sum())
         self.input = Grid(board.rows, board.cols, planes) if board else Grid(1, 1, planes)
         {"dense": self._dense, "conv": self._conv, "residual": self._residual}[network](layers, width)
         self._add(WHOLE, self.outputs, LINEAR)
+        self.played = self.layers[:]
+
+    def add_ownership(self) -> None:
+        """Two layers for training alone: what each cell ends up as, and the share of the board that each kind gets."""
+        trunk = max(index for index, layer in enumerate(self.layers) if layer.skip != NOTHING)
+        self._add(1, self.kinds, LINEAR, source=trunk)
+        self._add(WHOLE, self.kinds, LINEAR, source=len(self.played) - 2)
 
     @property
     def size(self) -> int:
         return sum(self.counts())
+
+    def extended(self, symmetry: Symmetry) -> Symmetry:
+        """A symmetry of the game, which turns the tactics too."""
+        cells = symmetry.features[: self.area * bool(self.tactics)]
+        return symmetry._replace(features=(*symmetry.features, *(self.caps.size + cell for cell in cells)))
 
     def counts(self) -> Iterator[int]:
         for layer in self.layers:

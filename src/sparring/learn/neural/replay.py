@@ -13,11 +13,14 @@ Rows = dict[str, NDArray[Any]]
 
 
 class Column(NamedTuple):
-    """`holds` says how a symmetry turns it: as features, as a number for each action, as one action, or not at all."""
+    """`holds` says how a symmetry turns it: as features, as a number for each action, as one action, or not at all.
+
+    `cells` are turned as the first features are, but are no inputs.
+    """
 
     dtype: type[np.generic]
     width: int
-    holds: Literal["features", "actions", "action", "other"]
+    holds: Literal["features", "cells", "actions", "action", "other"]
 
 
 def new_rows(columns: Mapping[str, Column], *shape: int) -> Rows:
@@ -35,7 +38,7 @@ class Replay:
         self._columns, self._rows, self._capacity = columns, new_rows(columns, capacity), capacity
         actions = np.array([symmetry.actions for symmetry in symmetries])
         features = np.array([symmetry.features for symmetry in symmetries])
-        self._images = {"features": features, "actions": actions, "action": actions.argsort()}
+        self._images = {"features": features, "cells": features, "actions": actions, "action": actions.argsort()}
         self._added, self._lock = 0, threading.Lock()
 
     def __len__(self) -> int:
@@ -54,17 +57,19 @@ class Replay:
         places = np.arange(self._added - len(self), self._added) % self._capacity
         return {name: column[places] for name, column in self._rows.items()}
 
-    def draw(self, count: int, rng: np.random.Generator) -> Rows:
+    def draw(self, count: int, rng: np.random.Generator, window: float = 1.0) -> Rows:
+        """From the newest rows, which are no more than the part `window` of all that were ever added."""
         with self._lock:
-            places = rng.integers(len(self), size=count)
+            newest = min(max(int(window * self._added), count), len(self))
+            places = rng.integers(self._added - newest, self._added, size=count) % self._capacity
             drawn = {name: column[places] for name, column in self._rows.items()}
         return self.augmented(drawn, rng)
 
     def augmented(self, rows: Rows, rng: np.random.Generator) -> Rows:
         turns, images = rng.integers(len(self._images["features"]), size=len(rows["features"])), dict(rows)
-        for name, (_, _, holds) in self._columns.items():
+        for name, (_, width, holds) in self._columns.items():
             if holds == "action":
                 images[name] = self._images[holds][turns[:, None], rows[name]]
             elif holds != "other":
-                images[name] = np.take_along_axis(rows[name], self._images[holds][turns], axis=1)
+                images[name] = np.take_along_axis(rows[name], self._images[holds][turns, :width], axis=1)
         return images

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from sparring.core.random import below, signed
 from sparring.core.rules import CHANCE, OVER, Rules, State, list_moves
 from sparring.core.steps import action_of, copy_state, draw_by_odds, mover
-from sparring.evaluation.neural import Activations, forward, read_features
+from sparring.evaluation.neural import Activations, read_features
 from sparring.evaluation.shares import final_shares, smoothed
 from sparring.jit.intrinsics import borrowed
 from sparring.jit.simd import Floats
+from sparring.learn.neural.cache import Cache, cached_forward
 from sparring.learn.neural.gumbel import Searches, begin, finish_leaf, improved_logit, keep_best, next_leaf
 from sparring.learn.self_play import Method, Rollout
 
@@ -37,6 +38,7 @@ class Trajectories(NamedTuple):
     features: NDArray[np.int16]  # (games, decisions, features)
     policy: NDArray[np.int16]  # (games, decisions, actions)
     shares: Floats  # (games, decisions, seats)
+    ending: NDArray[np.int16]  # (games, decisions, cells): in the final position. Without `ownership`, it has none.
 
 
 class Pool(NamedTuple):
@@ -47,11 +49,29 @@ class Pool(NamedTuple):
     states: State  # Of each game, and then the opening.
     trajectories: Trajectories
     seats: NDArray[np.int64]  # Of each decision in the trajectories.
+    cache: Cache
+
+
+def play_rounds(rules: Rules, pool: Pool, rounds: int, answers: bool) -> int:
+    """Returns how many decisions were made. If it `answers`, the compiled network does, and otherwise the caller."""
+    pool, decisions = borrowed(pool), 0
+    for _ in range(rounds):
+        decisions += play_all(rules, pool)
+        for game in range(pool.slots.size * answers):
+            if pool.slots[game]["status"] == WAITING:
+                answer(pool, game)
+    return decisions
+
+
+def answer(pool: Pool, game: int) -> None:
+    searches, net = pool.searches, pool.searches.model.net
+    activations = Activations(searches.features[game], searches.model.activations.units, searches.outputs[game])
+    cached_forward(net, pool.cache, activations, signed(searches.stages[game]["mover"]) % len(net.weights))
 
 
 def play_all(rules: Rules, pool: Pool) -> int:
     """Take each game on until it waits for the network or ends. Returns how many decisions were made."""
-    pool, decisions = borrowed(pool), 0
+    decisions = 0
     for game in range(pool.slots.size):
         slot, state = pool.slots[game], pool.states[game]
         if slot["status"] == WAITING:
@@ -127,6 +147,11 @@ def write_targets(rules: Rules, pool: Pool, game: int, final: State) -> None:
             later[one] = shares[one] + slot["lambda"] * (later[one] - shares[one])
         for one in range(rules.seats):
             shares[one] = smoothed(rules, later[(seat + one) % rules.seats])
+        ending, features = pool.trajectories.ending[game, decision % size], pool.searches.model.activations.features
+        if ending.size:
+            rules._final_features(final, seat, features)
+            for index in range(ending.size):
+                ending[index] = min(max(features[index], 0), pool.searches.model.net.encodings[index]["cap"])
 
 
 class AgainstOthers(Method):
@@ -136,11 +161,10 @@ class AgainstOthers(Method):
         if model.slots[0]["random_left"]:
             model.slots[0]["random_left"] -= 1
             return below(rollout.rng, count)
-        searches, net = model.searches, model.searches.model.net
+        searches = model.searches
         begin(searches, 0, seat)
         while next_leaf(rules, searches, 0, rollout.states[0]):
-            activations = Activations(searches.features[0], searches.model.activations.units, searches.outputs[0])
-            forward(net, activations, signed(searches.stages[0]["mover"]) % len(net.weights))
+            answer(model, 0)
             finish_leaf(rules, searches, 0)
         return record_search(rules, model, 0, rollout.states[0])
 

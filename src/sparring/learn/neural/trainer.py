@@ -41,8 +41,13 @@ def on_this_thread() -> Iterator[None]:
 
 def forward(plan: Plan, weights: Tensor, inputs: Tensor) -> Tensor:
     """From `inputs` (positions, inputs) to the outputs (positions, actions + values). `weights` is (plan.size,)."""
+    return outputs_of(plan, layers_of(plan, weights, inputs))
+
+
+def layers_of(plan: Plan, weights: Tensor, inputs: Tensor) -> dict[int, Tensor]:
+    """Each layer's activations, by position, row, column and channel."""
     parts = weights.split(list(plan.counts()))  # type: ignore[no-untyped-call]
-    found = {INPUT: inputs.view(-1, *plan.input)}  # By position, row, column and channel.
+    found = {INPUT: inputs.view(-1, *plan.input)}
     for index, layer in enumerate(plan.layers):
         source, kernels, biases = found[layer.source], parts[2 * index], parts[2 * index + 1]
         if math.prod(layer.out[:2]) == 1 or math.prod(layer.kernel[:2]) == 1:
@@ -54,7 +59,11 @@ def forward(plan: Plan, weights: Tensor, inputs: Tensor) -> Tensor:
             sums = sums.permute(0, 2, 3, 1)
         sums = sums if layer.skip == NOTHING else sums + found[layer.skip]
         found[index] = sums if layer.leak == LINEAR else functional.leaky_relu(sums, layer.leak)
-    outputs = found[len(plan.layers) - 1].flatten(1)
+    return found
+
+
+def outputs_of(plan: Plan, found: Mapping[int, Tensor]) -> Tensor:
+    outputs = found[len(plan.played) - 1].flatten(1)
     if plan.pointer == NOTHING:
         return outputs
     return outputs + functional.pad(found[plan.pointer].flatten(1), (0, plan.outputs - plan.area))
