@@ -12,7 +12,7 @@ import sparring
 from sparring.cli import progress
 from sparring.formats import agent_file
 from sparring.formats.header import Exam
-from sparring.learn import exams
+from sparring.learn import exams, loop
 from sparring.runs.training import Request, set_up
 
 SCORE = r"\d\.\d+ against \S+"
@@ -42,6 +42,15 @@ def test_a_very_slow_game_makes_do_with_fewer(no_time, monkeypatch):
     monkeypatch.setattr(exams, "_FINAL_SECONDS", 0.0)
     sparring.train("tic-tac-toe", games=10, out="agent")
     assert last_exams() == [30, 30]
+
+
+def test_slow_exams_take_only_their_share_of_a_run(no_time, monkeypatch):
+    usual = len(sparring.train("tic-tac-toe", games=2000, seed=1).curve)
+    monkeypatch.setattr(loop, "_SLOW_EXAM", 0.0)
+    monkeypatch.setattr(loop, "_LEARNING_PER_EXAM", 1e9)
+    monkeypatch.setattr(exams, "_LONGEST_SECONDS", 0.0)
+    trained = sparring.train("tic-tac-toe", games=2000, seed=1, out="agent")
+    assert (usual > 2, len(trained.curve), last_exams()) == (True, 2, [2, 2])
 
 
 def stopped_by(*numbers):

@@ -22,6 +22,7 @@ _SHARE = 0.05  # Of the learning time since the last exam, for each opponent.
 _LEAST_SECONDS, _LEAST_FINAL, _MOST_SECONDS = 0.02, 0.4, 5.0
 _FINAL_GAMES = 100  # They put a score within a tenth of a point.
 _FINAL_SECONDS, _HURRIED_SECONDS = 15.0, 3.0  # After this long, a slow game's last exam makes do with fewer.
+_LONGEST_SECONDS = 30.0  # And after this long with any number.
 
 FEW_GAMES = 30  # An exam of fewer says little.
 
@@ -68,7 +69,11 @@ class Examiner:
         allowed = _allowed(learned_seconds, _LEAST_FINAL)
 
         def enough(games: int, seconds: float) -> bool:
-            if stop() or (hurry() and (games >= _FINAL_GAMES or seconds > _HURRIED_SECONDS)):
+            if (
+                stop()
+                or seconds > _LONGEST_SECONDS
+                or (hurry() and (games >= _FINAL_GAMES or seconds > _HURRIED_SECONDS))
+            ):
                 return True
             return (games >= _FINAL_GAMES and seconds > allowed) or (games >= FEW_GAMES and seconds > _FINAL_SECONDS)
 

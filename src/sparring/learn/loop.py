@@ -30,6 +30,7 @@ _ROUND_SECONDS = 0.25
 _FIRST_CHECKPOINT, _CHECKPOINT_EVERY = 5.0, 120.0
 _LEARNING_PER_SAVING = 20  # However large the file, saving takes a twentieth of the time at most.
 _EXAMS = 16  # In a run. They come sooner at first, when learning is quickest.
+_SLOW_EXAM, _LEARNING_PER_EXAM = 2.0, 8  # After one of more seconds, so many times as long is spent on learning.
 _log = logging.getLogger("sparring")
 
 
@@ -150,9 +151,12 @@ class Training:
     def _examine(self) -> None:
         done = self._metrics.done(self._seconds)
         if self._examiner and done >= self._exam_due and not self.interrupted:
+            began = time.perf_counter()
             exams = self._examiner.examine(self._seconds - self._examined_at, lambda: self.interrupted)
             self._metrics.add_exams(exams, self._seconds)
             self._exam_due = min(1.0, (math.floor(_EXAMS * math.sqrt(done) + 1e-9) + 1) ** 2 / _EXAMS**2)
+            if (took := time.perf_counter() - began) > _SLOW_EXAM:
+                self._exam_due = min(1.0, max(self._exam_due, done * (1 + _LEARNING_PER_EXAM * took / self._seconds)))
             self._examined_at = self._seconds
 
     def _examine_finally(self, report: Callable[[], None]) -> None:
