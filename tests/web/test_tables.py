@@ -1,11 +1,13 @@
 import contextlib
 import io
 import random
+import shutil
 import sqlite3
 from pathlib import Path
 
 import pytest
 from served import Server, eventually
+from support import DATA
 
 import sparring
 
@@ -153,6 +155,23 @@ def test_a_game_of_draughts_is_a_pdn_file(me):
     Path("game.pdn").write_bytes(me.http.get(f"{table}/pdn").content)
     (game,) = sparring.read_pdn("game.pdn")
     assert (game.plies, game.tags["White"], game.tags["Result"]) == (2, 'Аня "<b>"', "0-1")
+
+
+def test_a_game_of_go_is_an_sgf_file(me, ask):
+    table = me.open("go:handicap=2", "human", "human", names=["Аня [1]", "Bob"])
+    me.play(table, "e5", "d4")
+    me.post(f"{table}/resign")
+    Path("game.sgf").write_bytes(me.http.get(f"{table}/record").content)
+    (game,) = ask("replay", "game.sgf")["games"]
+    assert (game["plies"], game["seats"], game["result"]) == (2, ["Аня [1]", "Bob"], "B+R")
+    assert "Go for two" in me.refusal("GET", f"{me.open('go:players=3', *['human'] * 3)}/record")[1]
+
+
+def test_a_saved_agent_is_offered_wherever_its_learner_says_that_it_plays(own_server, home):
+    (home / "agents").mkdir(exist_ok=True)
+    shutil.copy(DATA / "format-1" / "rave.safetensors", home / "agents")
+    me = own_server.visitor()
+    assert ["saved:rave" in me.get(f"/games/{game}")["agents"] for game in ("go:size=13", "othello")] == [True, False]
 
 
 def test_a_killed_server_resumes_every_game(own_server):

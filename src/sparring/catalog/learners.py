@@ -65,6 +65,14 @@ def _named(game: Game, name: str) -> LearnerKind:
     raise unknown("learner", name, learner_names())
 
 
+def serves(learner: str, trained_on: Game, game: Game) -> bool:
+    """Whether what a learner has learned in one game plays the other."""
+    try:
+        return type(trained_on.rules) is type(game.rules) and _named(game, learner).fits(trained_on.rules, game.rules)
+    except SettingError:
+        return False
+
+
 def open_for(game: Game, path: Path) -> tuple[AgentFile, LearnerKind]:
     """A verified agent file that suits the game, with its learner. Opening one runs no game file."""
     file = agent_file.load(path)

@@ -87,6 +87,10 @@ class GameFormat(ABC):
     def text_of(self, played: Played) -> str:
         raise NotImplementedError
 
+    def text_of_table(self, played: Played, began: float) -> str:
+        """A game at a table, which may be unfinished."""
+        raise NotImplementedError
+
     def rewritten(self, game: Replayed) -> str | None:
         """A game from a file of any format, or None if this one cannot hold it."""
         return None
@@ -100,10 +104,6 @@ class Scoresheets(GameFormat):
     @abstractmethod
     def check(self, game: Game) -> None:
         """Refuse a game that the format cannot hold."""
-
-    @abstractmethod
-    def text_of_table(self, played: Played, began: float) -> str:
-        """A game at a table, which may be unfinished."""
 
     @abstractmethod
     def move_number(self, game: Replayed, ply: int) -> str: ...

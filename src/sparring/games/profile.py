@@ -156,6 +156,11 @@ class Profile(Generic[R]):
         """The format in which its players keep games with comments and variations."""
         return next((one for one in self.file_formats if isinstance(one, Scoresheets)), None)
 
+    @property
+    def record_format(self) -> GameFormat | None:
+        """The format in which its players keep a game, if that is none of the `scoresheets`."""
+        return None
+
     def export_weights(self, file: AgentFile, target: Path) -> tuple[list[str], str]:
         """Write the other program's file. Returns the network's tuples, and how to try it there."""
         raise NotImplementedError

@@ -33,9 +33,14 @@ class RealGame(NamedTuple):
     id: str
 
 
+def player_names(setup: Setup) -> list[str]:
+    return [seat.name or ("?" if seat.agent in (HUMAN, "guest") else seat.agent) for seat in setup.seats]
+
+
 def scoresheet(form: Scoresheets, sitting: Sitting, setup: Setup) -> str:
-    names = [seat.name or ("?" if seat.agent in (HUMAN, "guest") else seat.agent) for seat in setup.seats]
-    return form.text_of_table(Played(names, sitting.start, sitting.moves, sitting.scores, None), setup.began)
+    return form.text_of_table(
+        Played(player_names(setup), sitting.start, sitting.moves, sitting.scores, None), setup.began
+    )
 
 
 @contextlib.contextmanager

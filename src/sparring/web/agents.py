@@ -11,6 +11,7 @@ from pathlib import Path
 from sparring.catalog.adopted import adopted_at
 from sparring.catalog.agents import HUMAN, agent_names, find_agent
 from sparring.catalog.folders import agents_folder
+from sparring.catalog.learners import serves
 from sparring.catalog.levels import ADAPTIVE, LEVELS, can_adapt
 from sparring.core.agent import Agent, optionally
 from sparring.core.position import Game
@@ -86,9 +87,7 @@ class OfferedAgents:
 
     def _played_file(self, name: str, game: Game) -> Path:
         """A deleted agent plays on, unless another for the same game has taken its name."""
-        if (deleted := _files(_DELETED).get(name)) and not any(
-            saved == name and learned.rules.fits(game.rules) for saved, learned, _ in self.saved()
-        ):
+        if (deleted := _files(_DELETED).get(name)) and name not in self.saved_for(game):
             return deleted
         return self.file_of(name)
 
@@ -105,6 +104,9 @@ class OfferedAgents:
                 header = _header(path, path.stat().st_mtime_ns)
                 found.append((name, self._games.recorded(header.game), header))
         return found
+
+    def saved_for(self, game: Game) -> list[str]:
+        return [name for name, learned, header in self.saved() if serves(header.learner, learned, game)]
 
     def save(self, file: Path, name: str) -> None:
         if not re.fullmatch(r"\w[\w -]*", name) or _DEVICES.fullmatch(name):

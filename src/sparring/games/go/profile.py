@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sparring.arena.outside.bridge import Bridge, action_text
 from sparring.core.position import Position
+from sparring.formats.game_files import GameFormat
 from sparring.games.board import BoardProfile
 from sparring.games.counting import Counter
 from sparring.games.go.rules import Go
@@ -38,8 +39,12 @@ class GoProfile(BoardProfile[Go]):
 
     @property
     def shipped_file(self) -> Path:
-        """What it has learned is local, so it serves every size and any number of players."""
-        return SHIPPED / "go.safetensors"
+        """What they have learned is local, so they serve every size, and that for three serves four."""
+        return SHIPPED / ("go.safetensors" if self.game.seats == 2 else "go-3.safetensors")
+
+    @property
+    def record_format(self) -> GameFormat | None:
+        return self.file_formats[0] if self.game.seats == 2 else None
 
     @property
     def default_learners(self) -> Sequence[str]:

@@ -13,7 +13,8 @@ from sparring.study.analysis import analysis
 from sparring.study.review import judged
 from sparring.study.review import thoughts as thoughts_of
 from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
-from sparring.table.real_game import scoresheet
+from sparring.table.real_game import player_names, scoresheet
+from sparring.table.status import as_played
 from sparring.util.errors import SettingError
 from sparring.util.language import tr
 from sparring.web.agents import SAVED
@@ -105,3 +106,14 @@ def pdn(table: str, site: SiteDep, visitor: VisitorDep) -> PlainTextResponse:
     with hosted.lock:
         text = scoresheet(pdn_format, hosted.sitting, hosted.setup)
     return PlainTextResponse(text, headers=attachment(f"sparring-{table}.pdn"))
+
+
+@router.get("/record", response_class=PlainTextResponse)
+def record(table: str, site: SiteDep, visitor: VisitorDep) -> PlainTextResponse:
+    """A game of Go as an SGF file."""
+    hosted = site.sessions.find(table, visitor).table
+    if (form := profile_of(hosted.game).record_format) is None:
+        raise SettingError(tr("Only a game of Go for two can be downloaded as SGF. Others stay in the history."))
+    with hosted.lock:
+        text = form.text_of_table(as_played(hosted.sitting, player_names(hosted.setup)), hosted.setup.began)
+    return PlainTextResponse(text, headers=attachment(f"sparring-{table}{form.suffix}"))

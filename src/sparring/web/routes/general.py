@@ -64,7 +64,7 @@ def games(site: SiteDep) -> dict[str, Any]:
 def one_game(game: Short, site: SiteDep) -> dict[str, Any]:
     """A game with any settings, and the agents that can play it."""
     found = site.games.find(game)
-    saved = [SAVED + name for name, learned, _ in site.agents.saved() if learned.rules.fits(found.rules)]
+    saved = [SAVED + name for name in site.agents.saved_for(found)]
     runs = [job for job in site.jobs.all() if job.facts["kind"] == TRAINING and _learns(site, job.order["game"], found)]
     return _described(site, found) | {
         "agents": [*LEVELS, *[ADAPTIVE] * can_adapt(found), *saved, *(RUN + job.id for job in runs)],
@@ -105,6 +105,7 @@ def _described(site: Site, game: Game) -> dict[str, Any]:
         "pile": profile.style == "pile",
         "camera": profile.camera,
         "scoresheets": profile.scoresheets is not None,
+        "record": profile.record_format and profile.record_format.suffix,
         "other_notations": profile.other_notations,
         "lesson_seat": profile.lesson_seat,
         "shortcuts": rules.shortcuts,

@@ -37,6 +37,9 @@ class Sgf(GameFormat):
     def text_of(self, played: Played) -> str:
         return _text_of(played, datetime.date.today())
 
+    def text_of_table(self, played: Played, began: float) -> str:
+        return _text_of(played, datetime.date.fromtimestamp(began))
+
     def rewritten(self, game: Replayed) -> str | None:
         """SGF keeps all that it had: variations, comments, and properties that Sparring does not know."""
         if isinstance(game.written, sgf_grammar.Coarse_game_tree):

@@ -56,6 +56,7 @@ export class Actions {
         h("a", { class: "button", href: `/analysis?table=${state.id}` }, t("Analysis board")),
         downloadLink(`/tables/${state.id}/pdn`, "PDN", { onclick: (event) => this.pdn(event) }),
       ],
+      this.game.record && downloadLink(`/tables/${state.id}/record`, this.game.record.slice(1).toUpperCase()),
     ]);
   }
 
