@@ -131,13 +131,15 @@ class Trial:
     threads: int
     time: str | None
 
-    def train(self, game: str, learner: str, time: str, seed: int = 1) -> tuple[Path, str]:
-        """An agent with the default settings, and how it was trained."""
+    def train(self, game: str, learner: str, time: str, seed: int = 1, **given: object) -> tuple[Path, str]:
+        """An agent with the default settings but for those given, and how it was trained."""
         time = self.time or time
-        file = self.folder / re.sub(r"[:=,/]", "-", f"{game}-{learner}-{time}-{self.threads}-{seed}.safetensors")
+        file = self.folder / re.sub(
+            r"[:=,/]", "-", f"{'-'.join([game, learner, *given, time])}-{self.threads}-{seed}.safetensors"
+        )
         if not file.exists():
             budget = "--time", time, "--threads", self.threads
-            sparring("train", game, "--learner", learner, *budget, "--seed", seed, "--out", file)
+            sparring("train", game, "--learner", learner, *budget, *settings(**given), "--seed", seed, "--out", file)
         games = sparring("info", file)["games"]
         return file, f"{time} on {self.threads} thread{'s' * (self.threads > 1)}, {games:,} games"
 

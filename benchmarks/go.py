@@ -1,7 +1,8 @@
 """The engine in Go beside GNU Go and Pachi, and with three players beside plain tree search.
 
 GNUGO is GNU Go 3.8's program, if `gnugo` is not on the path. PACHI is the command of Pachi (github.com/pasky/pachi),
-built without its network, with the options `threads=1,pondering=0 -t 0.2 --rules chinese`.
+built without its network, with the options `-d 0 -t =2500 --rules chinese threads=1,pondering=0`. DATA_DIR names the
+folder of its patterns. Any limit under a second gives it 100 ms, so it gets as many simulations as take it 200 ms.
 """
 
 import os
@@ -47,5 +48,16 @@ def three(_: Trial) -> None:
         play(f"go:size={size},players=3", "10ms", f"{PLAIN},time=10ms", 102)
 
 
+def designs(trial: Trial) -> None:
+    """Each learns from nothing for the same time."""
+    begin_table("Learner", "Training", f"Against `{PLAIN}`", "Mean ms a move", "The peer's")
+    for learner, given in ("rave", {}), ("zero", {}), ("zero", {"ownership": 0, "tactics": "false"}):
+        file, training = trial.train("go", learner, "1h", **given)
+        agents = [Timed(sparring.agent(one, "go")) for one in (f"{file}:time=10ms", f"{PLAIN},time=10ms")]
+        result = sparring.match("go", agents, games=40, threads=1, seed=1)
+        name = ", ".join(f"`{word}`" for word in (learner, *(f"{key}={value}" for key, value in given.items())))
+        row([name, training, outcome(vars(result.agents[0])), *mean_ms(*agents)])
+
+
 if __name__ == "__main__":
-    run_parts({part.__name__: part for part in (gnugo, larger, pachi, three)})
+    run_parts({part.__name__: part for part in (gnugo, larger, pachi, three, designs)})

@@ -3,7 +3,6 @@
 It needs `gnugo` on the path, or the program that the variable GNUGO names.
 """
 
-import argparse
 import contextlib
 import os
 import random
@@ -12,7 +11,7 @@ import subprocess
 from collections.abc import Iterator
 from itertools import takewhile
 
-from common import begin_table, row
+from common import Trial, begin_table, row, run_parts
 
 import sparring
 from sparring.catalog.agents import HUMAN
@@ -63,10 +62,11 @@ def compare(size: int, seed: int) -> tuple[bool, bool, bool]:
         while not position.over:
             peer.observe(position, move := peer.choose(position))
             position = position.play(move)
-        dead = frozenset(map(position.game.rules.geometry.cell, peer.ask("final_status_list dead").split()))
+        named = frozenset(map(position.game.rules.geometry.cell, peer.ask("final_status_list dead").split()))
+        theirs = (1, 0) if peer.ask("final_score").startswith("b") else (0, 1)
     counter = counter_of(position)
-    ours, theirs = counter.count(counter.dead()), counter.count(dead)
-    return ours.dead == dead, ours.scores == theirs.scores, tuple(position.scores) == theirs.scores
+    ours = counter.count(counter.dead())
+    return ours.dead == named, ours.scores == theirs, tuple(position.scores) == theirs
 
 
 def closing_passes(level: str, seed: int) -> int:
@@ -81,21 +81,19 @@ def closing_passes(level: str, seed: int) -> int:
     return passes_in_a_row(step.move for step in reversed(sitting.steps) if step.position.turn == seat)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=30, help="for each row")
-    parser.add_argument("--sizes", type=int, nargs="*", default=[9, 13, 19])
-    parser.add_argument("--levels", nargs="*", default=["level-1", "level-2", "level-4"])
-    given = parser.parse_args()
-    seeds = range(1, given.games + 1)
+def dead(_: Trial) -> None:
     begin_table("Board", "Games", "The same dead stones", "The same winner", "The same winner with no stone taken off")
-    for size in given.sizes:
-        row([f"{size}x{size}", given.games, *map(sum, zip(*(compare(size, seed) for seed in seeds), strict=True))])
+    for size, games in (9, 200), (13, 10):
+        found = [compare(size, seed) for seed in range(1, games + 1)]
+        row([f"{size}x{size}", games, *map(sum, zip(*found, strict=True))])
+
+
+def passes(_: Trial) -> None:
     begin_table("Opponent on 9x9", "Games", "A person's passes in a row at the end: mean", "Most")
-    for level in given.levels:
-        passes = [closing_passes(level, seed) for seed in seeds]
-        row([level, given.games, f"{statistics.mean(passes):.1f}", max(passes)])
+    for level in "level-1", "level-2", "level-4":
+        found = [closing_passes(level, seed) for seed in range(1, 11)]
+        row([level, len(found), f"{statistics.mean(found):.1f}", max(found)])
 
 
 if __name__ == "__main__":
-    main()
+    run_parts({"dead": dead, "passes": passes})

@@ -6,18 +6,19 @@ from sparring.games.registry import profile_of
 
 FLOORS = {"2584": 35_000, "2584:spawn=classic": 200_000, "2048": 120_000}
 BOARDS = ("connect-four", "four-in-a-row", "othello", "othello:players=3")
+GO = "go", "go:players=3"
 VARIANTS = "english", "poddavki", "international", "antidraughts"
 DRAUGHTS = ("draughts", *(f"draughts:variant={variant}" for variant in VARIANTS))
 
 
 @pytest.mark.parametrize(
-    ("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 20_000_000), (DRAUGHTS, 15_000_000), (["go"], 1_000_000)]
+    ("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 20_000_000), (DRAUGHTS, 15_000_000), (GO, 1_000_000)]
 )
 def test_they_are_small_and_say_how_they_were_made(games, size):
     paths = [profile_of(sparring.game(name)).shipped_file for name in games]
     assert sum(path.stat().st_size for path in set(paths)) <= size
     for name, path in zip(games, paths, strict=True):
-        assert agent_file.load(path).header.commands[0].startswith(f"sparring train {name} --")
+        assert any(one.startswith(f"sparring train {name} --") for one in agent_file.load(path).header.commands)
 
 
 @pytest.mark.parametrize("game", BOARDS)

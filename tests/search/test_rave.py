@@ -15,6 +15,7 @@ from sparring.games.go.rules import REPEATS
 from sparring.games.go.search import board as fast
 from sparring.games.go.search.patterns import BARRED, classes
 from sparring.jit.kernels import compiled
+from sparring.search.limits import Budget
 
 
 def follow(shape, boards, move, facts, owners):
@@ -61,6 +62,15 @@ def test_best_beats_the_plain_search(game, sims):
     rivals = [f"mcts:sims={sims},playouts=guided,exploration=0.4"] * (sparring.game(game).seats - 1)
     result = sparring.match(game, ["best:sims=100", *rivals], games=12, seed=1)
     assert result.agents[0].score > 0.6
+
+
+def test_it_stops_early_once_its_move_cannot_be_overtaken(monkeypatch):
+    game = sparring.game("go:size=5,komi=0.5")
+    agent, position = sparring.agent("best:time=1h", game, seed=1), game.parse(".b.../bwb../bwb../bwb../.....:b")
+    monkeypatch.setattr(Budget, "expected", lambda budget: 4000 - budget._done)
+    monkeypatch.setattr("sparring.search.limits._SLICE_SECONDS", 1e-9)
+    agent.choose(position)
+    assert 800 <= agent.simulations < 4000
 
 
 def test_it_captures_the_dead_stones_and_then_passes():
@@ -114,11 +124,12 @@ def test_an_analysis_values_every_move_and_a_repetition_is_never_chosen():
 
 
 def test_the_learner_learns_and_its_file_serves_another_size():
+    settings = {"sims": 60, "balance": 1}
     trained = sparring.train(
-        "go:size=5,komi=0.5", games=30, seed=1, settings={"sims": 60, "balance": 1}, out="mine.safetensors"
+        "go:size=5,komi=0.5", games=60, seed=1, threads=1, settings=settings, out="mine.safetensors"
     )
     assert trained.learner == "rave"
-    result = sparring.match("go:size=6", ["mine.safetensors:sims=1", "random"], games=30, seed=1)
+    result = sparring.match("go:size=6", ["mine.safetensors:sims=1", "random"], games=100, seed=1)
     assert result.agents[0].interval[0] > 0.6
     logits = weights.stored(sparring.formats.agent_file.load(Path("mine.safetensors"))).logits
     assert logits.max() > 1

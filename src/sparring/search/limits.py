@@ -84,6 +84,10 @@ class Budget:
         affordable = math.ceil(seconds * self._done / self._seconds) if self._done else _FIRST_SLICE
         return max(0, min(self._left, affordable, _FIRST_SLICE + _GROWTH * self._done))
 
+    def expected(self) -> float:
+        """How much more the time will allow, once something is done."""
+        return (self.deadline - time.perf_counter()) * self._done / self._seconds
+
     def spend(self, work: int) -> None:
         """Note how much of the slice was done."""
         self._left, self._done = self._left - work, self._done + work

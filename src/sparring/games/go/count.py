@@ -12,7 +12,10 @@ from sparring.games.go.groups import Board, Grid, colours_reached
 from sparring.games.go.playouts import play_out
 
 _PLAYOUTS = 600
-_DEAD_BELOW = 0.7  # A chain is dead if its colour keeps its cells in less than this part of an even share of playouts.
+# A chain is dead if its colour keeps its cells in less than so much of an even share of the playouts. On an open board
+# every chain is in doubt. On a settled one, a chain in doubt is one that its owner has given up by passing.
+_DEAD_IF_OPEN, _DEAD_IF_SETTLED = 0.7, 1.08
+_SETTLED = 0.78  # How often, on average, a cell then goes to its likeliest owner.
 
 
 class GoCounter:
@@ -26,7 +29,9 @@ class GoCounter:
         stones = self._board.stones[: self._grid.area]
         kept = (self._owners == 1 << stones).mean(axis=0)
         chains = {self.chain(cell) for cell in np.flatnonzero(stones).tolist()}
-        return frozenset().union(*(one for one in chains if kept[list(one)].mean() < _DEAD_BELOW / len(self._komi)))
+        sure = np.max([(self._owners == 2 << seat).mean(axis=0) for seat in range(len(self._komi))], axis=0).mean()
+        least = (_DEAD_IF_SETTLED if sure > _SETTLED else _DEAD_IF_OPEN) / len(self._komi)
+        return frozenset().union(*(one for one in chains if kept[list(one)].mean() < least))
 
     def expected_scores(self) -> tuple[float, ...]:
         areas = [(self._owners == 2 << seat).sum(axis=1) + komi for seat, komi in enumerate(self._komi)]

@@ -11,7 +11,7 @@ from sparring.games.go.rules import Go
 from sparring.games.go.search.playouts import Policy
 from sparring.games.go.search.priors import Network
 from sparring.games.go.search.simulator import Weights, setup_for
-from sparring.jit.kernels import compiled
+from sparring.jit.kernels import Kernel, compiled
 from sparring.search.mcts import rave
 from sparring.search.mcts.agent import Node
 from sparring.search.mcts.rave_agent import Rave, RaveSettings
@@ -27,6 +27,7 @@ _SURE = 0.85  # A cell is settled if a seat has it in this part of the playouts,
 class GoSettings(RaveSettings):
     """It resigns once it expects less of the point than `resign`. `greed` is the weight of the margin."""
 
+    exploration: float = 0.8
     resign: float = 0.0
     greed: float = 0.05
 
@@ -44,9 +45,10 @@ class GoEngine(Rave):
         self._go, self._options, self._origin = game.rules, settings, (game, network, policy, settings)
         self.children: list[Node] = []  # The root's, in the last search.
         super().__init__(game, setup_for(game.rules, Weights(network, policy, settings.greed)), settings)
-        self._reuse = compiled(
-            rave.reuse, Go(game.rules.size, game.seats), purpose="tree reuse for go"
-        )  # For any komi.
+
+    def _reuse_kernel(self) -> Kernel[bool]:
+        """One serves every komi and handicap."""
+        return compiled(rave.reuse, Go(self._go.size, self._go.players), purpose="tree reuse for go")
 
     def spawn(self) -> "GoEngine":
         return GoEngine(*self._origin)

@@ -14,6 +14,8 @@ from sparring.jit.simd import Floats
 from sparring.util.settings import build
 
 WIDEST, LARGEST_WEIGHT = 256, 1e3
+# The search is the stronger for policies that are surer than those that fit best. These multiply their logits.
+PRIOR_SHARPNESS, PLAYOUT_SHARPNESS = 1.5, 1.3
 
 
 class Learned(NamedTuple):
@@ -27,9 +29,12 @@ class Learned(NamedTuple):
     def network(self) -> Network:
         return Network(self.rows, self.output)
 
-    def policy(self) -> Policy:
-        publish(self.logits, policy := new_policy())
+    def policy(self, sharpness: float = PLAYOUT_SHARPNESS) -> Policy:
+        publish(self.logits, policy := new_policy(), sharpness)
         return policy
+
+    def engine(self, game: Game, settings: GoSettings) -> GoEngine:
+        return GoEngine(game, Network(self.rows, PRIOR_SHARPNESS * self.output), self.policy(), settings)
 
     def in_range(self) -> bool:
         return all(np.abs(array).max() < LARGEST_WEIGHT for array in self)
@@ -53,5 +58,4 @@ def stored(file: AgentFile) -> Learned:
 
 
 def load(file: AgentFile, game: Game, given: Mapping[str, object]) -> GoEngine:
-    learned = stored(file)
-    return GoEngine(game, learned.network, learned.policy(), build(GoSettings, "agent", given))
+    return stored(file).engine(game, build(GoSettings, "agent", given))

@@ -13,7 +13,7 @@ from sparring.core.random import combine, stream
 from sparring.core.rules import CHANCE, State
 from sparring.jit.kernels import Kernel, compiled
 from sparring.search.limits import UNLIMITED, Budget, Limits
-from sparring.search.mcts.tree import NODE, clear, new_tree, reuse_subtree
+from sparring.search.mcts.tree import NODE, Tree, clear, new_tree, reuse_subtree
 from sparring.search.mcts.uct import simulate
 from sparring.search.minimax.proofs import Proofs
 from sparring.util.memory import aligned, check_budget
@@ -71,7 +71,7 @@ class Mcts:
             nodes = min(nodes, 1 + _KEPT_SEARCHES * settings.sims * self._rules.max_moves)
         self._trees = [new_tree(self._rules, nodes, self.node) for _ in range(settings.threads)]
         self._simulate = self._kernel()
-        self._reuse = compiled(reuse_subtree, self._rules, purpose=f"tree reuse for {game}")
+        self._reuse = self._reuse_kernel()
         self._reuses = settings.reuse and not settings.depth  # Values from different horizons would not compare.
         self._arguments = [(settings.depth or UNLIMITED, settings.exploration, self._model()) for _ in self._trees]
         self._proofs = Proofs(game)
@@ -80,6 +80,9 @@ class Mcts:
 
     def _kernel(self) -> Kernel[int]:
         return compiled(simulate, self._rules, purpose=f"tree search for {self._game}")
+
+    def _reuse_kernel(self) -> Kernel[bool]:
+        return compiled(reuse_subtree, self._rules, purpose=f"tree reuse for {self._game}")
 
     def _model(self) -> object:
         """What one thread's kernel values leaves by. In UCT, that is only whether the playouts are guided."""
@@ -184,8 +187,13 @@ class Mcts:
         while size:
             done = self._simulate(tree, position._state, size, *self._arguments[index], thorough)
             budget.spend(done)
-            total, size = total + done, budget.take() if done == size else 0
+            total += done
+            size = budget.take() if done == size and (thorough or not self._is_decided(tree, total, budget)) else 0
         return total
+
+    def _is_decided(self, tree: Tree, done: int, budget: Budget) -> bool:
+        """Whether the rest of the time would not change the choice."""
+        return False
 
 
 def _children(nodes: NDArray[Any], first: int, count: int) -> list[Node]:

@@ -14,10 +14,13 @@ from sparring.search.limits import Budget
 from sparring.search.mcts import rave
 from sparring.search.mcts.agent import Mcts, Node, TreeSettings
 from sparring.search.mcts.simulator import Setup, Simulator
+from sparring.search.mcts.tree import Tree
 from sparring.util.settings import require
 
 _GUESS_WEIGHT = 30  # In an analysis, what AMAF and the prior say of a move counts as so many simulations.
 _WORTH_OF_PRIOR = 0.02  # A move that is e times less likely is guessed to be so much worse, in spreads.
+_EARLIEST_STOP = 4  # A search goes on while so many times its simulations are still to come.
+_CATCHING_UP = 0.6  # The most that a move is expected to gain on another, for each simulation.
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,6 @@ class Rave(Mcts):
         self._setup, self._equivalence = setup, settings.equivalence
         self._works: list[rave.Work] = []
         super().__init__(game, settings)
-        self._reuse = compiled(rave.reuse, self._rules, purpose=f"tree reuse for {game}")
 
     def spawn(self) -> Self:
         assert isinstance(self._settings, RaveSettings)
@@ -49,6 +51,13 @@ class Rave(Mcts):
         rules, simulator, _ = self._setup
         allocates = type(simulator) is Simulator or not is_ours(rules)
         return compiled(rave.simulate, rules, simulator, purpose=f"RAVE for {self._game.name}", allocates=allocates)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._setup.simulator.set_root(self._works[0].arrays, self._game.start())
+
+    def _reuse_kernel(self) -> Kernel[bool]:
+        return compiled(rave.reuse, self._rules, purpose=f"tree reuse for {self._game}")
 
     def _model(self) -> rave.Work:
         rules, params = self._rules, np.array([(self._equivalence, 0)], rave.PARAMS)
@@ -66,6 +75,14 @@ class Rave(Mcts):
         self._setup.simulator.set_root(work.arrays, position)
         work.legal[: 1 + len(codes)], work.params["variance"] = (len(codes), *codes), 0.25
         return super()._grow(position, earlier, thorough, index, budget)
+
+    def _is_decided(self, tree: Tree, done: int, budget: Budget) -> bool:
+        """Once the second move can hardly catch up with the first."""
+        left, root = budget.expected(), tree.nodes[0]
+        if left > _EARLIEST_STOP * done:
+            return False
+        second, first = np.sort(tree.nodes["visits"][root["first"] :][: root["children"]])[-2:]
+        return bool(first - second > _CATCHING_UP * left)
 
     def _search(self, position: Position, thorough: bool) -> list[Node]:
         """In an analysis, a move with few simulations is valued mostly by a guess, and never above the most tried."""

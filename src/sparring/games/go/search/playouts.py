@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from sparring.core.random import Stream, below, signed, unsigned
 from sparring.games.go.search.board import PATTERNS, Shape, pattern_at, play
-from sparring.games.go.search.patterns import BARRED, class_count, classes
+from sparring.games.go.search.patterns import BARRED, class_count, classes, eyelike
 from sparring.games.go.search.tactics import DIAGONAL, KINDS, MOST_REPLIES, SCRATCH, is_reckless, list_replies
 from sparring.jit.simd import Floats
 from sparring.search.mcts.simulator import NOBODY, Firsts
@@ -27,6 +27,7 @@ class Policy(NamedTuple):
     nearby: Floats  # (PATTERNS,)
     boosts: Floats  # (KINDS,)
     classes: NDArray[np.uint16]  # (PATTERNS,)
+    eyelike: NDArray[np.uint8]  # (PATTERNS,)
 
 
 def logit_count() -> int:
@@ -34,11 +35,12 @@ def logit_count() -> int:
 
 
 def new_policy() -> Policy:
-    return Policy(np.zeros(PATTERNS, np.int32), np.zeros(PATTERNS, np.float32), np.zeros(KINDS, np.float32), classes())
+    weights = np.zeros(PATTERNS, np.int32), np.zeros(PATTERNS, np.float32), np.zeros(KINDS, np.float32)
+    return Policy(*weights, classes(), eyelike())
 
 
-def publish(logits: Floats, policy: Policy) -> None:
-    odds = np.exp(np.clip(logits, -LARGEST_LOGIT, LARGEST_LOGIT))
+def publish(logits: Floats, policy: Policy, sharpness: float) -> None:
+    odds = np.exp(np.clip(sharpness * logits, -LARGEST_LOGIT, LARGEST_LOGIT))
     first, second = odds[:-KINDS].reshape(2, -1)
     weights = np.maximum(np.rint(_UNIT * first), 1).astype(np.int32)
     weights[BARRED] = 0
@@ -58,7 +60,7 @@ def weigh(shape: Shape, policy: Policy, board: np.void, scratch: np.void) -> int
     for index in range(unsigned(empties)):
         total += signed(policy.anywhere[unsigned(patterns[board["empty"][index]] + ataris[board["empty"][index]])])
         sums[index + unsigned(1)] = total
-    list_replies(shape, board, scratch)
+    list_replies(shape, policy.eyelike, board, scratch)
     for index in range(unsigned(scratch["replies"])):
         pattern, kind = pattern_at(board, signed(scratch["reply_cells"][index])), signed(scratch["reply_kinds"][index])
         weight = policy.nearby[pattern] if kind <= DIAGONAL else np.float32(policy.anywhere[pattern])

@@ -106,7 +106,7 @@ class GoSimulator(Simulator):
         return move if move < arrays.boards[CURRENT]["area"] else -1
 
     def rate(self, rules: Go, arrays: Arrays, moves: Moves, count: int, logits: Floats) -> None:
-        priors.look(arrays.boards[CURRENT], arrays.sight)
+        priors.look(self.shape, arrays.weights.policy, arrays.boards[CURRENT], arrays.scratch[0], arrays.sight)
         for index in range(count):
             priors.list_rows(self.shape, arrays.boards[CURRENT], arrays.sight, signed(moves[index]))
             logits[index] = priors.logit(self.lanes, arrays.weights.network, arrays.sight, signed(moves[index]))

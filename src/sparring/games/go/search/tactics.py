@@ -1,6 +1,7 @@
 """The moves that answer the last ones, each with its kind, for the playouts to weigh. And the moves that they shun."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sparring.core.random import signed, unsigned
 from sparring.games.board import EMPTY
@@ -14,9 +15,11 @@ from sparring.games.go.search.board import (
     liberty_besides,
     near,
     next_in_chain,
+    pattern_at,
     size_of,
     stone_on,
 )
+from sparring.jit.intrinsics import lowest_bit
 
 # The first kind of each family. The functions below say what tells its members apart.
 BESIDE, DIAGONAL, CAPTURE, ATARI, EXTEND, RESCUE, COUNTER_ATARI, VITAL_POINT, KINDS = 0, 1, 2, 5, 11, 27, 31, 37, 41
@@ -31,10 +34,9 @@ SCRATCH = [
 ]
 
 
-def list_replies(shape: Shape, board: np.void, scratch: np.void) -> None:
+def list_replies(shape: Shape, eyelike: NDArray[np.uint8], board: np.void, scratch: np.void) -> None:
     """To the last move of each of the other seats. A cell may be listed several times."""
     scratch["replies"] = 0
-    board["stamps"] += 1
     for age in range(shape.players - 1):
         last = signed(board["recent"][age])
         if chain_on(board, last) == shape.outside:
@@ -42,24 +44,25 @@ def list_replies(shape: Shape, board: np.void, scratch: np.void) -> None:
         for way in range(2 * SIDES):
             cell = near(board, last, way)
             _add(scratch, cell, BESIDE if way < SIDES else DIAGONAL, stone_on(board, cell) == EMPTY)
-        if liberties_of(board, chain_on(board, last)) <= 2:
-            _attack(
-                shape,
-                board,
-                scratch,
-                chain_on(board, last),
-                CAPTURE + min(size_of(board, chain_on(board, last)), 3) - 1,
-                ATARI,
-            )
+        board["stamps"] += 1
+        chain, weak, eyes = chain_on(board, last), 0, 0  # The last two have a bit for each side.
         for side in range(SIDES):
             cell = near(board, last, side)
-            if (stone_on(board, cell) == 1 + board["turn"]) & (liberties_of(board, chain_on(board, cell)) <= 2):
-                _defend(shape, board, scratch, chain_on(board, cell))
-            elif _may_be_eye(board, cell, stone_on(board, last)):
-                size = _enclosed(board, scratch, cell, stone_on(board, last))
-                if size > 2:
-                    middle = _vital_point(shape, board, scratch, size)
-                    _add(scratch, middle, VITAL_POINT + size - 3, middle != shape.outside)
+            weak |= (
+                (stone_on(board, cell) == 1 + board["turn"]) & (liberties_of(board, chain_on(board, cell)) <= 2)
+            ) << side
+            eyes |= signed(eyelike[unsigned(pattern_at(board, cell) * (stone_on(board, cell) == EMPTY))]) << side
+        if liberties_of(board, chain) <= 2:
+            _attack(shape, board, scratch, chain, CAPTURE + min(size_of(board, chain), 3) - 1, ATARI)
+        while weak:
+            _defend(shape, board, scratch, chain_on(board, near(board, last, lowest_bit(weak))))
+            weak &= weak - 1
+        while eyes:
+            size = _enclosed(board, scratch, near(board, last, lowest_bit(eyes)), stone_on(board, last))
+            if size > 2:
+                middle = _vital_point(shape, board, scratch, size)
+                _add(scratch, middle, VITAL_POINT + size - 3, middle != shape.outside)
+            eyes &= eyes - 1
 
 
 def _add(scratch: np.void, cell: int, kind: int, wanted: bool) -> None:
@@ -68,10 +71,10 @@ def _add(scratch: np.void, cell: int, kind: int, wanted: bool) -> None:
     scratch["replies"] = count + (wanted & (count < MOST_REPLIES))
 
 
-def _is_new(board: np.void, chain: int) -> bool:
-    """Whether this listing has yet to look at the chain."""
-    new = board["stamp"][unsigned(chain)] != board["stamps"] & 0xFFFF
-    board["stamp"][unsigned(chain)] = board["stamps"]
+def _is_new(board: np.void, cell: int) -> bool:
+    """Whether a cell or chain is seen for the first time since `stamps` last rose."""
+    new = board["stamp"][unsigned(cell)] != board["stamps"] & 0xFFFF
+    board["stamp"][unsigned(cell)] = board["stamps"]
     return bool(new)
 
 
@@ -93,12 +96,13 @@ def _defend(shape: Shape, board: np.void, scratch: np.void, chain: int) -> None:
     if not _is_new(board, chain):
         return
     stone, liberties, cell = stone_on(board, chain), liberties_of(board, chain), shape.outside
-    plight = 2 * (liberties - 1) + (size_of(board, chain) > 1)
+    plight, eyes = 2 * (liberties - 1) + (size_of(board, chain) > 1), 0
     for _ in range(liberties):
         cell = liberty_besides(shape, board, chain, cell)
+        eyes += _is_walled_in(board, cell, stone)
         _add(scratch, cell, EXTEND + 4 * plight + min(max(liberties_after(shape, board, cell, stone), 1), 4) - 1, True)
     cell = chain
-    for _ in range(size_of(board, chain)):
+    for _ in range(size_of(board, chain) * (eyes < 2)):
         for side in range(SIDES):
             other = chain_on(board, near(board, cell, side))
             if (liberties_of(board, other) <= liberties) & (other != chain) and _is_new(board, other):
@@ -106,31 +110,30 @@ def _defend(shape: Shape, board: np.void, scratch: np.void, chain: int) -> None:
         cell = next_in_chain(board, cell)
 
 
-def _may_be_eye(board: np.void, cell: int, stone: int) -> bool:
-    """A quick test of an empty cell, which spares most calls of `_enclosed`."""
-    open_sides = walls = 0
-    for way in range(2 * SIDES):
-        there = stone_on(board, near(board, cell, way))
-        open_sides += (there == EMPTY) & (way < SIDES)
-        walls += ((there == stone) | (there == EDGE)) - 2 * SIDES * (
-            (there != EMPTY) & (there != stone) & (there != EDGE) & (way < SIDES)
+def _is_walled_in(board: np.void, cell: int, stone: int) -> bool:
+    walled = True
+    for side in range(SIDES):
+        walled &= (stone_on(board, near(board, cell, side)) == stone) | (
+            stone_on(board, near(board, cell, side)) == EDGE
         )
-    return (stone_on(board, cell) == EMPTY) & (open_sides > 0) & (walls > SIDES)
+    return walled
 
 
 def _enclosed(board: np.void, scratch: np.void, cell: int, stone: int) -> int:
     """List the empty cells that join this one, and count them, if they are few and only `stone` borders them."""
     cells, size, done = scratch["cells"], 1, 0
     cells[0] = cell
+    board["stamps"] += 1
+    _is_new(board, cell)
     while done < size:
+        stranger = False
         for side in range(SIDES):
             other = near(board, signed(cells[unsigned(done)]), side)
             there = stone_on(board, other)
-            if (there != EMPTY) & (there != stone) & (there != EDGE):
-                return 0
+            stranger |= (there != EMPTY) & (there != stone) & (there != EDGE)
             cells[unsigned(size)] = other
-            size += there == EMPTY and not _is_listed(scratch, size, other)
-        if size > _LARGEST_NAKADE:
+            size += (there == EMPTY) & _is_new(board, other)
+        if stranger | (size > _LARGEST_NAKADE):
             return 0
         done += 1
     return size

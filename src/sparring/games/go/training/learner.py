@@ -37,7 +37,7 @@ _MOVES_A_PUBLICATION = 8
 
 @dataclass(frozen=True)
 class Settings:
-    width: int = 32
+    width: int = 64
     sims: int = 600
     alpha: float = 0.004
     replays: int = 32
@@ -66,7 +66,7 @@ class RaveLearner(BaseLearner[Settings]):
         assert isinstance(config.game.rules, Go)
         self.rules, earlier = config.game.rules, config.earlier
         self.learned = weights.stored(earlier) if earlier else weights.untrained(self.options.width, config.seed)
-        self.policy = self.learned.policy()
+        self.policy, self.fitted = self.learned.policy(), self.learned.policy(1.0)
         sample, trees = slopes.sample_type(self.rules.area, self.rules.players), config.budget.threads * _TREE_MEMORY
         self._check_memory(trees + _FEWEST_SAMPLES * sample.itemsize, "The trees and samples need", "threads")
         room = ((config.budget.memory or DEFAULT_MEMORY) - trees) // sample.itemsize
@@ -81,7 +81,7 @@ class RaveLearner(BaseLearner[Settings]):
         return GoEngine(self.config.game, self.learned.network, self.policy, settings)
 
     def agent(self) -> GoEngine:
-        return GoEngine(self.config.game, self.learned.network, self.learned.policy(), GoSettings())
+        return self.learned.engine(self.config.game, GoSettings())
 
     def examinee(self) -> GoEngine:
         return self.engine(GoSettings(sims=1, reuse=False))
@@ -117,7 +117,8 @@ class RaveLearner(BaseLearner[Settings]):
             if self._steps % _MOVES_A_PUBLICATION == 0:
                 if not self.learned.in_range():
                     raise diverged(self.options.alpha)
-                publish(self.learned.logits, self.policy)
+                publish(self.learned.logits, self.policy, weights.PLAYOUT_SHARPNESS)
+                publish(self.learned.logits, self.fitted, 1.0)
 
 
 class _Worker:
@@ -131,6 +132,7 @@ class _Worker:
         _, simulator, shared = setup_for(rules, Weights(learner.learned.network, learner.policy, 0.0))
         self._work = slopes.Study(
             arrays=simulator.new_arrays(rules, shared),
+            fitted=learner.fitted,
             priors=self._slopes.network,
             playouts=self._slopes.logits,
             images=np.array([(*cells, rules.area) for cells in rules.geometry.symmetries()]),

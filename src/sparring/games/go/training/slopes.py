@@ -40,6 +40,7 @@ class Study(NamedTuple):
     """One thread's slopes, which point uphill, and its scratch space."""
 
     arrays: Arrays
+    fitted: playouts.Policy  # That in `arrays` is sharpened.
     priors: Network
     playouts: Floats
     images: NDArray[np.int64]  # (symmetries, area + 1): where each cell goes.
@@ -78,7 +79,7 @@ def _imitate_in_priors(simulator: GoSimulator, work: Study, sample: np.void, ima
     """The cross-entropy of the visits."""
     shape, lanes, board, view = simulator.shape, simulator.lanes, work.arrays.boards[ROOT], work.arrays.sight
     network, total = work.arrays.weights.network, 0.0
-    priors.look(board, view)
+    priors.look(shape, work.arrays.weights.policy, board, work.arrays.scratch[0], view)
     for move in range(image.size):
         if not sample["barred"][move]:
             priors.list_rows(shape, board, view, signed(image[move]))
@@ -98,7 +99,7 @@ def _imitate_in_playouts(
     simulator: GoSimulator, work: Study, sample: np.void, image: NDArray[np.int64], weight: float
 ) -> None:
     """The entries of a cell share its visits by their weights."""
-    policy, board, scratch = work.arrays.weights.policy, work.arrays.boards[ROOT], work.arrays.scratch[0]
+    policy, board, scratch = work.fitted, work.arrays.boards[ROOT], work.arrays.scratch[0]
     entries, sums, imitated = playouts.weigh(simulator.shape, policy, board, scratch), scratch["sums"], 0.0
     for cell in range(image.size):
         work.odds[cell] = 0
@@ -133,9 +134,7 @@ def _balance(simulator: GoSimulator, work: Study, sample: np.void, image: NDArra
                     others = (outcomes[PLAYOUTS, seat, cell] - own) / (PLAYOUTS - 1)
                     reward += (sample["owned"][seat, cell] - others) * (own - others) / PLAYOUTS
         arrays.boards[CURRENT], rng = arrays.boards[ROOT], work.rng if turn < PLAYOUTS else work.seeds[playout:]
-        playouts.play_out(
-            shape, arrays.weights.policy, board, arrays.scratch[0], rng, work.firsts, work.playouts, reward
-        )
+        playouts.play_out(shape, work.fitted, board, arrays.scratch[0], rng, work.firsts, work.playouts, reward)
         if turn < PLAYOUTS:
             count(shape, arrays)
             for seat in range(shape.players):
