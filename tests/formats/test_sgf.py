@@ -26,6 +26,8 @@ def test_a_game_is_read(ask):
     [
         ("(;SZ[3]KM[0,5]AB[aa:ba]AW[cc]PL[W])", "go:size=3,komi=0.5", "bb./.../..w:w"),
         ("(;SZ[3];AB[aa];W[bb];W[cc];AE[bb]AB[ca];B[tt])", "go:size=3,komi=0.0", "b.b/.../..w:w"),
+        ("(;SZ[3]KM[375]AP[foxwq])", "go:size=3", ".../.../...:b"),
+        ("(;SZ[3]KM[375]AP[Sparring:1])", "go:size=3,komi=375.0", ".../.../...:b"),
         ("(;SZ[3];B[];W[];B[bb])", "go:size=3,komi=0.0", ".../.b./...:w"),
         (
             "(;SZ[7]HA[2]KM[.5]AB[ec][ce];W[dd])",
@@ -46,7 +48,7 @@ def test_set_ups_and_moves_out_of_turn(cli, text, game, final):
         ("(;SZ[25];B[aa])", "size is 25"),
         ("(;SZ[9:13];B[aa])", "size is 9:13"),
         ("(;SZ[9]KM[much])", "komi"),
-        ("(;SZ[9];B[ee];W[ee])", "Move 2: Cannot play e5"),
+        ("(;SZ[9];B[ee];W[ee])", "Move 2: e5 is illegal"),
         ("(;SZ[9];B[ee];W[kk])", "Move 2: W[kk]"),
         ("(;SZ[9]AB[zz])", "set-up stone"),
         ("(;SZ[2]AB[ab][ba]AW[aa])", "no liberty"),

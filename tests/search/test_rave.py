@@ -91,6 +91,14 @@ def test_it_passes_first_once_nothing_is_left_to_play_for():
         )
 
 
+def test_without_search_it_captures_dead_stones_rather_than_pass():
+    game = sparring.game("go:size=5")
+    position = game.parse("b.b.b/bbbbb/bbbbb/bbbbb/w.bbb:w").play("pass")
+    agent = sparring.agent("best:sims=1", game, seed=1)
+    agent._pick = lambda children, seat: next(node for node in children if node.move == 25)
+    assert (agent.choose(position), agent.choose(game.parse("b.b.b/bbbbb/bbbbb/bbbbb/.bbbb:b"))) == ("b1", "pass")
+
+
 def test_it_does_not_give_up_a_game_for_its_handicap():
     game = sparring.game("go:size=7")
     position = game.parse("......./.b.b.b./......./.b.b.b./......./.b.b.b./.......:w")

@@ -7,6 +7,7 @@ from endings import GO, THREE, WITH_DEAD_STONES, X_IS_WINNING, person
 
 import sparring
 from sparring.core.agent import Entrant
+from sparring.table.counting import counter_of
 from sparring.table.results import Result
 from sparring.table.sitting import Resign, Sitting
 
@@ -38,6 +39,25 @@ def test_the_terminal_counts_go_by_agreement_and_agents_by_the_rules(cli, ask, m
         assert said in out
     assert ask("replay", "go.jsonl")["games"][0]["error"] is None
     assert sparring.game(GO).parse(WITH_DEAD_STONES).play("pass").play("pass").scores == (0, 1)
+
+
+def test_sgf_has_the_margin_of_the_count(cli, ask, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("pass\npass\nok\n"))
+    cli("play", GO, "human", "human", "--position", WITH_DEAD_STONES, "--record", "go.sgf")
+    assert ask("replay", "go.sgf")["games"][0]["result"] == "B+5.5"
+
+
+@pytest.mark.parametrize(
+    ("position", "dead"),
+    [
+        ("........./ww......./bbwwwwwww/.bbbwbbbw/....b...b/.......b./..b.w..../........./.........:b", "e3"),
+        ("e5 c3 g3 c7 g7 c5", ""),
+    ],
+    ids=["a lone stone in a large territory", "an open board"],
+)
+def test_the_dead_stones_that_are_proposed(position, dead):
+    game = sparring.game("go")
+    assert sorted(map(game.rules.geometry.name, counter_of(game.parse(position)).dead())) == dead.split()
 
 
 @pytest.mark.parametrize("level", ["level-1", "random"])

@@ -70,9 +70,9 @@ def replay(
 def _rewritten(file: Path, games: Iterator[Replayed], form: GameFormat) -> Iterator[str]:
     for number, played in enumerate(games, 1):
         if (text := form.rewritten(played)) is None:
-            cause = played.error or "PDN holds only draughts, and SGF only Go for two."
+            cause = played.error or "PDN holds only draughts, and SGF only Go for two. Remove it."
             raise FileError(
-                f"Game {number} of {file} cannot be written as {form.kind.name}. {cause} Remove it, or leave out --out."
+                f"Game {number} of {file} cannot be written as {form.kind.name}. {cause} Or leave out --out."
             )
         yield text
 

@@ -27,6 +27,7 @@ class Played(NamedTuple):
     forfeit: str | None = None
     seconds: float = 0.0
     ending: str | None = None
+    points: Sequence[float] | None = None  # Of each seat, if people have counted the game.
 
 
 @dataclass(frozen=True)

@@ -118,9 +118,9 @@ def as_played(sitting: Sitting, names: Sequence[str]) -> Played:
     verdict = sitting.result.verdict
     by_the_rules = sitting.scores is None or sitting.result == Result(sitting.position.scores)
     reason = sitting.forfeit or (None if by_the_rules else standing(sitting))
-    return Played(
-        names, sitting.start, sitting.moves, sitting.scores, reason, ending=verdict.reason if verdict else None
-    )
+    played = Played(names, sitting.start, sitting.moves, sitting.scores, reason, ending=verdict and verdict.reason)
+    count = sitting.count if sitting.scores else None
+    return played._replace(points=[tally.total for tally in count.tallies]) if count else played
 
 
 def _ending(game: Game, result: Result, sitters: Sequence[str], *remarks: str) -> str:

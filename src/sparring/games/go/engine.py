@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.position import Game, Move, Position
-from sparring.games.go.groups import colours_reached
+from sparring.games.go.groups import colours_reached, is_eye
 from sparring.games.go.rules import Go
 from sparring.games.go.search.playouts import Policy
 from sparring.games.go.search.priors import Network
@@ -56,11 +56,23 @@ class GoEngine(Rave):
     def choose(self, position: Position) -> Move:
         self.children = []
         move = super().choose(position)
-        if not self.children or self.simulations < _FEWEST_PLAYOUTS:
+        if not self.children:
             return move
+        if self.simulations < _FEWEST_PLAYOUTS:
+            return self._instead_of_passing(position) if move == "pass" else move
         if max(node.mean for node in self.children if node.move == move._code) < self._options.resign:
             raise Resignation
         return position.move("pass") if self._is_settled(position) else move
+
+    def _instead_of_passing(self, position: Position) -> Move:
+        """The priors cannot count, so they pass only when nothing but their own eyes is left."""
+        go, board = self._go, self._go.board(position._state)
+        others = [
+            one
+            for one in self.children
+            if one.move < go.area and not is_eye(go.grid, board, one.move, 1 + position.turn)
+        ]
+        return position._move_of(max(others, key=lambda one: (one.visits, one.bonus)).move if others else go.area)
 
     def _search(self, position: Position, thorough: bool) -> list[Node]:
         """The means are those of the point alone, since the margin's part comes to about a half."""

@@ -90,10 +90,10 @@ def _written(rules: Go, cell: int) -> bytes:
 
 
 def _result(played: Played, final: Position) -> str | None:
-    """It has the margin if the rules' own count decided."""
+    """It has the margin if a count decided, and is known."""
     if not played.scores or played.scores[0] == played.scores[1]:
         return "0" if played.scores else None
     assert isinstance(final.game.rules, Go)
-    black, white = final.game.rules.points(final._state)
-    how = _ENDINGS.get(played.ending or "", "") if played.forfeit else f"{abs(black - white):g}"
+    black, white = played.points or final.game.rules.points(final._state)
+    how = _ENDINGS.get(played.ending or "", "") if played.forfeit and not played.points else f"{abs(black - white):g}"
     return f"{'BW'[played.scores[1] > played.scores[0]]}+{how}"

@@ -23,6 +23,8 @@ _ROOT = re.compile(rf"\(\s*;(?:\s*[A-Za-z]+(?:\s*{_VALUE})+)*?\s*(?i:GM|FF|SZ)\s
 _TO_TIDY = re.compile(rf"{_VALUE}|(\b[a-z]+(?=\s*\[)|\s+)", re.DOTALL)
 _CHARSET = re.compile(r"(?<![A-Z])CA\s*\[\s*(?!utf)([\w-]+)\s*\]", re.IGNORECASE)
 _OTHER_GAMES = {"2": "Othello", "3": "chess", "4": "gomoku", "6": "backgammon", "11": "Hex"}
+# The Fox server writes hundredths, and under Chinese rules of stones, which count double.
+_FOX_KOMI = {275.0: 5.5, 325.0: 6.5, 375.0: 7.5, 550.0: 5.5, 650.0: 6.5, 700.0: 7.0, 750.0: 7.5}
 _NO_TAGS = "AB", "AW", "AE", "B", "W"
 
 
@@ -104,7 +106,8 @@ def _rules_of(tags: dict[str, str], game: Game | None) -> Go:
         )
     if game is None:
         try:
-            return Go(int(size), komi=float(latin(tags.get("KM") or "0").replace(",", ".")))
+            komi = float(latin(tags.get("KM") or "0").replace(",", "."))
+            return Go(int(size), komi=komi if tags.get("AP", "").startswith("Sparring") else _FOX_KOMI.get(komi, komi))
         except (ValueError, SettingError):
             raise FileError(f"The komi {tags['KM']!r} is no number of points. Write it like KM[6.5].") from None
     if not isinstance(game.rules, Go) or (game.rules.size, game.seats) != (int(size), 2):
@@ -152,6 +155,12 @@ def _played(position: Position, node: sgf.Node, steps: Steps) -> Position:
         raise FileError(f"{colour.upper()}[{point[:20]}] is no point of a {rules.size}x{rules.size} board. Mend it.")
     cell = rules.area if point in ("", "tt") else (ord(point[1]) - ord("a")) * rules.size + ord(point[0]) - ord("a")
     before = Position(position.game, rules.resumed(position._state, "bw".index(colour)), None)
-    move = before.move(rules.write_move(before._state, cell))
+    text = rules.write_move(before._state, cell)
+    try:
+        move = before.move(text)
+    except SparringError:
+        raise FileError(
+            f"{text} is illegal: {rules.why_illegal(before._state, text)}. Mend {colour.upper()}[{point}]."
+        ) from None
     steps.append((Position(before.game, before._state, None), move))
     return before.play(move)
