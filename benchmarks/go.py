@@ -18,13 +18,14 @@ PLAIN = "mcts:playouts=guided,exploration=0.4"
 def play(game: str, time: str, peer: str, games: int = 100) -> None:
     """From the empty board, in every seat alike."""
     others, name = sparring.game(game).seats - 1, f"best:time={time}"
+    name += ",resign=0.03" * (others == 1)
     agents = [Timed(sparring.agent(one, game)) for one in (name, *[peer] * others)]
     result = sparring.match(game, agents, games=games, threads=2, seed=1)
-    row([f"`{game}`", outcome(vars(result.agents[0])), len(result.forfeits), *mean_ms(*agents[:2])])
+    row([f"`{game}`", time, outcome(vars(result.agents[0])), len(result.forfeits), *mean_ms(*agents[:2])])
 
 
 def heading(peer: str) -> None:
-    begin_table("Game", f"Against {peer}", "Forfeits", "Mean ms a move", "The peer's")
+    begin_table("Game", "Our limit", f"Against {peer}", "Forfeits", "Mean ms a move", "The peer's")
 
 
 def gnugo(_: Trial) -> None:
@@ -34,12 +35,13 @@ def gnugo(_: Trial) -> None:
 
 def larger(_: Trial) -> None:
     heading("GNU Go at level 10")
-    play("go:size=13", "1s", GNU_GO)
+    play("go:size=13", "1s", GNU_GO, 30)
 
 
 def pachi(_: Trial) -> None:
+    """The engine often stops early, so this limit gives both the same mean time."""
     heading("Pachi")
-    play("go", "200ms", f"gtp:{needed('PACHI')}")
+    play("go", "330ms", f"gtp:{needed('PACHI')}")
 
 
 def three(_: Trial) -> None:
