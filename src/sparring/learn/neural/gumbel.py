@@ -17,11 +17,11 @@ from sparring.core.steps import new_states
 from sparring.evaluation.neural import Net, read_features
 from sparring.jit.simd import Floats
 from sparring.search.limits import UNLIMITED
-from sparring.search.mcts.neural import Model, NeuralEvaluator, expand, new_model
+from sparring.search.mcts.neural import Model, NeuralEvaluator, NeuralPuctSettings, expand, new_model
 from sparring.search.mcts.puct import ANY, Leaf, backup, descend
 from sparring.search.mcts.tree import MAX_PATH, NODE, Tree
 
-_EVALUATOR, _EXPLORATION = NeuralEvaluator(), 0.6
+_EVALUATOR, _EXPLORATION = NeuralEvaluator(), NeuralPuctSettings.exploration
 _BASE_VISITS, _VALUE_SCALE = 50, 0.25  # The paper's c_visit and c_scale.
 _NODES_A_SIMULATION = 2  # In lists of moves: one for a decision, and one for chance.
 _TINY = 1e-30

@@ -27,8 +27,7 @@ from sparring.learn.neural.storage import stored_net
 from sparring.learn.self_play import SelfPlayWorker
 from sparring.learn.settings import settings_for, stored_settings, with_defaults
 from sparring.learn.sizing import board_of, feature_caps, size_up
-from sparring.search.mcts.neural import NeuralPuct
-from sparring.search.mcts.puct import PuctSettings
+from sparring.search.mcts.neural import NeuralPuct, NeuralPuctSettings
 from sparring.util.errors import SettingError
 from sparring.util.settings import build, require
 
@@ -119,10 +118,10 @@ class Zero(NeuralLearner[Settings]):
             self._packing.fill(index, array)
 
     def agent(self) -> NeuralPuct:
-        return NeuralPuct(self.config.game, self.net, PuctSettings())
+        return NeuralPuct(self.config.game, self.net, NeuralPuctSettings())
 
     def examinee(self) -> NeuralPuct:
-        return NeuralPuct(self.config.game, self.net, PuctSettings(depth=1))
+        return NeuralPuct(self.config.game, self.net, NeuralPuctSettings(depth=1))
 
     def _loss(self) -> Loss:
         from sparring.learn.neural.losses import zero_loss
@@ -186,7 +185,7 @@ def _collect(pool: Pool) -> tuple[Rows, NDArray[np.int64]]:
 
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> NeuralPuct:
     net = stored_net(file, game, stored_settings(Settings, file), game.seats)
-    return NeuralPuct(game, net, build(PuctSettings, "agent", given))
+    return NeuralPuct(game, net, build(NeuralPuctSettings, "agent", given))
 
 
 ZERO = LearnerKind("zero", Zero, agent_from, threads=True, cluster=True)

@@ -5,6 +5,7 @@ Its bonus starts as its prior, and falls as one over one more than its visits.
 """
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,17 @@ from sparring.evaluation.neural import Activations, Net, evaluate, new_activatio
 from sparring.evaluation.shares import SUREST, smoothed
 from sparring.jit.kernels import Kernel, compiled
 from sparring.jit.simd import Floats
-from sparring.search.mcts.puct import ANY, Evaluator, Leaf, Puct, simulate
+from sparring.search.mcts.puct import ANY, Evaluator, Leaf, Puct, PuctSettings, simulate
 from sparring.search.mcts.tree import Tree, attach, set_child
 from sparring.search.mcts.uct import best_child
 
 _LEAST_ODDS, _WINNING_ODDS = 0.003, 100.0  # Of any move, and of a win at once, where the likeliest has 1.
 _FPU_REDUCTION = 0.15  # How far below its parent the least likely child starts.
+
+
+@dataclass(frozen=True)
+class NeuralPuctSettings(PuctSettings):
+    exploration: float = 0.6
 
 
 class Model(NamedTuple):
