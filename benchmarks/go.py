@@ -35,7 +35,7 @@ def gnugo(_: Trial) -> None:
 
 def larger(_: Trial) -> None:
     heading("GNU Go at level 10")
-    play("go:size=13", "1s", GNU_GO, 30)
+    play("go:size=13", "1s", GNU_GO, 16)
 
 
 def pachi(_: Trial) -> None:
