@@ -33,19 +33,8 @@ class Packing:
             layers[index] = *shape, first_read, first_row, self._outs[index], skip, layer.leak
         self._order = np.concatenate(orders)
         pointing = (0, 0) if plan.pointer == NOTHING else (plan.area, self._outs[plan.pointer])
-        sizes = np.array(
-            [
-                (
-                    plan.input.channels,
-                    self._zeros,
-                    plan.outputs,
-                    *pointing,
-                    self._outs[-1] * WIDTH,
-                    plan.area * bool(plan.tactics),
-                )
-            ],
-            SIZES,
-        )
+        units, tactics = self._outs[-1] * WIDTH, plan.area * bool(plan.tactics)
+        sizes = np.array([(plan.input.channels, self._zeros, plan.outputs, *pointing, units, tactics)], SIZES)
         weights = aligned((sets, self._order.size), np.float32)
         self.net = Net(weights, layers, np.concatenate(reads).astype(np.uint32), _encodings(plan), sizes)
 
