@@ -47,8 +47,11 @@ def with_figures(page: str, command: str, figures: str) -> str:
 
 def machine() -> str:
     info = Path("/proc/cpuinfo")
-    names = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
-    processor = names[0] if names else platform.processor()
+    facts = dict(re.findall(r"^(\S.*?)\s*: (.*)", info.read_text(), re.MULTILINE)) if info.exists() else {}
+    processor = facts.get("model name") or platform.processor()
+    if "cpu family" in facts:
+        widest = next((name for name in ("avx512f", "avx2") if name in facts["flags"].split()), "sse")
+        processor += f" (family {facts['cpu family']}, model {facts['model']}, {widest.upper()})"
     return f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
 
 

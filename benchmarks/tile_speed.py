@@ -25,12 +25,16 @@ def builds(variable: str) -> list[str]:
     return (os.environ.get(variable) or needed("TDL2048")).split(os.pathsep)
 
 
-def peer(program: str, words: str, seed: int, files: Sequence[object] = ()) -> tuple[float, float]:
-    """The peer's own figures: its speed, added up over its threads, and its last block's average."""
-    command = [program, "-n", "4x6patt", "-%", "none", "-s", str(seed), *words.split(), *map(str, files)]
+def peer_log(program: str, words: str, seed: int, files: Sequence[object] = ()) -> str:
+    command = [program, "-%", "none", "-s", str(seed), *words.split(), *map(str, files)]
     print(*command, file=sys.stderr, flush=True)
     environment = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
-    log = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
+
+
+def peer(program: str, words: str, seed: int, files: Sequence[object] = ()) -> tuple[float, float]:
+    """The peer's own figures: its speed, added up over its threads, and its last block's average."""
+    log = peer_log(program, f"-n 4x6patt {words}", seed, files)
     threads: dict[str, list[tuple[float, float]]] = {}
     for milliseconds, speed, thread in re.findall(r"^\d+/\d+ (\d+)ms ([\d.]+)ops(.*)$", log, re.MULTILINE):
         threads.setdefault(thread, []).append((float(speed), float(milliseconds)))

@@ -1,28 +1,31 @@
-"""How well 2584 is learned in a given time on two cores, and how the shipped agents play."""
+"""How well 2584 is learned in a given time, and how the shipped agents play."""
 
-from common import Trial, begin_table, reaching, row, run_parts, score, settings, sparring
+import json
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from common import COMMAND, Trial, begin_table, needed, row, run_parts, score, settings, sparring
 
 TWO_CORES = ("--threads", 2, "--seed", 1)
 
 
-def hour(trial: Trial) -> None:
-    """2584 with the classic spawn rule, for an hour within 4 GB."""
-    game, agent = "2584:spawn=classic", trial.folder / "hour.safetensors"
-    run = sparring("train", game, "--time", "1h", "--memory", "3400M", *TWO_CORES, "--out", agent)
-    begin_table(f"Depth, after {run['moves']:,} slides", "Games", "Average", "Reached")
-    for depth, games in ((1, 1000), (2, 150)):
-        match = sparring("match", game, f"{agent}:depth={depth}", "--games", games, *TWO_CORES)
-        row([depth, games, score(match), reaching(match, 17711, 28657, 46368, 75025)])
-
-
-def ten_minutes(trial: Trial) -> None:
-    """2584 for ten minutes against chance, then tested at 2-ply."""
-    agent = trial.folder / "ten.safetensors"
-    run = sparring("train", "2584", "--time", "10m", *TWO_CORES, "--out", agent)
-    begin_table(f"Placer, after {run['moves']:,} slides", "Games", "Average", "Reached")
-    for name, game, placer in (("`first`", "2584:evil=blind", ["first"]), ("chance", "2584", [])):
-        match = sparring("match", game, f"{agent}:depth=2", *placer, "--games", 300, *TWO_CORES)
-        row([name, 300, score(match), reaching(match, 2584, 4181, 6765)])
+def beside_the_release(trial: Trial) -> None:
+    """Today's defaults and those of RELEASE learn at the same time, each on one core."""
+    begin_table("Game", "Defaults", "Slides", "Average at 1-ply", "Ratio")
+    commands = {"today's": COMMAND, "the release's": shlex.split(needed("RELEASE"))}
+    for game in ("2584", "2584:spawn=classic"):
+        files = [trial.folder / f"{game.replace(':spawn=', '-')}-{side}.safetensors" for side in ("new", "old")]
+        words = "train", game, "--time", trial.time or "10m", "--threads", "1", "--seed", "1", "--json", "--force"
+        print(*words, file=sys.stderr, flush=True)
+        runs = [[*command, *words, "--out", file] for command, file in zip(commands.values(), files, strict=True)]
+        with ThreadPoolExecutor(2) as threads:
+            slides = [json.loads(text)["moves"] for text in threads.map(subprocess.check_output, runs)]
+        matches = [sparring("match", game, f"{file}:depth=1", "--games", 1000, *TWO_CORES) for file in files]
+        for name, count, match in zip(commands, slides, matches, strict=True):
+            ratio = match["agents"][0]["score"] / matches[-1]["agents"][0]["score"]
+            row([f"`{game}`", name, f"{count:,}", score(match), f"{ratio:.2f}"])
 
 
 def evil(trial: Trial) -> None:
@@ -42,6 +45,7 @@ def ablations(trial: Trial) -> None:
     begin_table("Settings", "Slides", "Average at 1-ply")
     changes: list[dict[str, object]] = [{}, {"preset": "plain"}, {"rule": "td"}, {"lambda": 0}, {"restarts": 0}]
     changes += [{"schedule": "constant"}, {"network": "4x6"}, {"symmetric": "false"}, {"optimism": 40_000}]
+    changes += [{"downgrade": 89}, {"stages": 987}, {"carousel": 256}, {"td_first": 0.5, "optimism": 10_000}]
     for change in changes:
         agent = trial.folder / "ablation.safetensors"
         run = sparring("train", "2584", "--games", 10_000, *settings(**change), "--seed", 1, "--out", agent, "--force")
@@ -50,13 +54,17 @@ def ablations(trial: Trial) -> None:
 
 
 def shipped(_: Trial) -> None:
-    """`best`, and the heuristic search that needs no training."""
-    begin_table("Game", "`best:depth=1`", "`best`", "`best` reached", "`expectimax`")
-    for game, tiles in (("2584", (2584, 4181)), ("2584:spawn=classic", (10946, 17711)), ("2048", (8192, 16384))):
-        plan = (("best:depth=1", 1000), ("best", 100), ("expectimax", 100))
-        shallow, best, plain = (sparring("match", game, name, "--games", games, *TWO_CORES) for name, games in plan)
-        row([f"`{game}`", score(shallow), score(best), reaching(best, *tiles), score(plain)])
+    """`best` at fixed depths and with its own limit, and the heuristic search that needs no training."""
+    plan = {"best:depth=1": 1000, "best:depth=2": 100, "best:depth=3": 16, "best": 4, "expectimax": 100}
+    begin_table("Game", *(f"`{name}`, {games} games" for name, games in plan.items()))
+    for game in ("2048", "2584", "2584:spawn=classic"):
+        slow = ("best:depth=3", "best") if game != "2048" else ()
+        matches = [
+            "" if name in slow else score(sparring("match", game, name, "--games", games, *TWO_CORES))
+            for name, games in plan.items()
+        ]
+        row([f"`{game}`", *matches])
 
 
 if __name__ == "__main__":
-    run_parts({part.__name__.replace("_", "-"): part for part in (hour, ten_minutes, evil, ablations, shipped)})
+    run_parts({part.__name__.replace("_", "-"): part for part in (beside_the_release, evil, ablations, shipped)})

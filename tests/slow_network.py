@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparring.games.tiles.search.network import locate
+from sparring.games.tiles.search.indexing import locate
 from sparring.jit.kernels import compiled
 
 
@@ -21,5 +21,4 @@ def places_of(network, ranks, size):
 def patterns_of(network, ranks):
     """What each placement sees: its table, and the ranks on its cells."""
     top = (network.radix or 32) - 1
-    images = [[min(int(ranks[cell]), top) for cell in symmetry] for symmetry in network.symmetries]
-    return [(table, *(image[cell] for cell in cells)) for table, cells in enumerate(network.tuples) for image in images]
+    return [(table, *(min(int(ranks[cell]), top) for cell in cells)) for table, cells in network.features]

@@ -12,7 +12,7 @@ DRAUGHTS = ("draughts", *(f"draughts:variant={variant}" for variant in VARIANTS)
 
 
 @pytest.mark.parametrize(
-    ("games", "size"), [(FLOORS, 12_000_000), (BOARDS, 20_000_000), (DRAUGHTS, 15_000_000), (GO, 1_000_000)]
+    ("games", "size"), [(FLOORS, 17_000_000), (BOARDS, 20_000_000), (DRAUGHTS, 15_000_000), (GO, 1_000_000)]
 )
 def test_they_are_small_and_say_how_they_were_made(games, size):
     paths = [profile_of(sparring.game(name)).shipped_file for name in games]
@@ -52,12 +52,18 @@ def test_best_stops_counting_on_a_seat_that_it_sees_playing_at_random():
 
 @pytest.mark.parametrize(("game", "floor"), FLOORS.items())
 def test_best_is_strong(game, floor):
-    assert sparring.match(game, ["best"], games=8, threads=2, seed=1).agents[0].score > floor
+    assert sparring.match(game, ["best:depth=2"], games=8, threads=2, seed=1).agents[0].score > floor
+
+
+@pytest.mark.parametrize("game", ["2048", "2584:rows=3"])
+def test_best_takes_5_ms_for_a_slide_unless_it_has_another_limit(game):
+    limits = [sparring.agent(name, game)._searcher.limits for name in ("best", "best:threads=2", "best:depth=3")]
+    assert [(one.time, one.depth, one.cutoff > 0) for one in limits] == [(0.005, None, True)] * 2 + [(None, 3, False)]
 
 
 def test_best_takes_the_evils_seat_too():
     evil, chance = (
-        sparring.match("2584:evil=blind", ["best:depth=1", p], games=20, seed=1) for p in ("best", "random")
+        sparring.match("2584:evil=blind", ["best:depth=1", p], games=20, seed=1) for p in ("best:depth=2", "random")
     )
     assert evil.agents[0].score < chance.agents[0].score / 2
 
@@ -68,5 +74,5 @@ def test_best_takes_the_evils_seat_too():
 )
 def test_with_nothing_shipped_best_is_the_strongest_search(game, same_as):
     others = ["random"] * (sparring.game(game).seats - 1)
-    best, other = (sparring.match(game, [name, *others], games=5, seed=1) for name in ("best", same_as))
+    best, other = (sparring.match(game, [name, *others], games=5, seed=1) for name in ("best:depth=2", same_as))
     assert (best.plies, best.agents[0].score) == (other.plies, other.agents[0].score)

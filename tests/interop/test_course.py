@@ -144,6 +144,15 @@ def test_a_hashed_network_plays_the_same_after_the_round_trip(ask):
     assert one.agents[0].score == other.agents[0].score
 
 
+def test_a_downgrading_network_is_exported_as_plain_tables_that_play_nearly_as_well(ask):
+    settings = {"network": "5x4", "downgrade": 64, "restarts": 0}
+    sparring.train("2048", games=1500, seed=1, settings=settings, out="a.safetensors")
+    ask("convert", "a.safetensors", "a.w")
+    ask("convert", "a.w", "b.safetensors")
+    one, other = (sparring.match("2048", [f"{name}.safetensors:depth=1"], games=500, seed=1) for name in "ab")
+    assert other.agents[0].score > 0.8 * one.agents[0].score
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

@@ -56,6 +56,8 @@ class Textbook:
 
     def correct(self, after, estimate, errors):
         error = estimate + sum(self.method.decay**age * later for age, later in enumerate(errors)) - self.value(after)
+        if self.method.steps == 1 and self.method.rate <= kernel.SLOW_RATE:
+            error = errors[0]
         self.boards.add(tuple(after._state[:9]))
         for pattern in patterns_of(NETWORK, after._state):
             coherence = abs(self.signed[pattern]) / self.size[pattern] if self.size[pattern] else 1
@@ -66,12 +68,14 @@ class Textbook:
     def play(self):
         position, waiting, errors = self.game.start(), [], []
         while True:
+            searched = self.method.steps == 1 and self.placer == "blind" and waiting
+            expected = min(self.to_come(position.play(cell)) for cell in position.moves()) if searched else None
             while position.turn not in (0, sparring.OVER):
                 position = position.play(self.place(position))
             move = max(position.moves(), key=lambda move: round(self.worth(position, move), 4), default=None)
             estimate = move and self.value(position.play(move))
             if waiting:
-                errors.append((self.worth(position, move) if move else 0) - waiting[-1][1])
+                errors.append((expected if searched else self.worth(position, move) if move else 0) - waiting[-1][1])
             while waiting and (not move or len(errors) == self.method.steps):
                 self.correct(*waiting.pop(0), errors)
                 errors.pop(0)
@@ -99,6 +103,7 @@ def run_kernel(method, lanes, games, signed_errors=0.0):
         pytest.param(0.2, False, 4, 0.5, "first", id="TD(0.5)"),
         pytest.param(1.0, True, 1, 1.0, "chance", id="TC"),
         pytest.param(0.7, True, 4, 0.5, "blind", id="blind"),
+        pytest.param(0.5, False, 1, 1.0, "blind", id="TD(0) on the evil's figure"),
         pytest.param(0.7, True, 2, 0.5, "sighted", id="sighted"),
     ],
 )
@@ -120,3 +125,21 @@ def test_lanes_play_exactly_the_games_asked_and_restarts_are_not_counted():
     plain, restarted = (run_kernel(kernel.Config(0.1, False, 1, 1.0, restarts, 0), 8, 61) for restarts in (0, 3))
     assert len(plain[1]) == len(restarted[1]) == 61
     assert restarted[2] > 1.5 * plain[2]
+
+
+@pytest.mark.parametrize("promotion", [True, False])
+def test_a_stage_that_is_never_reached_has_the_last_ones_weights_only_by_promotion(promotion):
+    given = {"stages": "16/65536", "promotion": promotion, "hashed": False, "compact": False}
+    weights = sparring.train("2048:rows=2,cols=3", games=300, seed=1, settings=given)._learner.params.weights
+    first, second, third = weights.reshape(3, -1)
+    assert first.any()
+    assert not np.array_equal(first, second)
+    assert np.array_equal(third, second * promotion)
+
+
+def test_the_carousel_takes_each_block_in_turn():
+    config = kernel.Config(0.1, False, 1, 1.0, 1, 0, carousel=160)
+    lanes = kernel.new_lanes(NETWORK, config, 1, 1, seed=1)
+    assert kernel.restart_point(config, lanes, 0) == 0
+    lanes.state["furthest"] = 500
+    assert [kernel.restart_point(config, lanes, 0) * kernel.RESTART_STEP for _ in range(4)] == [160, 320, 480, 160]

@@ -1,10 +1,13 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
-from support import SMALL_BOARDS, small_game
+from support import DATA, SMALL_BOARDS, small_game
 
 import sparring
 from sparring.formats import agent_file
-from sparring.games.tiles.training import settings
+from sparring.games.tiles.training import defaults
 from sparring.learn.learner import Budget
 
 SMALL = "2584:rows=3,cols=3"
@@ -12,7 +15,7 @@ SMALL = "2584:rows=3,cols=3"
 
 def plan(game="2048", seconds=60, memory=None, **given):
     rules = sparring.game(game).rules
-    return settings.for_new_agent(rules, given, Budget(seconds, None, 2, memory), 1)
+    return defaults.for_new_agent(rules, given, Budget(seconds, None, 2, memory), 1)
 
 
 def score(game, *agents, games=200):
@@ -49,6 +52,10 @@ def test_on_a_small_board_it_comes_close_to_perfect():
         {"weights": 50_000},
         {"symmetric": False},
         {"tuples": "012 345 0134"},
+        {"td_first": 0.5},
+        {"carousel": 32},
+        {"stages": "34"},
+        {"downgrade": 8},
     ],
     ids=str,
 )
@@ -68,9 +75,90 @@ def test_a_seed_repeats_exactly_and_so_do_the_printed_settings():
 
 
 def test_threads_share_one_table():
-    alone, together = (sparring.train(SMALL, games=4001, seed=1, threads=threads) for threads in (1, 4))
+    alone, together = (
+        sparring.train(SMALL, games=4001, seed=1, threads=threads, settings={"copies": False}) for threads in (1, 4)
+    )
     assert together.games == 4001
     assert together.average_score > 0.85 * alone.average_score
+
+
+def test_pairs_change_nothing_that_is_learned():
+    given = {"tuples": "0123/0124/345", "hashed": False, "symmetric": False, "rule": "td"}
+    one, other = (sparring.train(SMALL, games=300, seed=1, settings=given | {"paired": on}) for on in (True, False))
+    assert (one.moves, one.average_score) == (other.moves, other.average_score)
+
+
+def test_downgrading_learns_2048_sooner():
+    given = {"network": "4x5", "rule": "td", "optimism": 20_000, "restarts": 0}
+    plain, lowered = (sparring.train("2048", games=5000, seed=1, settings=given | {"downgrade": n}) for n in (0, 64))
+    assert lowered.average_score > 1.1 * plain.average_score
+
+
+@pytest.mark.parametrize("given", [{}, {"paired": False}, {"stages": "21/55"}, {"compact": True}], ids=str)
+def test_a_table_that_grows_keeps_its_values(given):
+    sparring.train(SMALL, games=1000, seed=1, out="a", settings={"weights": 49_152} | given)
+    shutil.copy("a", "b")
+    grown = sparring.train(SMALL, games=1, out="b", resume=True, settings={"weights": 200_000, "alpha": 1e-12})
+    assert (grown.settings["weights"], grown.settings["folds"]) == (4 * 49_152, 4)
+    assert score(SMALL, "b:depth=1").score == pytest.approx(score(SMALL, "a:depth=1").score, rel=0.05)
+    position = sparring.game(SMALL).parse("1,0,0/3,1,0/55,21,2")
+    before, after = (dict(sparring.agent(f"{name}:depth=1", SMALL).analyse(position)) for name in "ab")
+    assert after == pytest.approx(before, rel=1e-3)
+
+
+def test_a_released_table_grows_too():
+    shutil.copy(DATA / "format-1" / "ntuple-tiles-hashed.safetensors", "a")
+    size, before = agent_file.load(Path("a")).header.settings["weights"], score(SMALL, "a:depth=1").score
+    sparring.train(SMALL, games=1, out="a", resume=True, settings={"weights": 2 * size, "alpha": 1e-12})
+    assert agent_file.load(Path("a")).arrays["weights"].size == 2 * size
+    assert score(SMALL, "a:depth=1").score == before
+
+
+def test_a_longer_run_grows_the_table_unless_its_size_was_given():
+    def resumed(memory, **given):
+        rules = sparring.game("2584").rules
+        return defaults.for_resuming(rules, plan("2584", 1, **given), {}, Budget(600, None, 1, memory), 1, 0).folds
+
+    assert (resumed(None), resumed(100 << 20), resumed(None, weights=1 << 20)) == (16, 2, 1)
+    with pytest.raises(sparring.SettingError, match="only be doubled"):
+        defaults.for_resuming(
+            sparring.game("2584").rules, plan("2584", 1), {"weights": 5_000_000}, Budget(1, None, 1, None), 1, 0
+        )
+
+
+def test_a_pruned_file_is_small_and_plays_nearly_as_well(agent_path):
+    shutil.copy(agent_path, "a")
+    sparring.train("2584", games=1, seed=1, out="a", resume=True, settings={"prune": "400K"})
+    assert 380 << 10 < sum(array.nbytes for array in agent_file.load(Path("a")).arrays.values()) <= 400 << 10
+    whole, pruned = (score("2584", f"{name}:depth=1", games=500).score for name in (agent_path, "a"))
+    assert pruned > 0.85 * whole
+    sparring.train("2584", games=1, seed=1, out="a", resume=True, settings={"prune": 0})
+    assert score("2584", "a:depth=1", games=500).score > 0.85 * whole
+
+
+@pytest.mark.parametrize("name", ["kept", "steps", "scale"])  # Cut short, or filled with nonsense.
+@pytest.mark.parametrize(
+    "spoil", [lambda array: array[:-9], lambda array: np.full_like(array, 255) * array.dtype.type(2) ** 200]
+)
+def test_pruned_arrays_that_do_not_fit_are_refused(name, spoil):
+    sparring.train(SMALL, games=50, seed=1, out="a", settings={"prune": "64K", "weights": 8192})
+    file = agent_file.load(Path("a"))
+    with np.errstate(all="ignore"):
+        agent_file.save(Path("b"), file.header, dict(file.arrays) | {name: spoil(file.arrays[name])})
+    with pytest.raises(sparring.FileError, match="damaged"):
+        sparring.agent("b", SMALL)
+
+
+def test_the_defaults_follow_the_budget():
+    short, long = plan(seconds=5), plan(seconds=1800)
+    assert (short.rule, short.optimism, short.downgrade) == ("tc", 0, 0)
+    assert (long.rule, long.downgrade) == ("td", 128)
+    assert long.optimism > plan(seconds=60).optimism > 0
+    for given in ({"rule": "tc"}, {"alpha": 1}):
+        assert (plan(seconds=1800, **given).rule, plan(seconds=1800, **given).optimism) == ("tc", 0)
+    both = plan(seconds=1800, td_first=0.75, schedule="constant")
+    assert both.optimism == long.optimism
+    assert [(both.coherent(done), both.rate(done)) for done in (0.5, 0.8)] == [(False, 0.2), (True, 1)]
 
 
 def test_training_against_the_evil_wins_some_back():
@@ -124,7 +212,7 @@ def test_schedules(schedule, rates):
 @pytest.mark.parametrize("memory", [1 << 20, 100 << 20, 1 << 30])
 def test_the_defaults_fit_the_memory_budget(game, memory):
     chosen = plan(game, seconds=3600, memory=memory)
-    assert 0 < chosen.weights * chosen.bytes_per_weight <= memory
+    assert 0 < chosen.weights * chosen.bytes_with_copies(2) <= memory
 
 
 @pytest.mark.parametrize(
@@ -141,6 +229,10 @@ def test_the_defaults_fit_the_memory_budget(game, memory):
         ({"tuples": "01", "network": "4x6"}, "only one"),
         ({"game": SMALL, "network": "4x6"}, "4x4 board"),
         ({"game": "2584", "network": "4x6", "hashed": False}, "needs .* budget is 1G"),
+        ({"downgrade": 100}, "no tile of 2048"),
+        ({"stages": "8192,16384"}, "as in stages=8192/16384"),
+        ({"prune": 8}, "such as 8M"),
+        ({"carousel": 1}, "out of range"),
         ({"memory": 100}, "more memory"),
     ],
     ids=str,

@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 
@@ -32,6 +33,37 @@ def test_it_agrees_with_a_plain_search_in_both_seats(agent_path, evil, depth):
         sign = -1 if position.turn else 1
         expected = {m: sign * slowly(agent, position.play(m), depth - (position.turn == 0)) for m in position.moves()}
         assert dict(agent.analyse(position)) == pytest.approx(expected, rel=1e-4)
+
+
+def with_cutoff(agent, position, depth, allowed):
+    """The same after a slide, where a drop's surprise is in half bits."""
+    if depth == 0 or allowed < 0:
+        return slowly(agent, position, 0)
+    value = 0
+    for chance, drop in zip(position.chances(), position.moves(), strict=True):
+        after, left = position.play(drop), allowed - round(-2 * math.log2(chance))
+        value += chance * max(
+            [after.scores[0], *(with_cutoff(agent, after.play(m), depth - 1, left) for m in after.moves())]
+        )
+    return value
+
+
+@pytest.mark.parametrize("memory", [0, "1M"])
+def test_unlikely_lines_are_left_to_the_network(agent_path, memory):
+    position = sparring.game("2584").parse("1,0,5,0/3,13,34,1/8,21,2,89/144,55,13,5")
+    cut, whole = (sparring.agent(f"{agent_path}:depth=5,cutoff={odds},memory={memory}", "2584") for odds in (1 / 16, 0))
+    expected = {move: with_cutoff(cut, position.play(move), 4, 8) for move in position.moves()}
+    assert dict(cut.analyse(position)) == pytest.approx(expected, rel=1e-5)
+    assert dict(whole.analyse(position)) != pytest.approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize(("tight", "depth"), [(2, 2), (3, 3)])
+def test_a_tight_board_is_searched_deeper(agent_path, tight, depth):
+    position = sparring.game("2584").parse("1,0,5,0/3,13,34,1/8,21,2,89/144,55,13,5")
+    one, other = (
+        sparring.agent(f"{agent_path}:{text}", "2584") for text in (f"depth=2,tight={tight}", f"depth={depth}")
+    )
+    assert one.analyse(position) == other.analyse(position)
 
 
 def test_the_evil_places_the_opening_tiles_by_search():

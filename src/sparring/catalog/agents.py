@@ -131,11 +131,12 @@ def _perfect(game: Game, given: Given) -> Agent:
 
 
 def _best(game: Game, given: Given) -> Agent:
+    profile = profile_of(game)
     if adopted := open_adopted(game):
         file, kind = adopted
-        return kind.load(file, game, given if kind.searches else {})
-    if path := (profile := profile_of(game)).shipped_file:
-        return _from_file(path, game, given)
+        return kind.load(file, game, profile.limits_of_best(given) if kind.searches else {})
+    if path := profile.shipped_file:
+        return _from_file(path, game, profile.limits_of_best(given))
     if game.rules.small:
         build(Limits, "best", given)  # Valid, but an exact answer needs none of them.
         return _perfect(game, {})

@@ -108,6 +108,10 @@ class Profile(Generic[R]):
 
         return Mcts(self.game, build(MctsSettings, "best", {"playouts": "guided", **given}))
 
+    def limits_of_best(self, given: Given) -> Given:
+        """The settings of a trained agent that plays as `best`."""
+        return given
+
     def limits(self, effort: Effort) -> Given:
         """The settings that hold `best` to a level."""
         return {"sims": effort.sims, "time": LEVEL_SECONDS}

@@ -47,7 +47,8 @@ def _operator(whole: str, real: str = "") -> Callable[[Vector, Any], Vector]:
 
 def _comparison(sign: str) -> Callable[[Vector, Any], Vector]:
     def apply(self: Vector, other: Any) -> Vector:
-        return self.holding(self.builder.icmp_unsigned(sign, self.value, self.like(other).value), np.bool_)
+        compare = self.builder.fcmp_ordered if self.dtype.kind == "f" else self.builder.icmp_unsigned
+        return self.holding(compare(sign, self.value, self.like(other).value), np.bool_)
 
     return apply
 
@@ -64,6 +65,8 @@ class Vector:
     __add__ = _operator("add", "fadd")
     __sub__ = _operator("sub", "fsub")
     __mul__ = _operator("mul", "fmul")
+    __truediv__ = _operator("", "fdiv")
+    __floordiv__ = _operator("udiv")
     __and__ = _operator("and_")
     __or__ = _operator("or_")
     __xor__ = _operator("xor")
@@ -73,6 +76,10 @@ class Vector:
     __gt__ = _comparison(">")
     equals = _comparison("==")
     differs = _comparison("!=")
+
+    def __abs__(self) -> Vector:
+        """Of float32s."""
+        return (self.view(np.uint32) & 0x7FFFFFFF).view(np.float32)
 
     def holding(self, value: Any, dtype: DTypeLike | None = None) -> Vector:
         return Vector(self.builder, value, dtype or self.dtype)
@@ -89,9 +96,11 @@ class Vector:
         return self.holding(self.builder.shuffle_vector(self.value, self.like(0).value, order))
 
     def join(self, other: Vector) -> Vector:
-        """This vector, then another of the same length."""
-        order = _literal(_INDEX, range(2 * len(self)))
-        return self.holding(self.builder.shuffle_vector(self.value, other.value, order))
+        """This vector, then another."""
+        width = max(len(self), len(other))
+        halves = [one.pick([*range(len(one)), *[0] * (width - len(one))]).value for one in (self, other)]
+        order = _literal(_INDEX, [*range(len(self)), *range(width, width + len(other))])
+        return self.holding(self.builder.shuffle_vector(*halves, order))
 
     def astype(self, dtype: DTypeLike) -> Vector:
         """The same whole numbers in a wider or narrower type."""
@@ -121,6 +130,14 @@ class Vector:
             found = self.builder.insert_element(found, entry, _INDEX(place))
         return self.holding(found, np.float32)
 
+    def bit_counts(self) -> Vector:
+        """How many bits are set in each element."""
+        name = f"llvm.ctpop.v{len(self)}i{8 * self.dtype.itemsize}"
+        count = cgutils.get_or_insert_function(
+            self.builder.module, ir.FunctionType(self.value.type, [self.value.type]), name
+        )
+        return self.holding(self.builder.call(count, [self.value]))
+
     def bits(self) -> Vector:
         """Truth values packed into one number, the first in the lowest bit."""
         packed = self.builder.bitcast(self.value, ir.VectorType(ir.IntType(len(self)), 1))
@@ -143,10 +160,14 @@ class Memory:
         value = self.builder.load(self.builder.bitcast(self.pointer, kind.as_pointer()), align=1)
         return Vector(self.builder, value, self.dtype)
 
+    def after(self, count: int | Vector) -> Memory:
+        """The rest of the array, past `count` elements."""
+        offset = count.elements() if isinstance(count, Vector) else [_INDEX(count)]
+        return Memory(self.builder, self.builder.gep(self.pointer, offset), self.dtype)
+
     def row(self, index: Vector, count: int) -> Vector:
         """One of the rows of `count` elements."""
-        start = self.builder.gep(self.pointer, (index * count).elements())
-        return Memory(self.builder, start, self.dtype).load(count)
+        return self.after(index * count).load(count)
 
     def store(self, vector: Vector) -> None:
         self.builder.store(vector.value, self.builder.bitcast(self.pointer, vector.value.type.as_pointer()), align=1)
@@ -155,7 +176,7 @@ class Memory:
 def vectorised(function: Callable[..., Vector | None]) -> Callable[..., Any]:
     """Make `function` callable from kernels only.
 
-    It receives a constant as itself, an array as `Memory` and a whole number as a uint64 `Vector` of one.
+    It receives a constant as itself, an array as `Memory`, and a whole number or a float32 as a `Vector` of one.
     If it is annotated to return a `Vector`, that is a uint64 of one element, and the kernel gets an int.
     """
     result = types.void if inspect.signature(function).return_annotation in (None, "None") else types.int64
@@ -173,8 +194,8 @@ def vectorised(function: Callable[..., Vector | None]) -> Callable[..., Any]:
 def _symbol(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.Array):
         return Memory(builder, array_data(context, builder, kind, value), str(kind.dtype))
-    if kind == types.uint64:
-        return Vector(builder, builder.bitcast(value, ir.VectorType(value.type, 1)), np.uint64)
+    if kind in (types.uint64, types.float32):
+        return Vector(builder, builder.bitcast(value, ir.VectorType(value.type, 1)), str(kind))
     return kind.value
 
 

@@ -77,7 +77,10 @@ class Worker(Protocol):
 
 
 class Learner(Protocol):
-    """A method of learning, with its arrays."""
+    """A method of learning, with its arrays.
+
+    If it has a method `end_round`, that is called a few times a second, while no worker runs.
+    """
 
     @property
     def settings(self) -> dict[str, Any]:

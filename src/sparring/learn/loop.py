@@ -119,6 +119,7 @@ class Training:
                 self.save()
                 kept = f" What was learned is in {self.file}. Go on with --out and --resume." if self.file else ""
                 raise ClusterError(f"{error}{kept}") from error
+            getattr(self.learner, "end_round", lambda: None)()
             self._seconds = time.perf_counter() - origin
             if self._metrics.done(self._seconds) < 1 or not last_exam:
                 self._examine()

@@ -50,14 +50,18 @@ class TilesProfile(Profile[Tiles]):
     def best(self, given: Given) -> Agent:
         from sparring.games.tiles.search.expectimax import untrained
 
-        return untrained(self.game, given)
+        return untrained(self.game, self.limits_of_best(given))
+
+    def limits_of_best(self, given: Given) -> Given:
+        """As deep as a person who watches has time for."""
+        return given if given.keys() & {"time", "sims", "depth"} else {"time": "5ms", "cutoff": 0.002, **given}
 
     def limits(self, effort: Effort) -> Given:
         return {"depth": 1} if self.rules.small else {"depth": 1, "memory": 0}
 
     def judge(self, seconds: float) -> str:
         """A fixed depth is quick, and gives values that compare from move to move."""
-        return "best"
+        return "best:depth=2"
 
     def seating_advice(self, agents: int) -> str:
         if (self.game.seats, agents) == (1, 2):

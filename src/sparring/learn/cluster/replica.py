@@ -65,6 +65,7 @@ class Replica:
             self._start_workers(task.games)
         began, quota = time.perf_counter(), sum(self._quotas)
         results = run_together([partial(self._work, index, task, began, quota) for index in range(self._threads)])
+        getattr(learner, "end_round", lambda: None)()
         seconds, patches = time.perf_counter() - began, list(map(merging.changed, learner.weights(), self._before))
         return Report(joined(results), patches, dict(getattr(learner, "book", {})), seconds)
 

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from sparring.games.tiles.layout import SLIDES
 from sparring.games.tiles.rules import Tiles
-from sparring.games.tiles.search.network import Indices, Network, Weights, locate, prefetch_weights, total
+from sparring.games.tiles.search.indexing import locate
+from sparring.games.tiles.search.network import Indices, Network, Weights, prefetch_weights, total
 from sparring.games.tiles.slides import BOARD, Boards, slide_every_way
 from sparring.util.memory import aligned
 

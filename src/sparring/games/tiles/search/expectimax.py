@@ -1,8 +1,6 @@
 """The agent that searches tile games over a network, in the slider's seat or the evil's."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -16,32 +14,17 @@ from sparring.games.tiles.search import duel
 from sparring.games.tiles.search.heuristic import heuristic
 from sparring.games.tiles.search.network import Network, Weights
 from sparring.games.tiles.search.placers import PLACERS, expected_placer, placer_of, streak_after
-from sparring.games.tiles.search.searcher import Searcher
+from sparring.games.tiles.search.searcher import ExpectimaxSettings, Searcher
 from sparring.games.tiles.slides import BOARD, Boards
 from sparring.jit.kernels import compiled
 from sparring.search.baselines import First, Random
-from sparring.search.limits import Limits
 from sparring.util import stopping
 from sparring.util.errors import PositionError
-from sparring.util.memory import check_budget
 from sparring.util.settings import build
-from sparring.util.units import Bytes
 
 DEFAULT_DEPTH = 2
 # The deepest searches that a compiled game may run unbroken, and how many slides it plays between pauses.
 _SLIDES_A_CALL = {1: 20_000, 2: 500, 3: 10}
-
-
-@dataclass(frozen=True)
-class ExpectimaxSettings(Limits):
-    """`memory` is the transposition table's size, 0 for none. `placer` fixes the one that a slider expects."""
-
-    memory: Bytes = Bytes(16 << 20)
-    placer: Literal["chance", "first", "blind", "sighted"] | None = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_budget(self.memory)
 
 
 class Expectimax:
@@ -49,7 +32,7 @@ class Expectimax:
 
     def __init__(self, rules: Tiles, network: Network, weights: Weights, settings: ExpectimaxSettings) -> None:
         self._rules, self._settings = rules, settings
-        self._searcher = Searcher(rules, network, weights, settings.or_else(depth=DEFAULT_DEPTH), settings.memory)
+        self._searcher = Searcher(rules, network, weights, settings.or_else(depth=DEFAULT_DEPTH))
         self._streak = 0
 
     def spawn(self) -> "Expectimax":
@@ -58,7 +41,7 @@ class Expectimax:
     def release(self) -> None:
         """Free the transposition table, for one that has not been touched."""
         old = self._searcher
-        self._searcher = Searcher(self._rules, old.network, old.weights, old.limits, self._settings.memory)
+        self._searcher = Searcher(self._rules, old.network, old.weights, old.limits)
 
     def reset(self, seed: int) -> None:
         self._searcher.clear()
@@ -106,7 +89,7 @@ class Expectimax:
 
     def _fixed_depth(self) -> int | None:
         limits = self._searcher.limits
-        return None if limits.time or limits.sims or limits.threads > 1 else limits.depth
+        return None if limits.time or limits.sims or limits.tight or limits.threads > 1 else limits.depth
 
     def _play_out(self, position: Position, agents: Sequence[object], rng: Stream) -> tuple[Position, int] | None:
         """The final position and the plies to it, as the plain loop would reach them, or None if it cannot tell."""

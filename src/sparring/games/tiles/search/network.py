@@ -1,28 +1,37 @@
 """An n-tuple network: a board's value is the sum of one weight for each placement of each tuple."""
 
+import itertools
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.games.tiles.layout import MAX_RANK
-from sparring.games.tiles.slides import BOARD
 from sparring.jit.constant import Constant
-from sparring.jit.intrinsics import ZERO, Memory, Vector, prefetch, vectorised, where
+from sparring.jit.intrinsics import prefetch
 
 Weights = NDArray[np.float32]
 Indices = NDArray[np.uint32]
+Cells = tuple[int, ...]
 
 MAX_TUPLE = 8
 MAX_TUPLES = 16
 FINE_BITS = 2
 FINE = 1 << FINE_BITS
+RUN_BITS = 3
+RUN = 1 << RUN_BITS  # The ranks of a tuple's own cell that lie side by side: half a cache line.
 PAGE_BITS = 10
 PAGE = 1 << PAGE_BITS  # Weights in a page of memory.
-MAX_WEIGHTS = 2**32 - PAGE
+BLOCK = 4 * PAGE  # A hashed table of pairs is a whole number of these.
+MAX_WEIGHTS = 2**32 - BLOCK
 
-_HASH_FACTORS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)  # Large odd numbers with well-mixed bits.
+
+class Pair(NamedTuple):
+    """One or two tuples, given by their LUTs, that have every cell but their `own` in `common`."""
+
+    luts: tuple[int, ...]
+    common: Cells
+    own: Cells
 
 
 class Network(Constant):
@@ -32,18 +41,38 @@ class Network(Constant):
     count as the highest. With radix 0, patterns are hashed into however many weights there are.
     """
 
-    tuples: tuple[tuple[int, ...], ...]
-    symmetries: tuple[tuple[int, ...], ...]
+    tuples: tuple[Cells, ...]
+    symmetries: tuple[Cells, ...]
     radix: int
+    paired: bool = False  # Tuples that differ in one cell keep their weights in the same cache lines.
+    downgrade: int = 0  # The rank from which tiles are seen with the gaps between their ranks closed.
+    spacing: int = 1  # The least difference of ranks that keeps two different tiles from merging.
+    stages: tuple[int, ...] = ()  # The ranks whose first tile begins a stage, which has a table of its own.
+    folds: int = 1  # How many times its first size a hashed table has grown to.
 
     @property
-    def features(self) -> list[tuple[int, tuple[int, ...]]]:
-        """Each placement, as its LUT and its cells."""
-        return [
-            (lut, tuple(symmetry[cell] for cell in cells))
-            for lut, cells in enumerate(self.tuples)
-            for symmetry in self.symmetries
-        ]
+    def pairs(self) -> list[Pair]:
+        """Each tuple with the first later one that it can share lines with, or else alone."""
+        found, left = [], dict(enumerate(self.tuples))
+        while left:
+            cells = left.pop(lut := min(left))
+            pair = Pair((lut,), cells[:-1], cells[-1:])
+            for other, theirs in left.items():
+                if len(theirs) == len(cells) and len(own := set(cells) - set(theirs)) == 1:
+                    common = tuple(cell for cell in cells if cell in theirs)
+                    pair = Pair((lut, other), common, (*own, *set(theirs) - set(cells)))
+                    del left[other]
+                    break
+            found.append(pair)
+        return found
+
+    @property
+    def features(self) -> list[tuple[int, Cells]]:
+        """Each placement, as its LUT and its cells. Where tuples are paired, the second of each pair comes last."""
+        order = list(range(len(self.tuples)))
+        if self.paired:
+            order = [lut for member in (0, 1) for pair in self.pairs for lut in pair.luts[member:][:1]]
+        return [(lut, tuple(image[cell] for cell in self.tuples[lut])) for lut in order for image in self.symmetries]
 
     @property
     def count(self) -> int:
@@ -52,53 +81,34 @@ class Network(Constant):
 
     @property
     def offsets(self) -> list[int]:
-        """Without hashing: where each LUT starts, and where the last one ends."""
-        sizes = [math.ceil(self.radix ** len(cells) / PAGE) * PAGE for cells in self.tuples]
-        return [sum(sizes[:lut]) for lut in range(len(sizes) + 1)]
+        """Without hashing: where each LUT starts, or each pair's, and where the last one ends."""
+        sizes = [self.radix ** len(cells) for cells in self.tuples]
+        if self.paired:
+            ranks = math.ceil(self.radix / RUN) * RUN
+            sizes = [self.radix ** len(pair.common) * len(pair.own) * ranks for pair in self.pairs]
+        return [0, *itertools.accumulate(math.ceil(size / PAGE) * PAGE for size in sizes)]
+
+    @property
+    def tables(self) -> int:
+        """One for each stage."""
+        return len(self.stages) + 1
 
     def store_lut(self, lut: int, values: NDArray[Any], weights: Weights) -> None:
-        """Without hashing: set a LUT's weights from an array that has an axis for each cell's rank."""
+        """Without hashing or pairs: set a LUT's weights from an array that has an axis for each cell's rank."""
+        by_rank = self._by_rank(lut, weights)
+        by_rank[...] = values.reshape(by_rank.shape)
+
+    def read_lut(self, lut: int, weights: Weights) -> Weights:
+        """The reverse."""
+        return self._by_rank(lut, weights).reshape((self.radix,) * len(self.tuples[lut]))
+
+    def _by_rank(self, lut: int, weights: Weights) -> Weights:
+        """A view of a LUT with two axes for each cell: its rank's coarse part, and its low bits."""
         cells = len(self.tuples[lut])
-        split = values.reshape((self.radix // FINE, FINE) * cells)
-        ordered = split.transpose(*range(0, 2 * cells, 2), *range(1, 2 * cells, 2))
-        weights[self.offsets[lut] :][: values.size] = ordered.ravel()
-
-
-@vectorised
-def locate(network: Network, board: Memory, size: Vector, indices: Memory) -> None:
-    """Write the index of each of the board's weights, in an array of `size` weights.
-
-    Each rank is split into a coarse part and its two low bits. The low bits choose the place within a page of
-    memory, so boards that differ by a few small tiles share pages and cache lines.
-    """
-    ranks = board.load(BOARD)
-    radix = network.radix or MAX_RANK + 1
-    ranks = where(ranks < radix, ranks, radix - 1)
-    coarse = _number(network, ranks >> FINE_BITS, radix // FINE)
-    fine = _number(network, ranks & FINE - 1, FINE)
-    luts = [lut for lut, _ in network.features]
-    if network.radix:
-        blocks = [FINE ** len(cells) for _, cells in network.features]
-        indices.store(coarse * blocks + fine + [network.offsets[lut] for lut in luts])
-        return
-    longest = max(map(len, network.tuples))
-    page = ((coarse << max(0, longest * FINE_BITS - PAGE_BITS)) + (fine >> PAGE_BITS)) * _HASH_FACTORS[0]
-    page += [(lut + 1) * _HASH_FACTORS[1] % 2**32 for lut in luts]
-    page = (page ^ page >> 15) * _HASH_FACTORS[2]
-    start = (page.astype(np.uint64) * size >> 32).astype(np.uint32)
-    indices.store(start ^ fine & PAGE - 1)
-
-
-def _number(network: Network, digits: Vector, base: int) -> Vector:
-    """Read each placement's cells as the digits of a number, the first being the highest."""
-    padded = [(*[ZERO] * MAX_TUPLE, *cells)[-MAX_TUPLE:] for _, cells in network.features]
-    halves = []
-    for half in (slice(0, 4), slice(4, 8)):
-        quads = digits.pick([cell for cells in padded for cell in cells[half]])
-        # One multiplication adds each low byte, times the base, to its high byte.
-        pairs = quads.view(np.uint16) * ((base << 8) + 1) >> 8
-        halves.append(pairs.view(np.uint32) * ((base**2 << 16) + 1) >> 16)
-    return halves[0] * base**4 + halves[1]
+        stored = weights[self.offsets[lut] :][: self.radix**cells].reshape(
+            (self.radix // FINE,) * cells + (FINE,) * cells
+        )
+        return stored.transpose([axis for cell in range(cells) for axis in (cell, cells + cell)])
 
 
 def prefetch_weights(network: Network, weights: Weights, indices: Indices) -> None:
@@ -109,10 +119,12 @@ def prefetch_weights(network: Network, weights: Weights, indices: Indices) -> No
 
 def total(network: Network, weights: Weights, indices: Indices) -> np.float32:
     """The value of the board whose weights lie at `indices`."""
-    even = odd = np.float32(0)
-    for pair in range(network.count // 2):
-        even += weights[indices[2 * pair]]
-        odd += weights[indices[2 * pair + 1]]
-    if network.count % 2:
-        even += weights[indices[network.count - 1]]
-    return even + odd
+    first = second = third = fourth = np.float32(-0.0)  # Four sums, so that no addition waits for the last.
+    for feature in range(0, network.count - 3, 4):
+        first += weights[indices[feature]]
+        second += weights[indices[feature + 1]]
+        third += weights[indices[feature + 2]]
+        fourth += weights[indices[feature + 3]]
+    for feature in range(network.count // 4 * 4, network.count):
+        first += weights[indices[feature]]
+    return (first + second) + (third + fourth)

@@ -13,6 +13,7 @@ from sparring.jit.intrinsics import bit_count, lowest_bit
 ANYWHERE, FIRST, BLIND, SIGHTED = range(4)
 PLACERS = {"chance": ANYWHERE, "first": FIRST, "blind": BLIND, "sighted": SIGHTED}
 
+UNSEARCHED = -1.0
 SURE_STREAK = 16
 MAX_DROPS = 32  # Two tiles on each of 16 cells.
 
@@ -117,9 +118,12 @@ def afterstate_value(rules: Tiles, placer: int, batch: Batch, first: int, count:
 
 def place_tile(
     rules: Tiles, network: Network, weights: Weights, placer: int, batch: Batch, index: int, spare: int, rng: Stream
-) -> None:
-    """Drop a tile on one board of a batch. An evil searches one slide ahead, in the boards from `spare` on."""
-    board = batch.boards[index]
+) -> float:
+    """Drop a tile on one board of a batch. An evil searches one slide ahead, in the boards from `spare` on.
+
+    Returns the value that it found for the board before the drop, or UNSEARCHED.
+    """
+    board, value = batch.boards[index], UNSEARCHED
     if placer == ANYWHERE:
         cell, tile = draw_drop(rules, board, rng)
     elif placer == FIRST:
@@ -128,4 +132,6 @@ def place_tile(
         tile, listed = draw_tile(rules, rng), list_drops(rules, placer, board, batch, spare)
         evaluate(network, weights, batch, spare * SLIDES, expand(rules, batch, spare, listed))
         cell = evils_cell(rules, placer, tile, board, batch, spare, listed)
+        value = afterstate_value(rules, placer, batch, spare, listed)
     put_tile(rules, board, cell, tile)
+    return value

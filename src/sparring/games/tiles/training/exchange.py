@@ -1,6 +1,7 @@
 """Networks for 2048, to and from TDL2048+."""
 
 import dataclasses
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from sparring.formats.agent_file import AgentFile
 from sparring.games.tiles import tdl
 from sparring.games.tiles.rules import Game2048
 from sparring.games.tiles.search.batch import Batch, new_batch
-from sparring.games.tiles.search.network import MAX_TUPLES, MAX_WEIGHTS, Indices, Network, Weights, locate
+from sparring.games.tiles.search.indexing import locate
+from sparring.games.tiles.search.network import MAX_TUPLES, MAX_WEIGHTS, Indices, Network, Weights
 from sparring.games.tiles.training import storage, tuples
+from sparring.games.tiles.training.distillation import distilled
 from sparring.games.tiles.training.settings import Settings
 from sparring.jit.kernels import compiled
 from sparring.util import stopping
@@ -20,6 +23,8 @@ from sparring.util.memory import aligned, check_budget
 
 RULES = Game2048()
 _PATTERNS_A_CALL = 1 << 22
+_MOST_SLIDES = 30_000_000
+_log = logging.getLogger("sparring")
 
 
 def imported(path: Path) -> tuple[Settings, Weights]:
@@ -44,7 +49,10 @@ def imported(path: Path) -> tuple[Settings, Weights]:
 
 
 def export(file: AgentFile, path: Path) -> list[str]:
-    """A hashed network is written out pattern by pattern. Returns the tuples' names."""
+    """A hashed network is written out pattern by pattern. Returns the tuples' names.
+
+    With downgrading or stages a weight depends on the whole board, so plain tables are fitted to the network's values.
+    """
     settings = storage.stored_settings(RULES, file)
     network = settings.shape(RULES)
     if not settings.symmetric or max(map(len, network.tuples)) > tdl.LONGEST_TUPLE:
@@ -52,17 +60,25 @@ def export(file: AgentFile, path: Path) -> list[str]:
             f"TDL2048+ cannot hold {file.path}. Train a symmetric network with tuples of up to {tdl.LONGEST_TUPLE} "
             "cells."
         )
-    storage.read_weights(file, weights := aligned((settings.weights,), np.float32))
+    check_budget(4 * settings.weights)
+    storage.read_weights(RULES, file, weights := aligned((settings.weights,), np.float32))
     shapes = list(dict.fromkeys(network.tuples))
-    tdl.write(path, len(shapes), zip(shapes, _luts(network, weights, shapes), strict=True))
+    luts = _luts(network, weights, shapes)
+    if network.downgrade or network.stages:
+        _log.warning(
+            "TDL2048+ cannot hold this network's downgrading or stages, so plain tables are being fitted to it. They "
+            "will play somewhat worse. For an exact export, train with --set downgrade=0 and no stages."
+        )
+        plain = Network(tuple(shapes), network.symmetries, tdl.RANKS)
+        luts = distilled(RULES, network, weights, plain, luts, min(file.header.moves, _MOST_SLIDES))
+    tdl.write(path, len(shapes), zip(shapes, luts, strict=True))
     return [tuples.write((cells,)) for cells in shapes]
 
 
 def _luts(network: Network, weights: Weights, shapes: list[tdl.Cells]) -> Iterator[Weights]:
     kernel = compiled(add_lut, network, purpose="the export of a network", allocates=False)
-    batch = new_batch(network, 1)
     for cells in shapes:
-        values = np.zeros(tdl.RANKS ** len(cells), np.float32)
+        values, batch = np.zeros(tdl.RANKS ** len(cells), np.float32), new_batch(network, 1)
         for lut in (lut for lut, own in enumerate(network.tuples) if own == cells):
             feature = network.features.index((lut, cells))
             for first in range(0, values.size, _PATTERNS_A_CALL):

@@ -4,6 +4,7 @@ Each game is a lane. A round places a tile in every lane, values all their slide
 lane's best slide and corrects the value of an earlier afterstate.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,18 @@ from sparring.games.tiles.layout import OPENING_DROPS
 from sparring.games.tiles.rules import Tiles
 from sparring.games.tiles.search.batch import ILLEGAL, Batch, best_slide, evaluate, expand, new_batch
 from sparring.games.tiles.search.network import Indices, Network, Weights, total
-from sparring.games.tiles.search.placers import MAX_DROPS, place_tile
+from sparring.games.tiles.search.placers import MAX_DROPS, UNSEARCHED, place_tile
 from sparring.games.tiles.slides import BOARD, Boards, copy_board
-from sparring.jit.intrinsics import Memory, prefetch, vectorised
+from sparring.jit.intrinsics import Memory, Vector, prefetch, vectorised, where
+from sparring.learn.learner import NO_QUOTA
 from sparring.util.memory import aligned
 
 OUTSIDE = -1  # A placer that Python runs between rounds.
 
 TINY = np.float32(1e-20)  # Gives a weight with no errors yet a coherence of 1.
+SLOW_RATE = 0.125  # Up to this, one slide changes a value too little to read it again.
+_SIDE_BY_SIDE = 8
+_WATCHED_LANES, WATCHED_ROUNDS = 4, 1 << 13
 RESTART_STEP = 16  # Slides between the boards that are kept to restart from.
 RESTART_BOARDS = 1 << 13
 
@@ -32,8 +37,10 @@ LANE = np.dtype(
         ("slides", np.int64),  # Since the opening.
         ("began", np.int64),  # The slide at which this game or restart began.
         ("restarts", np.int64),
+        ("furthest", np.int64),  # The latest slide whose board was kept, in any game.
+        ("turn", np.int64),  # The block of the game at which the carousel stands.
         ("points", np.float64),
-        ("estimate", np.float64),  # The latest afterstate's value when it was chosen.
+        ("expected", np.float64),  # The latest afterstate's value by the evil's search, or UNSEARCHED.
     ],
     align=True,
 )
@@ -51,10 +58,12 @@ class Config(NamedTuple):
     decay: float
     restarts: int
     placer: int
+    carousel: int = 0
+    promotion: bool = False
 
 
 class Parameters(NamedTuple):
-    """What all threads share, without locks (Hogwild)."""
+    """What is learned. Threads may share it, without locks (Hogwild)."""
 
     weights: Weights
     errors: NDArray[np.float32]  # For temporal coherence: each weight's sum of errors, then of their sizes.
@@ -68,6 +77,7 @@ class Lanes(NamedTuple):
     indices: Indices  # (lanes, ring, weights read)
     estimates: NDArray[np.float64]  # (lanes, ring)
     errors: NDArray[np.float64]  # (lanes, ring): one-step TD errors.
+    shares: Weights  # (weights read): scratch space for temporal coherence.
     restart_boards: Boards  # (lanes, kept boards, BOARD)
     rng: Stream
     counters: NDArray[np.void]
@@ -84,12 +94,21 @@ def new_lanes(network: Network, config: Config, count: int, rounds: int, seed: i
         indices=aligned((count, ring, network.count), np.uint32),
         estimates=aligned((count, ring), np.float64),
         errors=aligned((count, ring), np.float64),
+        shares=aligned((network.count,), np.float32),
         restart_boards=aligned((count, RESTART_BOARDS if config.restarts else 1, BOARD), np.uint8),
         rng=stream(seed),
         counters=aligned((1,), COUNTERS),
         scores=np.zeros(count * rounds),
         ranks=np.zeros(count * rounds, np.int64),
     )
+
+
+def without_learning(network: Network, weights: Weights, placer: int) -> tuple[Config, Parameters, Lanes]:
+    """The arguments with which `learn` only plays, for a kernel that looks at the batch after each round."""
+    config = Config(0.0, False, 1, 1.0, 1, placer)
+    lanes = new_lanes(network, config, _WATCHED_LANES, WATCHED_ROUNDS, 0)
+    lanes.counters["to_start"] = NO_QUOTA
+    return config, Parameters(weights, weights[:0]), lanes
 
 
 def learn(rules: Tiles, network: Network, config: Config, params: Parameters, lanes: Lanes, rounds: int) -> None:
@@ -107,7 +126,9 @@ def learn(rules: Tiles, network: Network, config: Config, params: Parameters, la
             while state["drops"]:
                 if config.placer == OUTSIDE:
                     return
-                place_tile(rules, network, params.weights, config.placer, lanes.batch, lane, count, lanes.rng)
+                state["expected"] = place_tile(
+                    rules, network, params.weights, config.placer, lanes.batch, lane, count, lanes.rng
+                )
                 state["drops"] -= 1
         evaluate(network, params.weights, lanes.batch, 0, expand(rules, lanes.batch, 0, count))
         for lane in range(count):
@@ -123,7 +144,10 @@ def advance(network: Network, config: Config, params: Parameters, lanes: Lanes, 
     over = not batch.q[best] > ILLEGAL
     now = state["slides"]
     last = np.uint64(now - 1 & mask)
-    lanes.errors[lane, last] = (0.0 if over else batch.q[best]) - lanes.estimates[lane, last]
+    target = 0.0 if over else batch.q[best]
+    if config.steps == 1 and config.placer != OUTSIDE and state["expected"] > UNSEARCHED:
+        target = state["expected"]  # An evil has tried both tiles, so its figure is free of the luck of the draw.
+    lanes.errors[lane, last] = target - lanes.estimates[lane, last]
 
     # The afterstate `steps` slides back now has its whole return. At the end, so have all the later ones.
     for slide in range(max(now - config.steps, state["began"]), now if over else now - config.steps + 1):
@@ -131,9 +155,10 @@ def advance(network: Network, config: Config, params: Parameters, lanes: Lanes, 
         for later in range(now - 1, slide - 1, -1):
             error = error * config.decay + lanes.errors[lane, np.uint64(later & mask)]
         indices = lanes.indices[lane, np.uint64(slide & mask)]
-        # Other updates have moved this value since it was estimated. Correcting it twice would diverge.
-        error += lanes.estimates[lane, np.uint64(slide & mask)] - total(network, params.weights, indices)
-        update(network, config, params, indices, np.float32(error))
+        if config.steps > 1 or config.rate > SLOW_RATE:
+            # Other updates have moved this value since it was estimated. Correcting it twice would diverge.
+            error += lanes.estimates[lane, np.uint64(slide & mask)] - total(network, params.weights, indices)
+        update(network, config, params, indices, np.float32(error), lanes.shares)
         lanes.counters[0]["errors"] += abs(error)
 
     if over:
@@ -147,33 +172,60 @@ def advance(network: Network, config: Config, params: Parameters, lanes: Lanes, 
     lanes.estimates[lane, slot] = batch.q[best] - batch.rewards[best]
     if config.restarts and now % RESTART_STEP == 0:
         copy_board(batch.boards[lane], lanes.restart_boards[lane, now // RESTART_STEP % RESTART_BOARDS])
+        state["furthest"] = max(state["furthest"], now)
     copy_board(batch.after[best], batch.boards[lane])
     state["points"] += batch.rewards[best]
     state["slides"], state["drops"] = now + 1, 1
     lanes.counters[0]["slides"] += 1
 
 
-def update(network: Network, config: Config, params: Parameters, indices: Indices, error: np.float32) -> None:
-    """Move a board's value towards its target.
+def update(
+    network: Network, config: Config, params: Parameters, indices: Indices, error: np.float32, shares: Weights
+) -> None:
+    """Move a board's value towards its target."""
+    step = np.float32(config.rate / network.count) * error
+    if config.coherence:
+        weigh_errors(network, params.errors, indices, error, shares)
+        for feature in range(network.count):
+            move_weight(network, config, params.weights, indices[feature], step * shares[feature])
+    else:
+        for feature in range(network.count):
+            move_weight(network, config, params.weights, indices[feature], step)
+
+
+@vectorised
+def weigh_errors(network: Network, errors: Memory, indices: Memory, error: Vector, shares: Memory) -> None:
+    """Write each weight's share of a full step, and add the error to its sums.
 
     Under temporal coherence (Beal and Smith, 1999) a weight moves only as far as its past errors agreed in sign.
     That share is capped at 1, since another thread may have written one of its two sums and not yet the other.
     """
-    step = np.float32(config.rate / network.count) * error
-    if config.coherence:
-        for feature in range(network.count):
-            place = indices[feature]
-            at = 2 * np.int64(place)
-            signed, size = params.errors[at], params.errors[at + 1]
-            params.weights[place] += step * ((abs(signed) + TINY) / (max(size, abs(signed)) + TINY))
-            params.errors[at], params.errors[at + 1] = signed + error, size + abs(error)
-    else:
-        for feature in range(network.count):
-            params.weights[indices[feature]] += step
+    added = error.join(abs(error))
+    for first in range(0, network.count, _SIDE_BY_SIDE):
+        found = []
+        for feature in range(first, min(first + _SIDE_BY_SIDE, network.count)):
+            sums = errors.after(indices.after(feature).load(1).astype(np.uint64) * 2)
+            found.append(sums.load(2))
+            sums.store(found[-1] + added)
+        both = functools.reduce(Vector.join, found)
+        signed, size = (abs(both.pick(range(half, len(both), 2))) + TINY for half in (0, 1))
+        shares.after(first).store(signed / where(size > signed, size, signed))
+
+
+def move_weight(network: Network, config: Config, weights: Weights, place: np.uint32, step: np.float32) -> None:
+    """With weight promotion (Jaskowski, 2018), the later stages' weights follow until they have moved by themselves."""
+    old = weights[place]
+    weights[place] = old + step
+    if network.tables > 1 and config.promotion:
+        table = weights.size // network.tables
+        for later in range(np.int64(place) + table, weights.size, table):
+            if weights[later] != old:
+                break
+            weights[later] = old + step
 
 
 def finish(config: Config, lanes: Lanes, lane: int) -> None:
-    """Report a game that was played from the opening. Then restart from halfway (Matsuzaki, 2017), or stop."""
+    """Report a game that was played from the opening. Then restart, or stop."""
     state, counters, board = lanes.state[lane], lanes.counters[0], lanes.batch.boards[lane]
     if state["restarts"] == 0:
         lanes.scores[counters["finished"]] = state["points"]
@@ -182,15 +234,30 @@ def finish(config: Config, lanes: Lanes, lane: int) -> None:
             largest = max(largest, board[cell])
         lanes.ranks[counters["finished"]] = largest
         counters["finished"] += 1
-    halfway = (state["began"] + state["slides"]) // 2 // RESTART_STEP
-    if state["restarts"] < config.restarts and halfway * RESTART_STEP > state["began"]:
-        copy_board(lanes.restart_boards[lane, halfway % RESTART_BOARDS], board)
-        state["slides"] = state["began"] = halfway * RESTART_STEP
+    kept = restart_point(config, lanes, lane) if state["restarts"] < config.restarts else 0
+    if kept:
+        copy_board(lanes.restart_boards[lane, kept % RESTART_BOARDS], board)
+        state["slides"] = state["began"] = kept * RESTART_STEP
         state["restarts"] += 1
     else:
         state["playing"] = 0
         for cell in range(BOARD):
             board[cell] = 0
+
+
+def restart_point(config: Config, lanes: Lanes, lane: int) -> int:
+    """Which kept board to go on from, or 0 for none.
+
+    It is the one halfway through the lost game (Matsuzaki, 2017). A carousel (Jaskowski, 2018) takes each block of a
+    game in turn, from the board with which the lane last began that block.
+    """
+    state = lanes.state[lane]
+    if config.carousel:
+        blocks = state["furthest"] // config.carousel
+        state["turn"] = state["turn"] % blocks + 1 if blocks else 0
+        return int(state["turn"] * config.carousel // RESTART_STEP)
+    halfway = (state["began"] + state["slides"]) // 2 // RESTART_STEP
+    return int(halfway) if halfway * RESTART_STEP > state["began"] else 0
 
 
 @vectorised

@@ -1,5 +1,6 @@
 """The `ntuple` learner for tile games."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,20 +13,23 @@ from sparring.core.random import combine
 from sparring.core.rules import CHANCE
 from sparring.games.tiles.layout import DROPS, POINTS
 from sparring.games.tiles.rules import Tiles
-from sparring.games.tiles.search.expectimax import Expectimax, ExpectimaxSettings
+from sparring.games.tiles.search.expectimax import Expectimax
 from sparring.games.tiles.search.placers import ANYWHERE, BLIND, FIRST, SIGHTED, placer_of
-from sparring.games.tiles.training import kernel, settings, storage
+from sparring.games.tiles.search.searcher import ExpectimaxSettings
+from sparring.games.tiles.training import defaults, kernel, pruning, settings, storage
+from sparring.games.tiles.training.copies import Sharing
 from sparring.jit.kernels import compiled
 from sparring.learn.base import BaseLearner, diverged
-from sparring.learn.learner import LearnerKind, RunConfig, StepResult
+from sparring.learn.learner import DEFAULT_MEMORY, LearnerKind, RunConfig, StepResult
 from sparring.learn.quantisation import weight_arrays
 from sparring.learn.self_play import for_threads
 from sparring.search.baselines import First, Random
 from sparring.util.errors import SettingError
-from sparring.util.memory import aligned, check_budget
+from sparring.util.memory import aligned, check_budget, machine_memory
 
 _SLIDES_A_SLICE = 32_768
 _SLOWDOWN = {ANYWHERE: 1, FIRST: 1, BLIND: 4, SIGHTED: 4, kernel.OUTSIDE: 1000}  # A slide's cost, by placer.
+_WAIT_SECONDS = 0.01
 _DIVERGED = 1e12  # An average error that no game's scores can explain.
 
 
@@ -36,48 +40,71 @@ class TileLearner(BaseLearner[settings.Settings]):
         rules = config.game.rules
         assert isinstance(rules, Tiles)
         self.rules, self._placer = rules, _placer(config, rules)
+        slowdown = _SLOWDOWN[self._placer]
         if config.earlier:
             stored = storage.stored_settings(rules, config.earlier)
-            options = settings.for_resuming(rules, stored, config.settings, config.budget)
+            before = config.earlier.header.moves
+            options = defaults.for_resuming(rules, stored, config.settings, config.budget, slowdown, before)
         else:
-            options = settings.for_new_agent(rules, config.settings, config.budget, _SLOWDOWN[self._placer])
+            options = defaults.for_new_agent(rules, config.settings, config.budget, slowdown)
         super().__init__(config, options)
         self.network, size = self.options.shape(rules), self.options.weights
         check_budget(size * self.options.bytes_per_weight)
         errors = aligned((2 * size if self.options.rule == "tc" else 0,), np.float32)
         self.params = kernel.Parameters(aligned((size,), np.float32), errors)
         if config.earlier:
-            storage.read_weights(config.earlier, self.params.weights)
-            if errors.size and "errors" in config.earlier.arrays:
-                config.earlier.copy_into("errors", errors)
-        elif self.options.optimism:
+            storage.read_parameters(rules, config.earlier, self.params)
+        else:
             self.params.weights.fill(self.options.optimism / self.network.count)
+            errors.fill(0)  # So that the system hands over its pages now, and not one by one to threads that wait.
+        self.sharing = Sharing(self.params, 1, False, None)
+        self._room_for_copies(config.budget.threads)
+
+    def _room_for_copies(self, threads: int) -> bool:
+        needed = self.options.weights * self.options.bytes_with_copies(threads)
+        memory = self.config.budget.memory or DEFAULT_MEMORY
+        if self.options.copies and threads > 1 and needed > memory:
+            raise defaults.too_large(needed, memory, "fewer threads, or leave out copies")
+        return needed <= min(memory, machine_memory())
 
     @property
     def file_size(self) -> int:
-        return self.options.weights * (2 if self.options.compact else self.options.bytes_per_weight)
+        options = self.options
+        return options.prune or options.weights * (2 if options.compact else options.bytes_per_weight)
 
     def workers(self, seed: int, quotas: Sequence[int]) -> Sequence["_Worker"]:
-        seeds = [combine(seed, index) for index in range(len(quotas))]
+        self.sharing.merge()
+        self.sharing = Sharing(self.params, 1, False, None)  # Frees the earlier copies first.
+        self.sharing = Sharing(self.params, len(quotas), self._room_for_copies(len(quotas)), self.options.copies)
+        shares = [(thread, combine(seed, thread), quota) for thread, quota in enumerate(quotas)]
         if self._placer != kernel.OUTSIDE:
-            return [_Worker(self, self._placer, *share) for share in zip(seeds, quotas, strict=True)]
-        opponents = [opponent for (opponent,) in for_threads(self.config.opponents, len(quotas))]
-        return [_WorkerWithOpponent(self, *share) for share in zip(opponents, seeds, quotas, strict=True)]
+            return [_Worker(self, self._placer, *share) for share in shares]
+        opponents = for_threads(self.config.opponents, len(quotas))
+        return [_WorkerWithOpponent(self, one, *share) for (one,), share in zip(opponents, shares, strict=True)]
+
+    def end_round(self) -> None:
+        self.sharing.end_round()
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return weight_arrays(self.params.weights, self.params.errors, self.options.compact)
+        (weights,), options = self.weights(), self.options
+        if options.prune:
+            start, placer = options.optimism / self.network.count, placer_of(self.rules)
+            return pruning.pack(self.rules, self.network, weights, start, placer, options.prune)
+        return weight_arrays(weights, self.params.errors, options.compact)
 
     def weights(self) -> list[NDArray[np.float32]]:
+        self.sharing.merge()
         return [self.params.weights]
 
     def adopt(self, weights: Sequence[NDArray[np.float32]]) -> None:
         """It plays by those very arrays."""
+        self.sharing.merge(adopted=True)
 
     def agent(self) -> Expectimax:
-        return Expectimax(self.rules, self.network, self.params.weights, ExpectimaxSettings())
+        return Expectimax(self.rules, self.network, self.weights()[0], ExpectimaxSettings())
 
     def examinee(self) -> Expectimax:
-        return Expectimax(self.rules, self.network, self.params.weights, ExpectimaxSettings(depth=1))
+        return Expectimax(self.rules, self.network, self.weights()[0], ExpectimaxSettings(depth=1))
 
 
 def _placer(config: RunConfig, rules: Tiles) -> int:
@@ -94,12 +121,12 @@ def _placer(config: RunConfig, rules: Tiles) -> int:
 class _Worker:
     """One thread's lanes."""
 
-    def __init__(self, learner: TileLearner, placer: int, seed: int, quota: int) -> None:
+    def __init__(self, learner: TileLearner, placer: int, thread: int, seed: int, quota: int) -> None:
         options, rules = learner.options, learner.rules
-        self._learner = learner
-        self._config = kernel.Config(
-            0.0, options.rule == "tc", options.steps, options.lambda_, options.restarts, placer
-        )
+        self._learner, self._thread, self._games_left = learner, thread, quota
+        method = options.steps, options.lambda_, options.restarts, placer, options.carousel, options.promotion
+        self._config = kernel.Config(0.0, False, *method)
+        learner.sharing.note(thread, 0, 0.0, quota > 0)
         lanes = 1 if placer == kernel.OUTSIDE else options.lanes
         self._rounds = 1 if placer == kernel.OUTSIDE else _SLIDES_A_SLICE // _SLOWDOWN[placer] // lanes
         self._lanes = kernel.new_lanes(learner.network, self._config, lanes, self._rounds, seed)
@@ -109,9 +136,16 @@ class _Worker:
         self._learn.prepare(self._config, learner.params, self._lanes, 0)
 
     def learn(self, progress: float) -> StepResult:
-        learner, lanes = self._learner, self._lanes
-        self._learn(self._config._replace(rate=learner.options.rate(progress)), learner.params, lanes, self._rounds)
+        learner, lanes, began = self._learner, self._lanes, time.perf_counter()
+        if (params := learner.sharing.parameters(self._thread)) is None:
+            time.sleep(_WAIT_SECONDS)
+            learner.sharing.note(self._thread, 0, time.perf_counter() - began, True)
+            return StepResult(0, [], [])
+        rate, coherence = learner.options.rate(progress), learner.options.coherent(progress)
+        self._learn(self._config._replace(rate=rate, coherence=coherence), params, lanes, self._rounds)
         _, finished, slides, errors = lanes.counters[0].tolist()
+        self._games_left -= finished
+        learner.sharing.note(self._thread, slides, time.perf_counter() - began, self._games_left > 0)
         if not errors < _DIVERGED * (slides + 1):
             raise diverged(learner.options.alpha)
         tiles = learner.rules.values[lanes.ranks[:finished]]
@@ -121,8 +155,8 @@ class _Worker:
 class _WorkerWithOpponent(_Worker):
     """One lane, whose tiles are placed by any agent at all, through the plain rules."""
 
-    def __init__(self, learner: TileLearner, opponent: Entrant, seed: int, quota: int) -> None:
-        super().__init__(learner, kernel.OUTSIDE, seed, quota)
+    def __init__(self, learner: TileLearner, opponent: Entrant, thread: int, seed: int, quota: int) -> None:
+        super().__init__(learner, kernel.OUTSIDE, thread, seed, quota)
         self._game, self._opponent, self._seed = learner.config.game, opponent, seed
         self._position, self._rng = self._game.start(), self._lanes.rng
 

@@ -1,163 +1,121 @@
-"""The n-tuple learner's settings, and their defaults for a budget."""
+"""The n-tuple learner's settings."""
 
-import dataclasses
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from sparring.games.tiles.layout import MAX_SIDE
+from sparring.games.tiles.layout import MAX_RANK
 from sparring.games.tiles.rules import Tiles
-from sparring.games.tiles.search.network import MAX_WEIGHTS, PAGE, Network
+from sparring.games.tiles.search.network import BLOCK, MAX_WEIGHTS, PAGE, Network
 from sparring.games.tiles.training import tuples
-from sparring.learn.learner import DEFAULT_MEMORY, Budget
-from sparring.learn.settings import as_dict
 from sparring.util.errors import SettingError
 from sparring.util.settings import build, require
-from sparring.util.units import write_size
+from sparring.util.units import Bytes
 
 MAX_STEPS = 64
-# What a file fixes for good. The other settings may change when training resumes.
-FIXED = ("preset", "network", "tuples", "symmetric", "hashed", "weights", "optimism")
-
-_OWNER = "ntuple"
-_TUNED = {"rule": "tc", "alpha": 1.0, "steps": 4, "lambda": 0.5, "restarts": 3, "schedule": "late"}  # The best found.
-_SMALLEST_TERM = 0.1  # TD(lambda) looks ahead until lambda's power falls below this.
-_SLIDES_A_SECOND, _SLIDES_A_GAME = 2_500_000, 10_000  # Only to size a network for a budget.
-_SLIDES_A_WEIGHT = 6  # A larger table than this allows costs as much in speed as it saves in collisions.
+MAX_STAGES = 7
+MAX_FOLDS = 1 << 16
+_SMALLEST_FILE = 64 << 10
+_TD_FIRST_RATE = 0.2  # Of temporal coherence's alpha.
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Each technique has its own switch. These defaults are `preset=plain`: TD(0) and nothing else."""
+    """Each technique has its own switch. These defaults are TD(0) and nothing else, and hold where a file is silent."""
 
     preset: Literal["tuned", "plain"] = "tuned"  # What the settings that are not given default to.
     network: str = "4x6"  # A named set of tuples.
     tuples: str = ""  # The user's own, in place of a named set.
     symmetric: bool = True  # Read each tuple in every orientation of the board, from one LUT.
+    downgrade: int = 0  # The tile from which the network sees tiles with the gaps between their ranks closed.
+    stages: str = ""  # The tiles that each begin a stage with a table of its own, such as 8192/16384.
+    promotion: bool = True  # A stage's weight follows the last stage's until it has been trained itself.
     rule: Literal["td", "tc"] = "td"  # tc, temporal coherence, gives each weight a rate of its own.
+    td_first: float = 0.0  # The share of the training that is plain TD, before temporal coherence takes over.
     alpha: float = 0.1  # The learning rate, shared among the weights that a board reads.
     schedule: Literal["constant", "linear", "late", "steps"] = "constant"
     steps: int = 1  # Slides that the return looks ahead.
     lambda_: float = 1.0  # How much each further step counts. With 1 it is the plain n-step return.
     optimism: float = 0.0  # Optimistic initialisation: every board's value before any learning.
-    restarts: int = 0  # How often a lost game goes on from halfway, to practise the late game.
+    restarts: int = 0  # How often a lost game goes on from an earlier board, to practise the late game.
+    carousel: int = 0  # Restart from each block of so many slides in turn, and not from halfway.
     hashed: bool = False  # Hash patterns into one table, rather than giving each a weight.
     weights: int = 0  # The size of that table.
+    grow: bool = False  # Whether a resumed run enlarges it to suit the training so far.
+    folds: int = 1  # How many times its first size it has.
+    paired: bool = False  # Tuples that differ in one cell share cache lines. It changes only the speed.
     lanes: int = 8  # Games that a thread plays at once, so that their memory reads overlap.
+    copies: bool | None = None  # Whether each thread has a copy of the table. None is whichever proves faster.
     compact: bool = False  # Save 16-bit weights and nothing else.
+    prune: Bytes = Bytes(0)  # Save only the weights that matter most, in so many bytes.
 
     def __post_init__(self) -> None:
         if not 0 < self.alpha <= 2:
             raise SettingError(f"alpha={self.alpha} is out of range. Give more than 0 and at most 2, such as 0.1.")
+        require("td_first", self.td_first, 0, 1)
         require("steps", self.steps, 1, MAX_STEPS)
         require("lambda", self.lambda_, 0, 1)
         require("optimism", self.optimism, 0, 10**9)
         require("restarts", self.restarts, 0, 1000)
+        require("carousel", self.carousel or None, 16, 10**5)
         require("weights", self.weights, 0, MAX_WEIGHTS)
         require("lanes", self.lanes, 1, 32)
+        if self.folds.bit_count() != 1 or not 0 < self.folds <= MAX_FOLDS:
+            raise SettingError(f"folds={self.folds} is no power of two up to {MAX_FOLDS}. Leave it out.")
+        if 0 < self.prune < _SMALLEST_FILE:
+            raise SettingError(f"prune={self.prune} bytes is too little. Give 64K or more, such as 8M.")
 
     @property
     def bytes_per_weight(self) -> int:
-        """In memory: the weight, temporal coherence's two sums, and the copy made to save it compactly."""
-        return 4 + 8 * (self.rule == "tc") + 2 * self.compact
+        """In memory: the weight, temporal coherence's two sums, and what it takes to save it smaller."""
+        return 4 + 8 * (self.rule == "tc") + (5 if self.prune else 2 * self.compact)
+
+    def bytes_with_copies(self, threads: int) -> int:
+        """The same with a copy for each further thread, and one of the weights as they were last merged."""
+        return self.bytes_per_weight + (4 * threads + 8 * (self.rule == "tc") * (threads - 1)) * (threads > 1)
+
+    def coherent(self, progress: float) -> bool:
+        """Whether temporal coherence is at work, `progress` of the way through training."""
+        return self.rule == "tc" and progress >= self.td_first
 
     def rate(self, progress: float) -> float:
-        """The learning rate, `progress` of the way through training."""
+        """The learning rate at that point."""
         remaining = max(1 - progress, 0.01)
         share = {
             "constant": 1.0,
             "linear": remaining,
             "late": min(1.0, 2 * remaining),
             "steps": 1.0 if progress < 0.5 else 0.1 if progress < 0.75 else 0.01,
-        }
-        return self.alpha * share[self.schedule]
+        }[self.schedule]
+        return self.alpha * share * (_TD_FIRST_RATE if self.rule == "tc" and not self.coherent(progress) else 1)
+
+    def grain(self, rules: Tiles) -> int:
+        """A hashed table's size is a multiple of this."""
+        return (BLOCK if self.paired else PAGE) * self.folds * self.shape(rules).tables
 
     def shape(self, rules: Tiles) -> Network:
-        images = rules.geometry.symmetries()[: None if self.symmetric else 1]
-        return Network(tuples.read(rules, self.tuples), tuple(images), 0 if self.hashed else tuples.radix(rules))
+        stages = sorted({_rank(rules, "stages", tile.strip()) for tile in self.stages.split("/") if self.stages})
+        if len(stages) > MAX_STAGES:
+            raise SettingError(f"stages names {len(stages)} tiles. Give up to {MAX_STAGES}.")
+        return Network(
+            tuples.read(rules, self.tuples),
+            tuple(rules.geometry.symmetries()[: None if self.symmetric else 1]),
+            radix=0 if self.hashed else tuples.radix(rules),
+            paired=self.paired,
+            downgrade=self.downgrade and _rank(rules, "downgrade", str(self.downgrade)),
+            spacing=2 if rules.fibonacci and self.downgrade else 1,
+            stages=tuple(stages),
+            folds=self.folds if self.hashed else 1,
+        )
 
 
 def read(given: Mapping[str, object]) -> Settings:
-    return build(Settings, _OWNER, given)
+    return build(Settings, "ntuple", given)
 
 
-def for_new_agent(rules: Tiles, given: Mapping[str, object], budget: Budget, slowdown: float) -> Settings:
-    """The user's settings, with the rest chosen for the budget. The placer costs `slowdown` times chance's time."""
-    asked = read(given)
-    by_time = (budget.seconds or math.inf) * budget.threads * _SLIDES_A_SECOND / slowdown
-    slides = min(by_time, (budget.games or math.inf) * _SLIDES_A_GAME)
-    memory = DEFAULT_MEMORY if budget.memory is None else budget.memory
-    # Small tuples learn sooner and large ones go further, so the tuned networks mix them.
-    network = "4x5+2x4" if slides < 1e8 or memory < 100 << 20 else "4x6+2x4"
-    defaults = {"network": network, **_TUNED} if asked.preset == "tuned" else {}
-    if rules.area < MAX_SIDE**2:
-        defaults["network"] = tuples.BLOCKS
-    settings = _overlay(defaults, given)
-    if "tuples" not in given:
-        settings = dataclasses.replace(settings, tuples=tuples.named(rules, settings.network))
-    elif "network" in given and asked.network != tuples.OWN and tuples.named(rules, asked.network) != asked.tuples:
-        raise SettingError("network and tuples both say what the tuples are. Give only one of them.")
-    else:
-        name = asked.network if "network" in given else tuples.OWN
-        settings = dataclasses.replace(settings, network=name, tuples=tuples.write(tuples.read(rules, asked.tuples)))
-    return _sized(rules, settings, given, memory, slides)
-
-
-def for_resuming(rules: Tiles, stored: Settings, given: Mapping[str, object], budget: Budget) -> Settings:
-    """A file's settings, with the user's changes. The first run's settings may all be given again."""
-    before, asked = as_dict(stored), as_dict(read(given))
-    asked["weights"] = asked["weights"] // PAGE * PAGE
-    if "tuples" in given:
-        asked["tuples"] = tuples.write(tuples.read(rules, asked["tuples"]))
-    for key in FIXED:
-        if key in given and asked[key] != before[key]:
-            raise SettingError(f"{key} was fixed at {before[key]} when this agent began. Leave it out, or start anew.")
-    changes = {key: value for key, value in given.items() if key not in FIXED}
-    if asked["rule"] == stored.rule:
-        changes.pop("rule", None)  # So that it does not reset alpha.
-    settings = _overlay(before, changes | {"preset": stored.preset})
-    needed = settings.weights * settings.bytes_per_weight
-    if budget.memory is not None and needed > budget.memory:
-        raise _too_large(needed, budget.memory, "or start a new agent")
-    return settings
-
-
-def _overlay(defaults: Mapping[str, object], given: Mapping[str, object]) -> Settings:
-    """`given` over `defaults`, with the settings that follow from a given one."""
-    asked, implied = read(given), dict[str, object]()
-    if "rule" in given:
-        implied["alpha"] = 1.0 if asked.rule == "tc" else 0.1 if asked.preset == "plain" else 0.3
-    if "steps" in given:
-        implied["lambda"] = 1.0
-    if "lambda" in given:
-        horizon = math.log(_SMALLEST_TERM) / math.log(min(max(asked.lambda_, 1e-9), 1 - 1e-9))
-        implied["steps"] = min(math.ceil(horizon), MAX_STEPS)
-    return read({**defaults, **implied, **given})
-
-
-def _sized(rules: Tiles, settings: Settings, given: Mapping[str, object], memory: int, slides: float) -> Settings:
-    """Give every pattern a weight if the budget allows, and hash them otherwise."""
-    exact = dataclasses.replace(settings, hashed=False).shape(rules).offsets[-1]
-    affordable = min(memory // settings.bytes_per_weight, MAX_WEIGHTS)
-    useful = min(affordable, max(int(slides / _SLIDES_A_WEIGHT), 1 << 22))
-    if "hashed" in given:
-        hashed = settings.hashed
-    elif "weights" in given:
-        hashed = settings.weights != exact
-    else:
-        hashed = exact > (useful if settings.preset == "tuned" else affordable)
-    weights = (settings.weights or useful) // PAGE * PAGE if hashed else exact
-    if (needed := weights * settings.bytes_per_weight) > memory or weights > MAX_WEIGHTS:
-        raise _too_large(needed, memory, "or fewer weights" if hashed else "or hashed=true")
-    if weights < PAGE and settings.weights:
-        raise SettingError(f"weights={settings.weights} is too few. Give {PAGE} or more.")
-    if weights < PAGE:
-        raise SettingError(f"A budget of {write_size(memory)} is too small. Give more memory, such as 256M.")
-    return dataclasses.replace(settings, hashed=hashed, weights=weights)
-
-
-def _too_large(needed: int, memory: int, remedy: str) -> SettingError:
-    return SettingError(
-        f"This network needs {write_size(needed)}, and the budget is {write_size(memory)}. Give more memory, {remedy}."
-    )
+def _rank(rules: Tiles, key: str, tile: str) -> int:
+    tiles = [str(value) for value in rules.values[:MAX_RANK]]
+    if tile not in tiles[1:]:
+        example = f"{tiles[13]}/{tiles[14]}" if key == "stages" else tiles[7]
+        raise SettingError(f"{key}: {tile!r} is no tile of {rules.name}. Write it as in {key}={example}.")
+    return tiles.index(tile)

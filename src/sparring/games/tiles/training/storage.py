@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from sparring.core.position import Game
 from sparring.formats.agent_file import AgentFile, damaged
 from sparring.games.tiles.rules import Tiles
-from sparring.games.tiles.search.expectimax import Expectimax, ExpectimaxSettings
-from sparring.games.tiles.search.network import PAGE, Weights
+from sparring.games.tiles.search.expectimax import Expectimax
+from sparring.games.tiles.search.network import Weights
+from sparring.games.tiles.search.searcher import ExpectimaxSettings
+from sparring.games.tiles.training import pruning
+from sparring.games.tiles.training.kernel import Parameters
 from sparring.games.tiles.training.settings import Settings, read
 from sparring.learn.quantisation import CHUNK, weight_types
 from sparring.util.errors import SettingError
-from sparring.util.memory import aligned
+from sparring.util.memory import aligned, check_budget
 from sparring.util.settings import build
 
 _LARGEST_WEIGHT = 1e30  # So that no sum of weights overflows.
@@ -33,14 +36,22 @@ def stored_settings(rules: Tiles, file: AgentFile) -> Settings:
         raise damaged(file.path, "its settings are impossible") from error
     size = settings.weights
     expected = weight_types((size,), (2 * size,) if settings.rule == "tc" else None, settings.compact)
-    fitting = size > 0 and size % PAGE == 0 if settings.hashed else size == network.offsets[-1]
+    if settings.prune:
+        expected = {name: (kind, (file.arrays.get(name, np.zeros(0)).size,)) for name, kind in pruning.ARRAYS.items()}
+    exact = network.offsets[-1] * network.tables
+    fitting = size > 0 and size % settings.grain(rules) == 0 if settings.hashed else size == exact
     if not fitting or {name: (array.dtype, array.shape) for name, array in file.arrays.items()} != expected:
         raise damaged(file.path, "its arrays do not fit its network")
     return settings
 
 
-def read_weights(file: AgentFile, target: Weights) -> None:
-    if "scale" in file.arrays:
+def read_weights(rules: Tiles, file: AgentFile, target: Weights) -> None:
+    if (settings := stored_settings(rules, file)).prune:
+        try:
+            pruning.unpack(file.arrays, settings.optimism / settings.shape(rules).count, target)
+        except ValueError as error:
+            raise damaged(file.path, "its pruned weights cannot be unpacked") from error
+    elif settings.compact:
         # The 16-bit weights are read into the back half of the target, and widened from the front.
         steps = target.view(np.int16)[target.size :]
         file.copy_into("weights", steps)
@@ -52,6 +63,23 @@ def read_weights(file: AgentFile, target: Weights) -> None:
     _check_numbers(file, target)
 
 
+def read_parameters(rules: Tiles, file: AgentFile, params: Parameters) -> None:
+    """Fill in a table of the file's size, or one that has grown. Each new fold starts as a copy of an old one."""
+    stored = stored_settings(rules, file)
+    read_weights(rules, file, params.weights[: stored.weights])
+    _spread(params.weights, stored.weights, stored.shape(rules).tables)
+    if params.errors.size and "errors" in file.arrays:
+        file.copy_into("errors", params.errors[: 2 * stored.weights])
+        _spread(params.errors, 2 * stored.weights, stored.shape(rules).tables)
+
+
+def _spread(array: Weights, filled: int, tables: int) -> None:
+    """Repeat each of the tables in the first `filled` entries, until they fill the array."""
+    parts, times = array.reshape(-1, filled // tables), array.size // filled
+    for part in reversed(range(1, len(parts) if times > 1 else 0)):
+        parts[part] = parts[part // times]
+
+
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Expectimax:
     """The agent in a file, with the user's search settings."""
     rules = game.rules
@@ -60,8 +88,9 @@ def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Expe
     search = build(ExpectimaxSettings, "agent", given)
     weights = _in_use.get(file.checksum)
     if weights is None:
-        if settings.compact:
-            read_weights(file, weights := aligned((settings.weights,), np.float32))
+        if settings.compact or settings.prune:
+            check_budget(4 * settings.weights)
+            read_weights(rules, file, weights := aligned((settings.weights,), np.float32))
         else:
             _check_numbers(file, weights := file.arrays["weights"])
         _in_use[file.checksum] = weights

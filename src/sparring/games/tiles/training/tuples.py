@@ -13,6 +13,7 @@ Tuples = tuple[tuple[int, ...], ...]
 BLOCKS = "blocks"
 OWN = "own"
 # For the 4x4 board. 4x6 is Yeh's, 5x6 Jaskowski's, 8x6 Matsuzaki's and 5x4 Szubert and Jaskowski's.
+# 8x6p is ours: four pairs of tuples that differ in one cell.
 _NAMED = {
     "2x4": "0123/4567",
     "5x4": "0123/4567/0145/1256/569a",
@@ -20,6 +21,7 @@ _NAMED = {
     "4x6": "012345/456789/012456/45689a",
     "5x6": "012345/456789/89abcd/012456/45689a",
     "8x6": "012456/456789/012345/234569/01259a/345678/134567/01489a",
+    "8x6p": "012345/012456/456789/45689a/234569/123569/01259a/01459a",
 }
 _BLOCK_SHAPES = (
     ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2)),
