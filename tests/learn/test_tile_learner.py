@@ -126,6 +126,18 @@ def test_a_longer_run_grows_the_table_unless_its_size_was_given():
         )
 
 
+def test_a_resumed_run_may_repeat_its_first_settings_or_switch_techniques_off():
+    rules, budget = sparring.game("2584").rules, Budget(1, None, 1, None)
+    first = {"stages": "89/144", "td_first": 0.5, "carousel": 100, "weights": 100_000, "copies": True}
+    grown = defaults.for_resuming(rules, plan("2584", **first), {"weights": 400_000}, budget, 1, 0)
+    assert (grown.folds, grown.copies) == (4, None)
+    assert defaults.for_resuming(rules, grown, first | {"stages": "144/89"}, budget, 1, 0).weights == grown.weights
+    off = defaults.for_resuming(rules, grown, {"rule": "td", "restarts": 0}, budget, 1, 0)
+    assert (off.td_first, off.carousel) == (0, 0)
+    with pytest.raises(sparring.SettingError, match="stages was fixed at none"):
+        defaults.for_resuming(rules, plan("2584"), {"stages": 89}, budget, 1, 0)
+
+
 def test_a_pruned_file_is_small_and_plays_nearly_as_well(agent_path):
     shutil.copy(agent_path, "a")
     sparring.train("2584", games=1, seed=1, out="a", resume=True, settings={"prune": "400K"})
@@ -232,6 +244,8 @@ def test_the_defaults_fit_the_memory_budget(game, memory):
         ({"downgrade": 100}, "no tile of 2048"),
         ({"stages": "8192,16384"}, "as in stages=8192/16384"),
         ({"prune": 8}, "such as 8M"),
+        ({"carousel": 100, "restarts": 0}, "give restarts=3"),
+        ({"td_first": 0.5, "rule": "td"}, "give rule=tc"),
         ({"carousel": 1}, "out of range"),
         ({"memory": 100}, "more memory"),
     ],

@@ -6,6 +6,7 @@ tiles share pages. Paired tuples also share cache lines, which halves the trips.
 """
 
 import functools
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -56,7 +57,7 @@ def downgraded(network: Network, ranks: Vector) -> Vector:
     while len(present) > 1:
         half = len(present) // 2
         present = present.pick(range(half)) | present.pick(range(half, 2 * half))
-    needed = functools.reduce(Vector.__or__, (present << step for step in range(network.spacing)))
+    needed = functools.reduce(operator.or_, (present << step for step in range(network.spacing)))
     needed |= (1 << network.downgrade) - 1
     return ((own - 1) & needed).bit_counts().astype(np.uint8)
 

@@ -8,17 +8,18 @@ from sparring.games.tiles.layout import MAX_SIDE
 from sparring.games.tiles.rules import Tiles
 from sparring.games.tiles.search.network import MAX_WEIGHTS
 from sparring.games.tiles.training import tuples
-from sparring.games.tiles.training.settings import MAX_FOLDS, MAX_STEPS, Settings, read
+from sparring.games.tiles.training.settings import MAX_FOLDS, MAX_STEPS, RESTARTS, Settings, read
 from sparring.learn.learner import DEFAULT_MEMORY, Budget
 from sparring.learn.settings import as_dict
 from sparring.util.errors import SettingError
+from sparring.util.settings import write_value
 from sparring.util.units import write_size
 
 # What a file fixes for good. The other settings may change when training resumes.
 FIXED = ("preset", "network", "tuples", "symmetric", "downgrade", "stages", "hashed", "folds", "paired", "optimism")
 
 _FASTEST = {"paired": True, "lanes": 4}  # These are no techniques, so `preset=plain` has them too.
-_TUNED = {"rule": "tc", "alpha": 1.0, "steps": 4, "lambda": 0.5, "restarts": 3, "schedule": "late"}
+_TUNED = {"rule": "tc", "alpha": 1.0, "steps": 4, "lambda": 0.5, "restarts": RESTARTS, "schedule": "late"}
 _SMALLEST_TERM = 0.1  # TD(lambda) looks ahead until lambda's power falls below this.
 _SLIDES_A_SECOND, _SLIDES_A_GAME = 2_500_000, 10_000  # Only to size a network for a budget.
 _SLIDES_A_WEIGHT = 6  # A larger table than this allows costs as much in speed as it saves in collisions.
@@ -89,9 +90,13 @@ def for_resuming(
     before, asked = as_dict(stored), as_dict(read(given))
     if "tuples" in given:
         asked["tuples"] = tuples.write(tuples.read(rules, asked["tuples"]))
+    if read(given).stage_tiles == stored.stage_tiles:
+        asked["stages"] = stored.stages
     for key in FIXED:
         if key in given and asked[key] != before[key]:
-            raise SettingError(f"{key} was fixed at {before[key]} when this agent began. Leave it out, or start anew.")
+            was = write_value(before[key]) or "none"
+            raise SettingError(f"{key} was fixed at {was} when this agent began. Leave it out, or start anew.")
+    before.pop("copies", None)  # It suited that run's machine.
     changes = {key: value for key, value in given.items() if key not in (*FIXED, "weights")}
     if asked["rule"] == stored.rule:
         changes.pop("rule", None)  # So that it does not reset alpha.
@@ -114,13 +119,13 @@ def for_resuming(
 
 
 def _check_growth(stored: Settings, wanted: int, grain: int) -> None:
-    if wanted // grain * grain == stored.weights:
+    if wanted // grain * grain == stored.weights or wanted * stored.folds // grain * grain == stored.weights:
         return
     if not stored.hashed:
         raise SettingError(f"weights was fixed at {stored.weights}, one for every pattern. Leave it out.")
     if wanted < 2 * stored.weights:
         raise SettingError(
-            f"weights was fixed at {stored.weights} when this agent began, and can only be doubled, once or more. "
+            f"weights is fixed at {stored.weights}, and can only be doubled, once or more. "
             f"Leave it out, or give {2 * stored.weights} or more."
         )
 
@@ -137,7 +142,11 @@ def _overlay(defaults: Mapping[str, object], given: Mapping[str, object]) -> Set
         horizon = math.log(_SMALLEST_TERM) / math.log(min(max(asked.lambda_, 1e-9), 1 - 1e-9))
         implied["steps"] = min(math.ceil(horizon), MAX_STEPS)
     if asked.carousel and not defaults.get("restarts"):
-        implied["restarts"] = _TUNED["restarts"]
+        implied["restarts"] = RESTARTS
+    if "restarts" in given and not asked.restarts:
+        implied["carousel"] = 0
+    if rule == "td":
+        implied["td_first"] = 0
     return read({**defaults, **implied, **given})
 
 

@@ -1,5 +1,6 @@
 """The `ntuple` learner for tile games."""
 
+import logging
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -26,11 +27,13 @@ from sparring.learn.self_play import for_threads
 from sparring.search.baselines import First, Random
 from sparring.util.errors import SettingError
 from sparring.util.memory import aligned, check_budget, machine_memory
+from sparring.util.units import write_size
 
 _SLIDES_A_SLICE = 32_768
 _SLOWDOWN = {ANYWHERE: 1, FIRST: 1, BLIND: 4, SIGHTED: 4, kernel.OUTSIDE: 1000}  # A slide's cost, by placer.
 _WAIT_SECONDS = 0.01
 _DIVERGED = 1e12  # An average error that no game's scores can explain.
+_log = logging.getLogger("sparring")
 
 
 class TileLearner(BaseLearner[settings.Settings]):
@@ -48,6 +51,8 @@ class TileLearner(BaseLearner[settings.Settings]):
         else:
             options = defaults.for_new_agent(rules, config.settings, config.budget, slowdown)
         super().__init__(config, options)
+        if options.prune:
+            _log.warning("Each save keeps only %s of the weights. Give prune=0 to keep all.", write_size(options.prune))
         self.network, size = self.options.shape(rules), self.options.weights
         check_budget(size * self.options.bytes_per_weight)
         errors = aligned((2 * size if self.options.rule == "tc" else 0,), np.float32)

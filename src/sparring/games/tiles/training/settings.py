@@ -9,10 +9,11 @@ from sparring.games.tiles.rules import Tiles
 from sparring.games.tiles.search.network import BLOCK, MAX_WEIGHTS, PAGE, Network
 from sparring.games.tiles.training import tuples
 from sparring.util.errors import SettingError
-from sparring.util.settings import build, require
+from sparring.util.settings import build, read_value, require
 from sparring.util.units import Bytes
 
 MAX_STEPS = 64
+RESTARTS = 3
 MAX_STAGES = 7
 MAX_FOLDS = 1 << 16
 _SMALLEST_FILE = 64 << 10
@@ -31,13 +32,13 @@ class Settings:
     stages: str = ""  # The tiles that each begin a stage with a table of its own, such as 8192/16384.
     promotion: bool = True  # A stage's weight follows the last stage's until it has been trained itself.
     rule: Literal["td", "tc"] = "td"  # tc, temporal coherence, gives each weight a rate of its own.
-    td_first: float = 0.0  # The share of the training that is plain TD, before temporal coherence takes over.
     alpha: float = 0.1  # The learning rate, shared among the weights that a board reads.
     schedule: Literal["constant", "linear", "late", "steps"] = "constant"
     steps: int = 1  # Slides that the return looks ahead.
     lambda_: float = 1.0  # How much each further step counts. With 1 it is the plain n-step return.
     optimism: float = 0.0  # Optimistic initialisation: every board's value before any learning.
     restarts: int = 0  # How often a lost game goes on from an earlier board, to practise the late game.
+    td_first: float = 0.0  # The share of the training that is plain TD, before temporal coherence takes over.
     carousel: int = 0  # Restart from each block of so many slides in turn, and not from halfway.
     hashed: bool = False  # Hash patterns into one table, rather than giving each a weight.
     weights: int = 0  # The size of that table.
@@ -62,6 +63,10 @@ class Settings:
         require("lanes", self.lanes, 1, 32)
         if self.folds.bit_count() != 1 or not 0 < self.folds <= MAX_FOLDS:
             raise SettingError(f"folds={self.folds} is no power of two up to {MAX_FOLDS}. Leave it out.")
+        if self.td_first and self.rule == "td":
+            raise SettingError("td_first is the share of TD before temporal coherence. Leave it out, or give rule=tc.")
+        if self.carousel and not self.restarts:
+            raise SettingError("carousel says where restarts begin. Leave it out, or give restarts=3 or so.")
         if 0 < self.prune < _SMALLEST_FILE:
             raise SettingError(f"prune={self.prune} bytes is too little. Give 64K or more, such as 8M.")
 
@@ -89,12 +94,16 @@ class Settings:
         }[self.schedule]
         return self.alpha * share * (_TD_FIRST_RATE if self.rule == "tc" and not self.coherent(progress) else 1)
 
+    @property
+    def stage_tiles(self) -> set[str]:
+        return {tile.strip() for tile in self.stages.split("/")} - {"", "0", "none"}
+
     def grain(self, rules: Tiles) -> int:
         """A hashed table's size is a multiple of this."""
         return (BLOCK if self.paired else PAGE) * self.folds * self.shape(rules).tables
 
     def shape(self, rules: Tiles) -> Network:
-        stages = sorted({_rank(rules, "stages", tile.strip()) for tile in self.stages.split("/") if self.stages})
+        stages = sorted({_rank(rules, "stages", tile) for tile in self.stage_tiles})
         if len(stages) > MAX_STAGES:
             raise SettingError(f"stages names {len(stages)} tiles. Give up to {MAX_STAGES}.")
         return Network(
@@ -110,12 +119,18 @@ class Settings:
 
 
 def read(given: Mapping[str, object]) -> Settings:
-    return build(Settings, "ntuple", given)
+    """The settings, with those that `td_first` and `carousel` need unless they are given too."""
+    needed: dict[str, object] = {}
+    if read_value("td_first", given.get("td_first", 0), float):
+        needed["rule"] = "tc"
+    if read_value("carousel", given.get("carousel", 0), int):
+        needed["restarts"] = RESTARTS
+    return build(Settings, "ntuple", {**needed, **given})
 
 
 def _rank(rules: Tiles, key: str, tile: str) -> int:
     tiles = [str(value) for value in rules.values[:MAX_RANK]]
     if tile not in tiles[1:]:
-        example = f"{tiles[13]}/{tiles[14]}" if key == "stages" else tiles[7]
-        raise SettingError(f"{key}: {tile!r} is no tile of {rules.name}. Write it as in {key}={example}.")
+        example = f"{tiles[13]}/{tiles[14]}" if key == "stages" else tiles[10 if rules.fibonacci else 7]
+        raise SettingError(f"{key}: {tile!r} is no tile of {rules.name}. Write it as in {key}={example}, or give 0.")
     return tiles.index(tile)
