@@ -83,8 +83,10 @@ def main() -> None:
         compare("Temporal coherence, 8,000 games", partial(train, ours, "tc", 8_000, 1), peers, rounds)
         peers = [partial(peer, build, f"-a 0.1 -t 20 -p 2 {mode}") for build in td for mode in ("", "noshm")]
         compare("TD(0), two threads, 20,000 games", partial(train, ours, "td", 20_000, 2), peers, rounds)
-        peers = [partial(peer, build, "-a 0.1 -t 100", files=["-o", theirs]) for build in td]
-        compare("TD(0), 100,000 games", partial(train, ours, "td", 100_000, 1), peers, 1)
+        two, one = (partial(train, ours, "td", 20_000, threads) for threads in (2, 1))
+        compare("The same, with our own one thread as the peer", two, [one], rounds)
+        peers = [partial(peer, build, "-a 0.1 -t 50", files=["-o", theirs]) for build in td]
+        compare("TD(0), 50,000 games", partial(train, ours, "td", 50_000, 1), peers, 1)
         peers = [partial(peer, build, "-d 2p -e 1x100", files=["-i", theirs]) for build in search]
         compare("Those networks at 2-ply, 100 games", partial(two_ply, ours, 100), peers, rounds)
 

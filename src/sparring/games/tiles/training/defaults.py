@@ -21,7 +21,7 @@ FIXED = ("preset", "network", "tuples", "symmetric", "downgrade", "stages", "has
 _FASTEST = {"paired": True, "lanes": 4}  # These are no techniques, so `preset=plain` has them too.
 _TUNED = {"rule": "tc", "alpha": 1.0, "steps": 4, "lambda": 0.5, "restarts": RESTARTS, "schedule": "late"}
 _SMALLEST_TERM = 0.1  # TD(lambda) looks ahead until lambda's power falls below this.
-_SLIDES_A_SECOND, _SLIDES_A_GAME = 2_500_000, 10_000  # Only to size a network for a budget.
+_SLIDES_A_SECOND, _SLIDES_A_GAME, _SLIDES_AN_EVIL_GAME = 2_500_000, 10_000, 1_000  # Only to weigh up a budget.
 _SLIDES_A_WEIGHT = 6  # A larger table than this allows costs as much in speed as it saves in collisions.
 _FEWEST_WEIGHTS = 1 << 22
 _DOWNGRADED_WEIGHTS, _DOWNGRADED_SLIDES = 48 << 20, 1e10  # Downgraded boards need no more weights for so many slides.
@@ -55,7 +55,7 @@ def for_new_agent(rules: Tiles, given: Mapping[str, object], budget: Budget, slo
 
 def _slides(budget: Budget, slowdown: float) -> float:
     by_time = (budget.seconds or math.inf) * budget.threads * _SLIDES_A_SECOND / slowdown
-    return min(by_time, (budget.games or math.inf) * _SLIDES_A_GAME)
+    return min(by_time, (budget.games or math.inf) * (_SLIDES_AN_EVIL_GAME if slowdown > 1 else _SLIDES_A_GAME))
 
 
 def _recipe(rules: Tiles, slides: float, memory: int, evil: bool) -> dict[str, object]:
