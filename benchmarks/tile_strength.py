@@ -5,27 +5,27 @@ import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from common import COMMAND, Trial, begin_table, needed, row, run_parts, score, settings, sparring
+from common import COMMAND, Trial, begin_table, needed, reaching, row, run_parts, score, settings, sparring
 
 TWO_CORES = ("--threads", 2, "--seed", 1)
 
 
-def beside_the_release(trial: Trial) -> None:
+def beside_the_release(game: str, trial: Trial) -> None:
     """Today's defaults and those of RELEASE learn at the same time, each on one core."""
-    begin_table("Game", "Defaults", "Slides", "Average at 1-ply", "Ratio")
-    commands = {"today's": COMMAND, "the release's": shlex.split(needed("RELEASE"))}
-    for game in ("2584", "2584:spawn=classic"):
-        files = [trial.folder / f"{game.replace(':spawn=', '-')}-{side}.safetensors" for side in ("new", "old")]
-        words = "train", game, "--time", trial.time or "10m", "--threads", "1", "--seed", "1", "--json", "--force"
-        print(*words, file=sys.stderr, flush=True)
-        runs = [[*command, *words, "--out", file] for command, file in zip(commands.values(), files, strict=True)]
-        with ThreadPoolExecutor(2) as threads:
-            slides = [json.loads(text)["moves"] for text in threads.map(subprocess.check_output, runs)]
-        matches = [sparring("match", game, f"{file}:depth=1", "--games", 1000, *TWO_CORES) for file in files]
-        for name, count, match in zip(commands, slides, matches, strict=True):
-            ratio = match["agents"][0]["score"] / matches[-1]["agents"][0]["score"]
-            row([f"`{game}`", name, f"{count:,}", score(match), f"{ratio:.2f}"])
+    commands = {"Today's": COMMAND, "The release's": shlex.split(needed("RELEASE"))}
+    files = [trial.folder / f"{game.replace(':spawn=', '-')}-{side}.safetensors" for side in ("new", "old")]
+    words = "train", game, "--time", trial.time or "10m", "--threads", "1", "--seed", "1", "--json", "--force"
+    print(*words, file=sys.stderr, flush=True)
+    runs = [[*command, *words, "--out", file] for command, file in zip(commands.values(), files, strict=True)]
+    with ThreadPoolExecutor(2) as threads:
+        slides = [json.loads(text)["moves"] for text in threads.map(subprocess.check_output, runs)]
+    matches = [sparring("match", game, f"{file}:depth=1", "--games", 2000, *TWO_CORES) for file in files]
+    begin_table(f"Defaults for `{game}`", "Slides", "Average at 1-ply", "Ratio")
+    for name, count, match in zip(commands, slides, matches, strict=True):
+        ratio = match["agents"][0]["score"] / matches[-1]["agents"][0]["score"]
+        row([name, f"{count:,}", score(match), f"{ratio:.2f}"])
 
 
 def evil(trial: Trial) -> None:
@@ -54,17 +54,24 @@ def ablations(trial: Trial) -> None:
 
 
 def shipped(_: Trial) -> None:
-    """`best` at fixed depths and with its own limit, and the heuristic search that needs no training."""
-    plan = {"best:depth=1": 1000, "best:depth=2": 100, "best:depth=3": 16, "best": 4, "expectimax": 100}
-    begin_table("Game", *(f"`{name}`, {games} games" for name, games in plan.items()))
+    """`best` at small depths, and the heuristic search that needs no training."""
+    plan = {"best:depth=1": 1000, "best:depth=2": 100, "expectimax": 100}
+    begin_table("Game", *(f"`{name}`" for name in plan))
     for game in ("2048", "2584", "2584:spawn=classic"):
-        slow = ("best:depth=3", "best") if game != "2048" else ()
-        matches = [
-            "" if name in slow else score(sparring("match", game, name, "--games", games, *TWO_CORES))
-            for name, games in plan.items()
-        ]
-        row([f"`{game}`", *matches])
+        matches = [sparring("match", game, name, "--games", games, *TWO_CORES) for name, games in plan.items()]
+        row([f"`{game}`", *map(score, matches)])
+
+
+def deep(_: Trial) -> None:
+    """The shipped 2048 agent at depth 3, and with its own limit of time."""
+    begin_table("Agent", "Games", "Average", "Reached", "Milliseconds a slide")
+    for name, games in (("best:depth=3", 40), ("best", 6)):
+        match = sparring("match", "2048", name, "--games", games, *TWO_CORES)
+        each = 2 * match["seconds"] / (match["plies"] / 2)  # Two games run at once, and a drop follows each slide.
+        row([f"`{name}`", games, score(match), reaching(match, 16384, 32768), f"{1000 * each:.1f}"])
 
 
 if __name__ == "__main__":
-    run_parts({part.__name__.replace("_", "-"): part for part in (beside_the_release, evil, ablations, shipped)})
+    games = {"hard": "2584", "classic": "2584:spawn=classic"}
+    parts = {name: partial(beside_the_release, game) for name, game in games.items()}
+    run_parts(parts | {part.__name__: part for part in (evil, ablations, shipped, deep)})

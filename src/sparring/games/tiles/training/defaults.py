@@ -26,6 +26,7 @@ _SLIDES_A_WEIGHT = 6  # A larger table than this allows costs as much in speed a
 _FEWEST_WEIGHTS = 1 << 22
 _DOWNGRADED_WEIGHTS, _DOWNGRADED_SLIDES = 48 << 20, 1e10  # Downgraded boards need no more weights for so many slides.
 _SHORT_RUN, _EVIL_LEARNS_SOONER = 1e8, 5  # In slides.
+_LONG_RUN = 300  # Times a short one. Optimism grows no further.
 _HIGHEST_TD_RATE = 0.5
 
 
@@ -62,25 +63,25 @@ def _recipe(rules: Tiles, slides: float, memory: int, evil: bool) -> dict[str, o
     """The best found for so many slides.
 
     Temporal coherence on short tuples learns soonest, but its rates freeze. Given time, optimistic TD on downgraded
-    boards goes much further. The longer the run, the longer the tuples, the more optimism and the lower the rate.
+    boards goes much further. The longer the run, the longer the tuples and the more optimism.
     """
     length = slides / (_SHORT_RUN / _EVIL_LEARNS_SOONER if evil else _SHORT_RUN)
     if rules.area < MAX_SIDE**2 or length < 1 or memory < 100 << 20:
         return {"network": "4x5+2x4"}
-    recipe: dict[str, object] = {"rule": "td", "alpha": round(0.3 * min(1, (length / 3) ** -0.15), 2)}
+    recipe: dict[str, object]
     if evil:
-        recipe |= {"network": "4x5", "alpha": 0.5, "steps": 1, "lambda": 1.0, "restarts": 10}
-        rank, optimism = 7, 2_000
+        recipe = {"network": "4x5", "alpha": 0.5, "steps": 1, "lambda": 1.0, "restarts": 10}
+        rank, optimism, growth = 7, 2_000, 1 / 3
     elif not rules.fibonacci:
-        recipe |= {"network": "4x6" if length < 2 else "8x6p"}
-        rank, optimism = 7, 40_000
+        recipe = {"network": "4x6" if length < 2 else "8x6p", "alpha": round(0.3 * min(1, (length / 3) ** -0.15), 2)}
+        rank, optimism, growth = 7, 40_000, 1 / 3
     else:
-        recipe |= {"network": "4x5" if length < 5 else "4x6+4x5", "restarts": 3 if rules.drops == (1, 2) else 2}
-        rank, optimism = 10, 70_000 if rules.drops == (1, 2) else 15_000
-    return recipe | {
-        "downgrade": int(rules.values[rank]),
-        "optimism": round(optimism * min(length, 300) ** (1 / 3), -2),
-    }
+        classic = rules.drops == (1, 2)
+        recipe = {"network": "4x5" if length < 5 else "4x6+4x5", "alpha": 0.3, "restarts": 3 if classic else 2}
+        recipe["schedule"] = "linear"
+        rank, optimism, growth = 10, 70_000 if classic else 15_000, 0.15
+    optimism = round(optimism * min(length, _LONG_RUN) ** growth / 100) * 100
+    return recipe | {"rule": "td", "downgrade": int(rules.values[rank]), "optimism": optimism}
 
 
 def for_resuming(
