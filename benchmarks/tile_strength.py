@@ -29,14 +29,15 @@ def beside_the_release(game: str, trial: Trial) -> None:
 
 
 def evil(trial: Trial) -> None:
-    """Players that trained for 90 s against each placer, at 1-ply against every placer. The evil is their twin."""
-    begin_table("Trained against", "Chance", "`first`", "Blind evil", "Sighted evil")
+    """Players that trained for 90 s against each placer, against every placer. The evil is their twin at depth 1."""
+    begin_table("Trained against", "Chance", "`first`", "Blind evil", "Sighted evil", "Blind evil, player at depth 2")
     for name, game in (("chance", "2584"), ("the blind evil", "2584:evil=blind")):
         path = trial.folder / "player.safetensors"
         sparring("train", game, "--time", "90s", *TWO_CORES, "--out", path, "--force")
         player = f"{path}:depth=1"
         tests = [["2584"], ["2584:evil=blind", "first"], ["2584:evil=blind", player], ["2584:evil=sighted", player]]
         matches = [sparring("match", test[0], player, *test[1:], "--games", 1000, *TWO_CORES) for test in tests]
+        matches.append(sparring("match", "2584:evil=blind", f"{path}:depth=2", player, "--games", 300, *TWO_CORES))
         row([name, *map(score, matches)])
 
 
@@ -44,7 +45,7 @@ def ablations(trial: Trial) -> None:
     """The defaults with one technique switched off or added, for 10,000 games of 2584 on one thread."""
     begin_table("Settings", "Slides", "Average at 1-ply")
     changes: list[dict[str, object]] = [{}, {"preset": "plain"}, {"downgrade": 0}, {"optimism": 0}, {"rule": "tc"}]
-    changes += [{"td_first": 0.5}, {"lambda": 0}, {"restarts": 0}, {"carousel": 256}, {"stages": 987}]
+    changes += [{"rule": "td"}, {"lambda": 0}, {"restarts": 0}, {"carousel": 256}, {"stages": 987}]
     changes += [{"schedule": "constant"}]
     for change in changes:
         agent = trial.folder / "ablation.safetensors"

@@ -5,7 +5,7 @@ import pytest
 
 import sparring
 from sparring.games.tiles.training.copies import OVERSHOOT, Sharing
-from sparring.games.tiles.training.kernel import Parameters
+from sparring.games.tiles.training.updates import Parameters
 
 
 def shared_by(threads, room=True):
@@ -63,3 +63,12 @@ def test_what_every_copy_learned_is_saved():
 def test_copies_that_do_not_fit_are_refused():
     with pytest.raises(sparring.SettingError, match="leave out copies"):
         sparring.train("2048", games=1, threads=4, memory="300M", settings={"preset": "plain", "copies": True})
+
+
+def test_weights_that_are_to_be_saved_get_the_plain_mean():
+    sharing = shared_by(2)
+    for thread, change in enumerate((10, 20)):
+        sharing.parameters(thread).weights[5] += change
+    sharing.note(0, 1, 0.0, True)
+    sharing.merge(overshoot=1.0)
+    assert sharing.parameters(0).weights[5] == 16

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.formats import outputs
+from sparring.games.tiles.search.network import Cells
 from sparring.util.errors import FileError
 from sparring.util.text_input import unreadable
 
 RANKS, LONGEST_TUPLE = 16, 7
 _TABLE, _MOST_TABLES = 4, 1024
 _FILE, _NAME, _WIDTH, _LENGTH = (struct.Struct(f"<{form}") for form in ("BI", "BIHH", "H", "Q"))
-
-Cells = tuple[int, ...]
 
 
 def _refusal(path: Path, cause: str, remedy: str = "Use a file that TDL2048+ wrote with -o.") -> FileError:

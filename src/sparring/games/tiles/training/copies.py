@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from sparring.games.tiles.search.network import Weights
-from sparring.games.tiles.training.kernel import Parameters
+from sparring.games.tiles.training.updates import Parameters
 from sparring.jit import simd
 from sparring.jit.kernels import compiled
 from sparring.util.memory import aligned
@@ -44,7 +44,7 @@ class Sharing:
             sums[:] = params.errors
             self._params += map(Parameters, self._tables[1:], sums)
             self._merge = compiled(merge, LINE, purpose="the merging of weights", allocates=False)
-            self._merge.prepare(params.weights, self._tables, 0, 0)
+            self._merge.prepare(params.weights, self._tables, 0, 0, OVERSHOOT)
         self._lock, self._playing = threading.Lock(), set(range(threads))
         self._slides, self._busy, self._unmerged = 0, 0.0, False
         self._seconds, self._merge_due, self._trial_due = 0.0, 0.0, _FIRST_TRIAL if room else 0.0
@@ -84,18 +84,21 @@ class Sharing:
         self.merge()
         self.apart = not self.apart
 
-    def merge(self, *, adopted: bool = False) -> None:
-        """Give every copy all that has been learned, or that the first table has `adopted` from elsewhere."""
+    def merge(self, *, adopted: bool = False, overshoot: float = OVERSHOOT) -> None:
+        """Give every copy all that has been learned, or that the first table has `adopted` from elsewhere.
+
+        Weights that are to be saved or examined want no overshoot.
+        """
         if self._tables.size and (self._unmerged or adopted):
             began, weights = time.perf_counter(), self._params[0].weights
             lines = math.ceil(weights.size / LINE.width / self._threads)
             starts = range(0, weights.size // LINE.width, lines)
-            run_together([partial(self._merge, weights, self._tables, start, lines) for start in starts])
+            run_together([partial(self._merge, weights, self._tables, start, lines, overshoot) for start in starts])
             self._merge_due = self._seconds + _LEARNING_PER_MERGING * (time.perf_counter() - began)
             self._unmerged = False
 
 
-def merge(line: simd.Lanes, weights: Weights, tables: Weights, first: int, count: int) -> None:
+def merge(line: simd.Lanes, weights: Weights, tables: Weights, first: int, count: int, overshoot: float) -> None:
     """Pool the changes that `weights` and `tables[1:]` have made to `tables[0]`, in `count` cache lines from `first`.
 
     A change that one copy made counts in full. Where several moved a weight they mostly learned the same thing.
@@ -109,7 +112,7 @@ def merge(line: simd.Lanes, weights: Weights, tables: Weights, first: int, count
             change += own
             movers += simd.if_positive(abs(own), 1.0, 0.0)
         if simd.total(movers):
-            merged = before + simd.if_positive(movers - 1.0, change * OVERSHOOT / movers, change)
+            merged = before + simd.if_positive(movers - 1.0, change * overshoot / movers, change)
             simd.store(weights, at, merged)
             for copy in range(len(tables)):
                 simd.store(tables[copy], at, merged)

@@ -39,7 +39,10 @@ def for_new_agent(rules: Tiles, given: Mapping[str, object], budget: Budget, slo
         defaults |= _TUNED | {"grow": "weights" not in given} | _recipe(rules, slides, memory, slowdown > 1)
         if asked.alpha > _HIGHEST_TD_RATE:
             defaults |= {"rule": "tc", "alpha": 1.0}
-        if (asked.rule if "rule" in given else defaults["rule"]) == "tc" and not asked.td_first:
+        if "rule" in given:
+            defaults.pop("td_first", None)
+        chosen = _overlay(defaults, given)
+        if chosen.rule == "tc" and not chosen.td_first:
             defaults.pop("optimism", None)  # Temporal coherence would freeze it into the weights.
     if rules.area < MAX_SIDE**2:
         defaults["network"] = tuples.BLOCKS
@@ -63,25 +66,25 @@ def _recipe(rules: Tiles, slides: float, memory: int, evil: bool) -> dict[str, o
     """The best found for so many slides.
 
     Temporal coherence on short tuples learns soonest, but its rates freeze. Given time, optimistic TD on downgraded
-    boards goes much further. The longer the run, the longer the tuples and the more optimism.
+    boards goes much further, and in 2584 further still if temporal coherence then takes over.
     """
     length = slides / (_SHORT_RUN / _EVIL_LEARNS_SOONER if evil else _SHORT_RUN)
     if rules.area < MAX_SIDE**2 or length < 1 or memory < 100 << 20:
         return {"network": "4x5+2x4"}
     recipe: dict[str, object]
     if evil:
-        recipe = {"network": "4x5", "alpha": 0.5, "steps": 1, "lambda": 1.0, "restarts": 10}
+        recipe = {"rule": "td", "network": "4x5", "alpha": 0.5, "steps": 1, "lambda": 1.0, "restarts": 10}
         rank, optimism, growth = 7, 2_000, 1 / 3
     elif not rules.fibonacci:
-        recipe = {"network": "4x6" if length < 2 else "8x6p", "alpha": round(0.3 * min(1, (length / 3) ** -0.15), 2)}
+        alpha = round(0.3 * min(1, (length / 3) ** -0.15), 2)
+        recipe = {"rule": "td", "network": "4x6" if length < 2 else "8x6p", "alpha": alpha}
         rank, optimism, growth = 7, 40_000, 1 / 3
     else:
         classic = rules.drops == (1, 2)
-        recipe = {"network": "4x5" if length < 5 else "4x6+4x5", "alpha": 0.3, "restarts": 3 if classic else 2}
-        recipe["schedule"] = "linear"
-        rank, optimism, growth = 10, 70_000 if classic else 15_000, 0.15
+        recipe = {"network": "4x6+2x4", "td_first": 0.3, "restarts": 3 if classic else 2}
+        rank, optimism, growth = 10, 105_000 if classic else 21_000, 0.12
     optimism = round(optimism * min(length, _LONG_RUN) ** growth / 100) * 100
-    return recipe | {"rule": "td", "downgrade": int(rules.values[rank]), "optimism": optimism}
+    return recipe | {"downgrade": int(rules.values[rank]), "optimism": optimism}
 
 
 def for_resuming(

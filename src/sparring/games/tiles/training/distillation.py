@@ -10,6 +10,7 @@ from sparring.games.tiles.search.network import Network, Weights, total
 from sparring.games.tiles.search.placers import ANYWHERE
 from sparring.games.tiles.slides import copy_board
 from sparring.games.tiles.training import kernel
+from sparring.games.tiles.training.updates import Config, Parameters
 from sparring.jit.kernels import compiled
 from sparring.util import stopping
 from sparring.util.memory import aligned, check_budget
@@ -38,8 +39,8 @@ def imitate(
     rules: Tiles,
     teacher: Network,
     student: Network,
-    config: kernel.Config,
-    params: kernel.Parameters,
+    config: Config,
+    params: Parameters,
     lanes: kernel.Lanes,
     weights: Weights,
     batch: Batch,

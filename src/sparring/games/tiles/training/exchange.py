@@ -12,7 +12,7 @@ from sparring.games.tiles import tdl
 from sparring.games.tiles.rules import Game2048
 from sparring.games.tiles.search.batch import Batch, new_batch
 from sparring.games.tiles.search.indexing import locate
-from sparring.games.tiles.search.network import MAX_TUPLES, MAX_WEIGHTS, Indices, Network, Weights
+from sparring.games.tiles.search.network import MAX_TUPLES, MAX_WEIGHTS, Cells, Indices, Network, Weights
 from sparring.games.tiles.training import storage, tuples
 from sparring.games.tiles.training.distillation import distilled
 from sparring.games.tiles.training.settings import Settings
@@ -61,7 +61,7 @@ def export(file: AgentFile, path: Path) -> list[str]:
             "cells."
         )
     check_budget(4 * settings.weights)
-    storage.read_weights(RULES, file, weights := aligned((settings.weights,), np.float32))
+    storage.read_weights(RULES, file, settings, weights := aligned((settings.weights,), np.float32))
     shapes = list(dict.fromkeys(network.tuples))
     luts = _luts(network, weights, shapes)
     if network.downgrade or network.stages:
@@ -75,7 +75,7 @@ def export(file: AgentFile, path: Path) -> list[str]:
     return [tuples.write((cells,)) for cells in shapes]
 
 
-def _luts(network: Network, weights: Weights, shapes: list[tdl.Cells]) -> Iterator[Weights]:
+def _luts(network: Network, weights: Weights, shapes: list[Cells]) -> Iterator[Weights]:
     kernel = compiled(add_lut, network, purpose="the export of a network", allocates=False)
     for cells in shapes:
         values, batch = np.zeros(tdl.RANKS ** len(cells), np.float32), new_batch(network, 1)

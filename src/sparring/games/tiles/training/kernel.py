@@ -4,7 +4,6 @@ Each game is a lane. A round places a tile in every lane, values all their slide
 lane's best slide and corrects the value of an earlier afterstate.
 """
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -17,15 +16,14 @@ from sparring.games.tiles.search.batch import ILLEGAL, Batch, best_slide, evalua
 from sparring.games.tiles.search.network import Indices, Network, Weights, total
 from sparring.games.tiles.search.placers import MAX_DROPS, UNSEARCHED, place_tile
 from sparring.games.tiles.slides import BOARD, Boards, copy_board
-from sparring.jit.intrinsics import Memory, Vector, prefetch, vectorised, where
+from sparring.games.tiles.training.updates import Config, Parameters, update
+from sparring.jit.intrinsics import Memory, prefetch, vectorised
 from sparring.learn.learner import NO_QUOTA
 from sparring.util.memory import aligned
 
 OUTSIDE = -1  # A placer that Python runs between rounds.
 
-TINY = np.float32(1e-20)  # Gives a weight with no errors yet a coherence of 1.
 SLOW_RATE = 0.125  # Up to this, one slide changes a value too little to read it again.
-_SIDE_BY_SIDE = 8
 _WATCHED_LANES, WATCHED_ROUNDS = 4, 1 << 13
 RESTART_STEP = 16  # Slides between the boards that are kept to restart from.
 RESTART_BOARDS = 1 << 13
@@ -47,26 +45,6 @@ LANE = np.dtype(
 COUNTERS = np.dtype(
     [("to_start", np.int64), ("finished", np.int64), ("slides", np.int64), ("errors", np.float64)], align=True
 )
-
-
-class Config(NamedTuple):
-    """How to learn. The return looks `steps` slides ahead, and each later error counts `decay` times less."""
-
-    rate: float
-    coherence: bool
-    steps: int
-    decay: float
-    restarts: int
-    placer: int
-    carousel: int = 0
-    promotion: bool = False
-
-
-class Parameters(NamedTuple):
-    """What is learned. Threads may share it, without locks (Hogwild)."""
-
-    weights: Weights
-    errors: NDArray[np.float32]  # For temporal coherence: each weight's sum of errors, then of their sizes.
 
 
 class Lanes(NamedTuple):
@@ -177,51 +155,6 @@ def advance(network: Network, config: Config, params: Parameters, lanes: Lanes, 
     state["points"] += batch.rewards[best]
     state["slides"], state["drops"] = now + 1, 1
     lanes.counters[0]["slides"] += 1
-
-
-def update(
-    network: Network, config: Config, params: Parameters, indices: Indices, error: np.float32, shares: Weights
-) -> None:
-    """Move a board's value towards its target."""
-    step = np.float32(config.rate / network.count) * error
-    if config.coherence:
-        weigh_errors(network, params.errors, indices, error, shares)
-        for feature in range(network.count):
-            move_weight(network, config, params.weights, indices[feature], step * shares[feature])
-    else:
-        for feature in range(network.count):
-            move_weight(network, config, params.weights, indices[feature], step)
-
-
-@vectorised
-def weigh_errors(network: Network, errors: Memory, indices: Memory, error: Vector, shares: Memory) -> None:
-    """Write each weight's share of a full step, and add the error to its sums.
-
-    Under temporal coherence (Beal and Smith, 1999) a weight moves only as far as its past errors agreed in sign.
-    That share is capped at 1, since another thread may have written one of its two sums and not yet the other.
-    """
-    added = error.join(abs(error))
-    for first in range(0, network.count, _SIDE_BY_SIDE):
-        found = []
-        for feature in range(first, min(first + _SIDE_BY_SIDE, network.count)):
-            sums = errors.after(indices.after(feature).load(1).astype(np.uint64) * 2)
-            found.append(sums.load(2))
-            sums.store(found[-1] + added)
-        both = functools.reduce(Vector.join, found)
-        signed, size = (abs(both.pick(range(half, len(both), 2))) + TINY for half in (0, 1))
-        shares.after(first).store(signed / where(size > signed, size, signed))
-
-
-def move_weight(network: Network, config: Config, weights: Weights, place: np.uint32, step: np.float32) -> None:
-    """With weight promotion (Jaskowski, 2018), the later stages' weights follow until they have moved by themselves."""
-    old = weights[place]
-    weights[place] = old + step
-    if network.tables > 1 and config.promotion:
-        table = weights.size // network.tables
-        for later in range(np.int64(place) + table, weights.size, table):
-            if weights[later] != old:
-                break
-            weights[later] = old + step
 
 
 def finish(config: Config, lanes: Lanes, lane: int) -> None:

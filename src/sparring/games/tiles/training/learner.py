@@ -19,6 +19,7 @@ from sparring.games.tiles.search.placers import ANYWHERE, BLIND, FIRST, SIGHTED,
 from sparring.games.tiles.search.searcher import ExpectimaxSettings
 from sparring.games.tiles.training import defaults, kernel, pruning, settings, storage
 from sparring.games.tiles.training.copies import Sharing
+from sparring.games.tiles.training.updates import Config, Parameters
 from sparring.jit.kernels import compiled
 from sparring.learn.base import BaseLearner, diverged
 from sparring.learn.learner import DEFAULT_MEMORY, LearnerKind, RunConfig, StepResult
@@ -45,7 +46,7 @@ class TileLearner(BaseLearner[settings.Settings]):
         self.rules, self._placer = rules, _placer(config, rules)
         slowdown = _SLOWDOWN[self._placer]
         if config.earlier:
-            stored = storage.stored_settings(rules, config.earlier)
+            stored = storage.resumed_settings(rules, config.earlier)
             before = config.earlier.header.moves
             options = defaults.for_resuming(rules, stored, config.settings, config.budget, slowdown, before)
         else:
@@ -56,11 +57,11 @@ class TileLearner(BaseLearner[settings.Settings]):
         self.network, size = self.options.shape(rules), self.options.weights
         check_budget(size * self.options.bytes_per_weight)
         errors = aligned((2 * size if self.options.rule == "tc" else 0,), np.float32)
-        self.params = kernel.Parameters(aligned((size,), np.float32), errors)
+        self.params = Parameters(aligned((size,), np.float32), errors)
         if config.earlier:
-            storage.read_parameters(rules, config.earlier, self.params)
+            storage.read_parameters(rules, config.earlier, stored, self.params)
         else:
-            self.params.weights.fill(self.options.optimism / self.network.count)
+            self.params.weights.fill(options.first_weight(rules))
             errors.fill(0)  # So that the system hands over its pages now, and not one by one to threads that wait.
         self.sharing = Sharing(self.params, 1, False, None)
         self._room_for_copies(config.budget.threads)
@@ -93,12 +94,12 @@ class TileLearner(BaseLearner[settings.Settings]):
     def arrays(self) -> dict[str, NDArray[Any]]:
         (weights,), options = self.weights(), self.options
         if options.prune:
-            start, placer = options.optimism / self.network.count, placer_of(self.rules)
+            start, placer = options.first_weight(self.rules), placer_of(self.rules)
             return pruning.pack(self.rules, self.network, weights, start, placer, options.prune)
         return weight_arrays(weights, self.params.errors, options.compact)
 
     def weights(self) -> list[NDArray[np.float32]]:
-        self.sharing.merge()
+        self.sharing.merge(overshoot=1.0)
         return [self.params.weights]
 
     def adopt(self, weights: Sequence[NDArray[np.float32]]) -> None:
@@ -130,7 +131,7 @@ class _Worker:
         options, rules = learner.options, learner.rules
         self._learner, self._thread, self._games_left = learner, thread, quota
         method = options.steps, options.lambda_, options.restarts, placer, options.carousel, options.promotion
-        self._config = kernel.Config(0.0, False, *method)
+        self._config = Config(0.0, False, *method)
         learner.sharing.note(thread, 0, 0.0, quota > 0)
         lanes = 1 if placer == kernel.OUTSIDE else options.lanes
         self._rounds = 1 if placer == kernel.OUTSIDE else _SLIDES_A_SLICE // _SLOWDOWN[placer] // lanes

@@ -16,6 +16,7 @@ from sparring.games.tiles.rules import Tiles
 from sparring.games.tiles.search.batch import ILLEGAL
 from sparring.games.tiles.search.network import Network, Weights
 from sparring.games.tiles.training import kernel
+from sparring.games.tiles.training.updates import Config, Parameters
 from sparring.jit.kernels import compiled
 from sparring.learn.quantisation import CHUNK
 from sparring.util.memory import aligned
@@ -100,7 +101,7 @@ def _reads(rules: Tiles, network: Network, weights: Weights, placer: int, slides
 
 
 def count_reads(
-    rules: Tiles, network: Network, config: kernel.Config, params: kernel.Parameters, lanes: kernel.Lanes, out: Weights
+    rules: Tiles, network: Network, config: Config, params: Parameters, lanes: kernel.Lanes, out: Weights
 ) -> None:
     for _ in range(kernel.WATCHED_ROUNDS):
         kernel.learn(rules, network, config, params, lanes, 1)

@@ -79,6 +79,10 @@ class Settings:
         """The same with a copy for each further thread, and one of the weights as they were last merged."""
         return self.bytes_per_weight + (4 * threads + 8 * (self.rule == "tc") * (threads - 1)) * (threads > 1)
 
+    def first_weight(self, rules: Tiles) -> float:
+        """What every weight is before any learning."""
+        return self.optimism / self.shape(rules).count
+
     def coherent(self, progress: float) -> bool:
         """Whether temporal coherence is at work, `progress` of the way through training."""
         return self.rule == "tc" and progress >= self.td_first

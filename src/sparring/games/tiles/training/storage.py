@@ -1,5 +1,6 @@
 """An n-tuple network's arrays in an agent file."""
 
+import dataclasses
 import weakref
 from collections.abc import Mapping
 from typing import Any
@@ -14,8 +15,8 @@ from sparring.games.tiles.search.expectimax import Expectimax
 from sparring.games.tiles.search.network import Weights
 from sparring.games.tiles.search.searcher import ExpectimaxSettings
 from sparring.games.tiles.training import pruning
-from sparring.games.tiles.training.kernel import Parameters
 from sparring.games.tiles.training.settings import Settings, read
+from sparring.games.tiles.training.updates import Parameters
 from sparring.learn.quantisation import CHUNK, weight_types
 from sparring.util.errors import SettingError
 from sparring.util.memory import aligned, check_budget
@@ -45,10 +46,16 @@ def stored_settings(rules: Tiles, file: AgentFile) -> Settings:
     return settings
 
 
-def read_weights(rules: Tiles, file: AgentFile, target: Weights) -> None:
-    if (settings := stored_settings(rules, file)).prune:
+def resumed_settings(rules: Tiles, file: AgentFile) -> Settings:
+    """Once temporal coherence has taken over, going back to TD would undo much of its work."""
+    settings, errors = stored_settings(rules, file), file.arrays.get("errors")
+    return settings if errors is not None and not errors.any() else dataclasses.replace(settings, td_first=0.0)
+
+
+def read_weights(rules: Tiles, file: AgentFile, settings: Settings, target: Weights) -> None:
+    if settings.prune:
         try:
-            pruning.unpack(file.arrays, settings.optimism / settings.shape(rules).count, target)
+            pruning.unpack(file.arrays, settings.first_weight(rules), target)
         except ValueError as error:
             raise damaged(file.path, "its pruned weights cannot be unpacked") from error
     elif settings.compact:
@@ -63,10 +70,9 @@ def read_weights(rules: Tiles, file: AgentFile, target: Weights) -> None:
     _check_numbers(file, target)
 
 
-def read_parameters(rules: Tiles, file: AgentFile, params: Parameters) -> None:
+def read_parameters(rules: Tiles, file: AgentFile, stored: Settings, params: Parameters) -> None:
     """Fill in a table of the file's size, or one that has grown. Each new fold starts as a copy of an old one."""
-    stored = stored_settings(rules, file)
-    read_weights(rules, file, params.weights[: stored.weights])
+    read_weights(rules, file, stored, params.weights[: stored.weights])
     _spread(params.weights, stored.weights, stored.shape(rules).tables)
     if params.errors.size and "errors" in file.arrays:
         file.copy_into("errors", params.errors[: 2 * stored.weights])
@@ -90,7 +96,7 @@ def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Expe
     if weights is None:
         if settings.compact or settings.prune:
             check_budget(4 * settings.weights)
-            read_weights(rules, file, weights := aligned((settings.weights,), np.float32))
+            read_weights(rules, file, settings, weights := aligned((settings.weights,), np.float32))
         else:
             _check_numbers(file, weights := file.arrays["weights"])
         _in_use[file.checksum] = weights
