@@ -24,6 +24,7 @@ nav:
       - "A lesson: game trees": lessons/game-trees.md
   - Guides:
       - app.md
+      - coach.md
       - agents.md
       - training.md
       - matches.md

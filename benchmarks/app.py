@@ -64,11 +64,17 @@ class Times:
     lost: int = 0
 
 
+async def enter(http: httpx.AsyncClient, link: str) -> None:
+    """By the class's link, or by the one on a pupil's card."""
+    code = urlsplit(link).query.partition("code=")[2]
+    await (http.post("/sign-in", json={"code": code}) if code else http.get(link))
+
+
 async def pupil(link: str, game: str, until: float, times: Times, seed: int) -> None:
     """Plays as the page does: moves by requests, and news by a socket. After a game it checks what is stored."""
     chance, place = random.Random(seed), urlsplit(link).netloc
     async with httpx.AsyncClient(base_url=f"http://{place}/api/v1", timeout=120, trust_env=False) as http:
-        await http.get(link)
+        await enter(http, link)
         seats = len((await http.get(f"/games/{game}")).json()["seats"])
         cookies = {"Cookie": "; ".join(map("=".join, http.cookies.items()))}
         made = {}

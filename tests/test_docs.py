@@ -50,6 +50,11 @@ PAGES = {"../README.md": ROOT / "README.md"} | {
 }
 BLOCK = re.compile(r"(?:<!-- ([^\n]*) -->\n)?```(\w*)\n(.*?)```\n(?:```text\n(.*?)```\n)?", re.DOTALL)
 TOP = typer.main.get_command(app)
+COMMANDS = {
+    f"{name} {member}".strip(): command
+    for name, top in TOP.commands.items()
+    for member, command in getattr(top, "commands", {"": top}).items()
+}
 SEARCHES = {"mcts": MctsSettings, "minimax": MinimaxSettings, "expectimax": ExpectimaxSettings}
 TUTORIALS = "adding/game.md", "adding/learner.md"
 
@@ -137,7 +142,8 @@ def test_every_command_in_the_manual_suits_the_command_line():
     blocks = [block for page in PAGES for _, kind, block, _ in BLOCK.findall(text_of(page)) if kind == "sh"]
     in_tables = [line for page in PAGES for line in re.findall(r"\| `(sparring [a-z]+ [^`A-Z]+)`", text_of(page))]
     for name, *words in filter(None, commands_in("\n".join(blocks + in_tables))):
-        given = TOP.commands[name].make_context(name, list(words)).params
+        name = name if name in COMMANDS else f"{name} {words.pop(0)}"
+        given = COMMANDS[name].make_context(name, list(words)).params
         if given.get("game") and ".py" not in given["game"]:
             game = load_game(given["game"])
             assert not given.get("text") or game.parse(given["text"])
@@ -152,9 +158,9 @@ def test_every_command_in_the_manual_suits_the_command_line():
 
 
 def test_the_reference_has_every_command_with_just_its_options():
-    usages = dict(re.findall(r"^## (\w+)\n\n```text\n(.*?)```", text_of("commands.md"), re.MULTILINE | re.DOTALL))
-    assert usages.keys() == TOP.commands.keys()
-    for name, command in TOP.commands.items():
+    usages = dict(re.findall(r"^###? ([\w ]+)\n\n```text\n(.*?)```", text_of("commands.md"), re.MULTILINE | re.DOTALL))
+    assert usages.keys() == COMMANDS.keys()
+    for name, command in COMMANDS.items():
         flags = {(one.secondary_opts or one.opts)[0] for one in command.params if one.param_type_name == "option"}
         assert set(re.findall(r"--[a-z-]+", usages[name])) == flags - {"--json"}, name
 

@@ -15,8 +15,8 @@ from support import DATA
 import sparring
 from sparring.catalog.learners import learner_names
 from sparring.formats import header, records
-from sparring.table import database
 from sparring.table.history import History
+from sparring.table.schema import HISTORY
 from sparring.table.stored_boxes import StoredBoxes
 
 EXPECTED = {path.parent: json.loads(path.read_text("utf-8")) for path in sorted(DATA.glob("format-*/expected.json"))}
@@ -39,7 +39,7 @@ def like(found, expected):
 
 
 def test_there_are_samples_of_todays_formats_and_of_every_learner():
-    assert DATA / f"format-{max(header.FORMAT, records.FORMAT, database.FORMAT)}" in EXPECTED
+    assert DATA / f"format-{max(header.FORMAT, records.FORMAT, len(HISTORY.migrations))}" in EXPECTED
     assert {facts["learner"] for one in EXPECTED.values() for facts in one["agents"].values()} == set(learner_names())
 
 

@@ -1,6 +1,8 @@
 """Uses the commands and the routes, and lists the keys of their JSON, a key to a line."""
 
+import io
 from pathlib import Path
+from unittest import mock
 
 from filming import album, positions
 from served import eventually
@@ -30,6 +32,27 @@ COMMANDS = [
     "endgames --pieces 2",
     "see pictures/0.jpg",
     "table sticks random random --voice off",
+    "puzzles draughts --count 1",
+    "problem sticks 5:0",
+    "practise draughts",
+    "drill draughts",
+    "drill draughts 1Kv1M",
+    "library add game.pdn",
+    "library find draughts",
+    "library show 1",
+    "pupils add class.txt --class 5B",
+    "pupils change ann --new-code",
+    "pupils cards cards.html",
+    "pupils homework ann",
+    "pupils give",
+    "club new Cup sticks --class 5B --swiss",
+    "club result Cup 1=1-0",
+    "club table",
+    "pupils list",
+    "pupils report ann",
+    "pupils export ann ann.json",
+    "pupils erase ann --yes",
+    "club delete Cup --yes",
 ]
 
 
@@ -47,11 +70,14 @@ def keys(answer, path=""):
 
 def of_commands(ask):
     Path("game.pdn").write_text(PDN)
+    Path("class.txt").write_text("Ann\nBo\n")
     album("pictures", positions("draughts"))
     for line in COMMANDS:
         words = line.split()
         seed = ["--seed", 1] * (words[0] in ("play", "train", "compare", "match", "tournament", "table"))
-        yield from (f"json {words[0]} {key}" for key in keys(ask(*words, *seed)))
+        name = " ".join(words[: 1 + (words[0] in ("library", "pupils", "club"))])
+        with mock.patch("sys.stdin", io.StringIO()):
+            yield from (f"json {name} {key}" for key in keys(ask(*words, *seed)))
 
 
 def of_routes(server):
@@ -99,4 +125,23 @@ def of_routes(server):
     ask("POST", "/jobs/{job}/save", name="mine")
     ask("GET", "/jobs")
     ask("GET", "/agents")
+
+    ask("POST", "/library/files", PDN.encode())
+    ids["entry"] = ask("GET", "/library?game=draughts")["games"][0]["id"]
+    ask("GET", "/library/{entry}")
+    ask("POST", "/library/analyses", game="draughts")
+    ask("GET", "/puzzles?game=draughts")
+    ids["attempt"] = ask("POST", "/puzzles/next", game="draughts")["id"]
+    for action in ("hint", "resign"):
+        ask("POST", "/puzzles/attempts/{attempt}/" + action)
+    ask("GET", "/puzzles/mining")
+    ask("POST", "/problems", game="sticks")
+    ask("GET", "/endings?game=draughts")
+    ask("POST", "/endings/moves", game="draughts", position="W:WKa1:BKh6", move="a1-b2")
+    ann, bo = ask("POST", "/pupils", names="Ann\nBo")["added"]
+    ids["pupil"] = ann["id"]
+    ids["tournament"] = ask("POST", "/tournaments", name="Cup", game="sticks", pupils=[ann["id"], bo["id"]])["id"]
+    ask("POST", "/tournaments/{tournament}/results", board=1, result="1-0")
+    for route in ("/tournaments", "/pupils", "/pupils/{pupil}", "/pupils/{pupil}/export"):
+        ask("GET", route)
     return found

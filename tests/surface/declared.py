@@ -92,7 +92,12 @@ def python():
 
 def commands():
     top = typer.main.get_command(app)
-    for name, command in {"sparring": top, **top.commands}.items():
+    members = {
+        f"{name} {member}": command
+        for name, group in top.commands.items()
+        for member, command in getattr(group, "commands", {}).items()
+    }
+    for name, command in {"sparring": top, **top.commands, **members}.items():
         shown = [one for one in command.params if not getattr(one, "hidden", False)]
         placed = [one for one in shown if one.param_type_name == "argument"]
         forms = [
@@ -118,7 +123,7 @@ def names():
 def routes():
     for router in (module.router for module in vars(pages).values() if hasattr(module, "router")):
         yield from (f"route SOCKET {API}{one.path}" for one in router.routes if isinstance(one, APIWebSocketRoute))
-    schema = new_app(dataclasses.make_dataclass("Site", ["keys"])(None)).openapi()
+    schema = new_app(dataclasses.make_dataclass("Site", ["keys", "roster"])(None, None)).openapi()
     for path, methods in schema["paths"].items():
         for method, route in methods.items():
             yield (line := f"route {method.upper()} {path}")

@@ -2,6 +2,7 @@ import contextlib
 import io
 import shutil
 import sqlite3
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -9,10 +10,12 @@ from pathlib import Path
 
 import pytest
 from served import eventually
+from support import DATA
 
 import sparring
 from sparring.table.database import Database, Unwritable
 from sparring.table.history import History, Outdated
+from sparring.table.schema import HISTORY
 
 PATH = Path("history.sqlite")
 
@@ -25,9 +28,9 @@ def run(*statements):
 
 def test_a_newer_history_says_so_and_is_left_alone():
     History(PATH).close()
-    run("PRAGMA user_version = 2")
+    run("PRAGMA user_version = 3")
     before = PATH.read_bytes()
-    with pytest.raises(sparring.FileError, match="format 2, from a newer version"):
+    with pytest.raises(sparring.FileError, match="format 3, from a newer version"):
         History(PATH)
     assert PATH.read_bytes() == before
 
@@ -63,7 +66,7 @@ def test_many_can_create_it_at_once_and_no_change_is_lost():
 
 
 def test_a_commit_waits_for_the_disk_and_shares_no_memory():
-    with contextlib.closing(Database(PATH)) as base:
+    with contextlib.closing(Database(PATH, HISTORY)) as base:
         settings = [base.rows(f"PRAGMA {name}")[0][0] for name in ("journal_mode", "synchronous", "fullfsync")]
     assert settings == ["delete", 3, 1]
 
@@ -94,7 +97,7 @@ def test_a_log_that_is_in_use_stays_until_it_is_not(logging_ahead):
         assert history.keep("test", "late", 8) == 2
     assert logging_ahead.execute("SELECT content FROM documents").fetchall() == [("8",)]
     logging_ahead.close()
-    with contextlib.closing(Database(PATH)) as base:
+    with contextlib.closing(Database(PATH, HISTORY)) as base:
         assert base.rows("PRAGMA journal_mode") == [("delete",)]
 
 
@@ -126,7 +129,7 @@ def queued_changes(monkeypatch, last_words):
             if len(made) == 10:
                 connection.execute(last_words)
 
-    with contextlib.closing(Database(PATH)) as base, ThreadPoolExecutor(10) as threads:
+    with contextlib.closing(Database(PATH, HISTORY)) as base, ThreadPoolExecutor(10) as threads:
         first = threads.submit(change, 0)
         begun.wait()
         errors = [one.exception() for one in [first, *(threads.submit(change, at) for at in range(1, 10))]]
@@ -173,9 +176,51 @@ def test_play_says_that_a_game_cannot_be_saved(cli, monkeypatch, home):
 
 
 def test_play_says_that_the_rest_of_a_game_cannot_be_saved(cli, monkeypatch, home):
-    with contextlib.closing(Database(home / PATH)) as base, base.changing() as connection:
+    with contextlib.closing(Database(home / PATH, HISTORY)) as base, base.changing() as connection:
         connection.execute(
             "CREATE TRIGGER full BEFORE INSERT ON moves WHEN new.ply = 2 BEGIN SELECT RAISE(ABORT, 'disk full'); END"
         )
     first, last = play(cli, monkeypatch).splitlines()[-2:]
     assert ("disk full" in first, last) == (True, "The end of this game was not saved.")
+
+
+def tables_and_version(path):
+    with contextlib.closing(sqlite3.connect(path)) as plain:
+        names = {name for (name,) in plain.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+        return (
+            names,
+            plain.execute("PRAGMA user_version").fetchone()[0],
+            plain.execute("SELECT * FROM moves").fetchall(),
+        )
+
+
+def test_a_migration_that_is_killed_leaves_the_old_format_whole(home):
+    shutil.copytree(DATA / "format-1" / "home", home)
+    before = tables_and_version(path := home / "history.sqlite")
+    program = """
+import os, sys
+from pathlib import Path
+from sparring.table.database import Database
+from sparring.table.schema import HISTORY
+
+class Fatal(list):
+    def __iter__(self):
+        yield "PRAGMA cache_size = 1"  # So that the changes reach the file.
+        yield from HISTORY.migrations[1]
+        os._exit(9)
+
+Database(Path(sys.argv[1]), HISTORY._replace(migrations=(HISTORY.migrations[0], Fatal())))
+"""
+    assert subprocess.run([sys.executable, "-c", program, path]).returncode == 9
+    assert tables_and_version(path) == before
+    History().close()
+    names, version, moves = tables_and_version(path)
+    assert (before[1], version, names > before[0] | {"pupils"}, moves) == (1, 2, True, before[2])
+
+
+def test_a_migration_that_fails_changes_nothing(home):
+    shutil.copytree(DATA / "format-1" / "home", home)
+    before = tables_and_version(path := home / "history.sqlite")
+    with pytest.raises(Unwritable):
+        Database(path, HISTORY._replace(migrations=(*HISTORY.migrations, ["CREATE TABLE moves (again)"])))
+    assert tables_and_version(path) == before

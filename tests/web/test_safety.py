@@ -9,7 +9,7 @@ from served import Server
 from support import COMMAND, ROOT, example
 from websockets.exceptions import InvalidStatus
 
-from sparring.web import limits
+from sparring.web import limits, network
 
 STICKS = {"game": "sticks", "seats": ["human", "random"]}
 
@@ -160,7 +160,7 @@ def test_it_says_why_it_cannot_start(cli, home):
     assert "does not exist" in cli("serve", "nothing.py", "--port", 0)[2]
     home.mkdir(exist_ok=True)
     with contextlib.closing(sqlite3.connect(home / "history.sqlite")) as base:
-        base.execute("PRAGMA user_version = 2")
+        base.execute("PRAGMA user_version = 3")
     assert "newer version" in cli("serve", "--port", 0)[2]
     (home / "history.sqlite").write_text("Not a database, but long enough to be looked at." * 9)
     assert "move it away" in cli("serve", "--port", 0)[2]
@@ -174,3 +174,12 @@ def test_every_route_is_documented(me):
         for method in methods
     ]
     assert [route for route in routes if f"`{route}" not in text] == []
+
+
+def test_answers_are_not_held_back_by_nagles_algorithm():
+    with (
+        network.listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -1,5 +1,6 @@
 """Names and files to games."""
 
+import dataclasses
 import logging
 import os
 import re
@@ -78,6 +79,19 @@ def in_full(game: Game) -> str:
     """The game's name with every setting, so that a later change of a default cannot change its meaning."""
     settings = {key: value for key, value in game.settings.items() if isinstance(value, int | float | str)}
     return join_name(str(game._file or game._named or game.name), settings)
+
+
+def in_short(recorded: str) -> str:
+    """What `in_full` wrote, without the settings that a built-in game has anyway."""
+    return str(load_game(recorded)) if split_name(recorded)[0] in GAMES else recorded
+
+
+def with_settings(game: Game, recorded: str) -> Game | None:
+    """The game that `in_full` wrote, if it is this one with any settings. No file is run for it."""
+    source, given = split_name(recorded)
+    if source != str(game._file or game._named or game.name):
+        return None
+    return dataclasses.replace(game, rules=own_games.configured(type(game.rules), game.name, given))
 
 
 def check_settings_form(text: str, names: Container[str]) -> None:

@@ -98,7 +98,9 @@ class _Review:
         if not one.mark:
             return []
         number = self._pdn.move_number(game, ply)
-        return [Mistake(ply + 1, number, one.move, one.mark, one.value, one.best, one.better[:_LINE_PLIES])]
+        return [
+            Mistake(ply + 1, number, one.move, one.mark, one.value, one.best, one.better[:_LINE_PLIES], one.given_away)
+        ]
 
     def report(self, out: Path | None) -> None:
         entries = [
@@ -141,8 +143,13 @@ def _show(number: int, game: Replayed, found: list[Mistake], plies: int) -> None
     output.say(f"Game {number}{players and ', '}{players}: {verdict}")
     shown = game.final.game._shown if game.final else str
     rows = [
-        [f"  {at} {shown(move)}{mark}", f"{best:.2f}", f"{value:.2f}", " ".join(map(shown, line))]
-        for _, at, move, mark, value, best, line in found
+        [
+            f"  {at} {shown(move)}{mark}",
+            f"{best:.2f}",
+            f"{value:.2f}",
+            " ".join(map(shown, line)) + "  (keeps the material)" * bool(given),
+        ]
+        for _, at, move, mark, value, best, line, given in found
     ]
     if rows:
         output.columns(["  Move", "Before", "After", "Better"], rows, numbers_to=3)

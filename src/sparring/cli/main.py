@@ -32,10 +32,27 @@ app = typer.Typer(
 _COMMANDS = (
     *("serve", "games", "play", "train", "compare", "info", "boxes", "match", "tournament", "replay", "analyse"),
     *("solve", "check", "perft", "engine", "endgames", "convert", "see", "table", "clips", "doctor"),
+    *("puzzles", "problem", "practise", "drill"),
 )
 _MODULES = {"tournament": "match", "solve": "analyse", "perft": "check", "endgames": "engine"}
+_MODULES |= {"puzzles": "coach.puzzles", "problem": "coach.puzzles", "practise": "coach.practice"}
+_MODULES |= {"drill": "coach.practice"}
+# Each has its commands in the module of its name in `coach`.
+_GROUPS = {
+    "library": ("Keep games, and search them by player, event or position.", "add find show"),
+    "pupils": (
+        "Keep a class: its cards, mistakes, ratings and homework.",
+        "add list change cards report homework give export erase",
+    ),
+    "club": ("Run a club's tournament between people.", "new pair result withdraw end table delete"),
+}
 for name in _COMMANDS:
     app.command(cls=parsing.Command)(pkgutil.resolve_name(f"sparring.cli.{_MODULES.get(name, name)}:{name}"))
+for name, (about, members) in _GROUPS.items():
+    app.add_typer(group := typer.Typer(help=about, rich_markup_mode=None), name=name)
+    for member in members.split():
+        function = "listed" if member == "list" else member
+        group.command(member, cls=parsing.Command)(pkgutil.resolve_name(f"sparring.cli.coach.{name}:{function}"))
 
 
 @app.callback(invoke_without_command=True)

@@ -13,12 +13,15 @@ _MISREAD = re.compile(r"\s*([=+\-@].*|\d[\d\s.,:/%e+-]*|true|false)", re.IGNOREC
 
 
 def write_rows(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    outputs.write(path, outputs.Kind.RESULTS, as_csv(rows))
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     """Text stays text in a spreadsheet. Excel needs a byte-order mark for any letters beyond ASCII."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_kept_as_text, row) for row in rows)
     content = text.getvalue()
-    encoding = "ascii" if content.isascii() else "utf-8-sig"
-    outputs.write(path, outputs.Kind.RESULTS, content.encode(encoding, errors="replace"))
+    return content.encode("ascii" if content.isascii() else "utf-8-sig", errors="replace")
 
 
 def _kept_as_text(cell: object) -> object:

@@ -8,6 +8,7 @@ from sparring.util.text_input import latin
 
 HEAD = 1 << 16  # The bytes that are looked at.
 DRAWN_BY = "Drawn by sparring see"  # In a picture's EXIF.
+PRINTED_BY = '<meta name="generator" content="Sparring">'
 
 
 class Kind(enum.Enum):
@@ -23,6 +24,9 @@ class Kind(enum.Enum):
     PLOT = "a plot"
     TREE = "a game tree"
     LABELS = "matchbox labels"
+    PRINTOUT = "a page to print"
+    PUZZLES = "puzzles"
+    PUPIL = "a pupil's records"
     PICTURE = "a marked board"
     CLIP = "a sound clip"
     PHOTO = "a photo or a picture"
@@ -40,12 +44,16 @@ _SIGNATURES = {
     Kind.PHOTO: _IMAGE,
     Kind.TREE: rb"<svg [^>]*><title>[^<]*: minimax values for ",
     Kind.LABELS: rb"<!doctype html>.{0,100}<title>Matchboxes for ",
+    Kind.PRINTOUT: rb"<!doctype html>.{0,100}%s" % PRINTED_BY.encode(),
+    Kind.PUZZLES: rb'\{"puzzles": \[',
+    Kind.PUPIL: rb'\{\s*"pupil": \{',
 }
 _CLIP = struct.Struct(">HH4x")  # The brick's code for sampled sound, and the count of samples.
 _SAMPLED = 0x0100
 # A spreadsheet may have saved them again, with its own quotes and separators.
 _COLUMNS = re.compile(
-    r"\W*(?:number\W+name\W+games\W+wins|games\W+moves\W+seconds\W+average_score|learner\W+measure)\W"
+    r"\W*(?:number\W+name\W+games\W+wins|games\W+moves\W+seconds\W+average_score|learner\W+measure"
+    r"|class\W+name\W+game\W+games|place\W+name\W+points)\W"
 )
 _PYTHON = re.compile(r"^(?:import [\w.]+(?: as \w+)?\s*$|from [\w.]+ import |(?:class|def) \w+.*:\s*$)", re.MULTILINE)
 _EPISODE = re.compile(r"^[^|\n{]{0,400}@\d+\s*\|", re.MULTILINE)

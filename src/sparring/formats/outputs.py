@@ -16,7 +16,7 @@ from sparring.util import atomic
 from sparring.util.errors import FileError
 from sparring.util.text_file import TextFile
 
-__all__ = ["Kind", "appending", "check", "check_apart", "replacing", "write", "write_texts"]
+__all__ = ["Kind", "appending", "check", "check_apart", "replacing", "write", "write_private", "write_texts"]
 
 
 def check(path: Path | None, kind: Kind, *in_use: Path | None, size: int = 0) -> None:
@@ -53,6 +53,14 @@ def replacing(path: Path, kind: Kind, last_check: Callable[[], None] = lambda: N
 def write(path: Path, kind: Kind, content: bytes) -> None:
     with replacing(path, kind) as file:
         file.write(content)
+
+
+def write_private(path: Path, kind: Kind, content: bytes) -> None:
+    """For children's records and codes: a new file can be read by its owner alone."""
+    check(path, kind)
+    if not path.exists():
+        path.touch(0o600)
+    write(path, kind, content)
 
 
 @contextlib.contextmanager

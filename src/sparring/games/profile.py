@@ -17,15 +17,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, 
 
 from sparring.core.agent import Agent
 from sparring.core.position import Game, Move, Position
+from sparring.core.proof import Result
 from sparring.core.rules import Rules, has_winners
 from sparring.formats.game_files import GameFormat, Scoresheets
 from sparring.util.language import mark, tr
-from sparring.util.settings import build
+from sparring.util.settings import build, split_name
 
 if TYPE_CHECKING:
     from sparring.arena.outside.bridge import Bridge
     from sparring.formats.agent_file import AgentFile
     from sparring.games.counting import Counter
+    from sparring.games.tactics import Tactics
     from sparring.search.minimax.solver import Solver, SolverSettings
 
 R = TypeVar("R", bound=Rules)
@@ -77,6 +79,18 @@ class BlockStatistics(Protocol):
     def add(self, scores: Sequence[float], milestones: Sequence[int], moves: int, seconds: float) -> None: ...
 
     def flush(self) -> None: ...
+
+
+class Endings(Protocol):
+    """The positions of a game's tablebases, by material."""
+
+    def usual(self) -> dict[str, str]:
+        """The materials that are worth a drill, each as it is typed and in words, the easiest first."""
+        ...
+
+    def positions(self, material: str, chance: random.Random) -> dict[Result, list[Position]]:
+        """Some that are won and some that are drawn for the side to move, the most instructive first."""
+        ...
 
 
 class Profile(Generic[R]):
@@ -189,6 +203,29 @@ class Profile(Generic[R]):
         """The way to the same game in OpenSpiel, if it has one with these settings."""
         return None
 
+    # For a coach
+
+    coaching: ClassVar[str] = "sparring.games.tactics:Tactics"
+
+    @property
+    def puzzle_file(self) -> Path | None:
+        """It has the name of the agent file that is shipped for exactly these rules."""
+        stems = (stem for stem, settings in self.shipped.items() if self.rules_class(**settings) == self.rules)
+        return next(filter(Path.is_file, (SHIPPED / "puzzles" / f"{stem}.json" for stem in stems)), None)
+
+    @property
+    def tactics(self) -> Tactics:
+        found: Tactics = pkgutil.resolve_name(self.coaching)(self.game)
+        return found
+
+    @property
+    def kind(self) -> Game:
+        """The game under which the library and a pupil's record count this one, which may have lesser settings."""
+        return self.game
+
+    def endings(self) -> Endings | None:
+        return None
+
     # At a table
 
     @property
@@ -240,6 +277,11 @@ class Profile(Generic[R]):
         text = inspect.cleandoc(type(self.rules).__doc__ or "")
         paragraphs = tuple(" ".join(paragraph.split()) for paragraph in text.split("\n\n") if paragraph)
         return Blurb(self.game.name.replace("-", " ").capitalize(), text.partition("\n")[0], paragraphs)
+
+    def title(self) -> str:
+        """With any settings that are not the usual ones."""
+        changed = [self.label(value) or f"{key}={value}" for key, value in split_name(str(self.game))[1].items()]
+        return self.description().title + (f" ({', '.join(changed)})" if changed else "")
 
     def label(self, word: str) -> str | None:
         """For a setting or one of its choices. Without one, it goes by the name that its author gave it."""

@@ -1,5 +1,6 @@
 """The built-in games. Each is imported when it is first asked for."""
 
+import functools
 import pkgutil
 from typing import Any
 
@@ -21,6 +22,7 @@ GAMES = {
 }
 
 
+@functools.cache
 def profile_class(name: str) -> type[Profile[Any]]:
     found: type[Profile[Any]] = pkgutil.resolve_name(f"sparring.games.{GAMES[name]}")
     return found

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sparring.core.agent import Entrant
+from sparring.core.agent import Entrant, optionally
 from sparring.core.position import Game
 from sparring.core.random import combine
 from sparring.formats import agent_file, outputs
@@ -119,7 +119,7 @@ class Training:
                 self.save()
                 kept = f" What was learned is in {self.file}. Go on with --out and --resume." if self.file else ""
                 raise ClusterError(f"{error}{kept}") from error
-            getattr(self.learner, "end_round", lambda: None)()
+            optionally(self.learner, "end_round")
             self._seconds = time.perf_counter() - origin
             if self._metrics.done(self._seconds) < 1 or not last_exam:
                 self._examine()

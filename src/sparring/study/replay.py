@@ -1,7 +1,8 @@
 """Plays a file's games again, whatever its format."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from sparring.catalog.games import find_recorded_game
@@ -14,14 +15,20 @@ from sparring.games.registry import file_formats
 from sparring.util.errors import FileError, SparringError
 from sparring.util.text_file import TextFile
 
+FindGame = Callable[[str], Game]
 
-def replay(file: TextFile, game: Game | None) -> Iterator[Replayed]:
-    """Each game of a file, under `game`'s rules if they are given. A bad game does not stop the others."""
+
+def replay(file: TextFile, game: Game | None, find: FindGame | None = None) -> Iterator[Replayed]:
+    """Each game of a file, under `game`'s rules if they are given. A bad game does not stop the others.
+
+    `find` gives the game that a record names. By default that may be a file beside the record.
+    """
+    find = find or partial(find_recorded_game, folder=file.path.parent)
     own = next((one for one in file_formats() if one.recognises(file, game)), None)
-    return own.read(file, game) if own else _of_record(file, game)
+    return own.read(file, game) if own else _of_record(file, game, find)
 
 
-def _of_record(file: TextFile, game: Game | None) -> Iterator[Replayed]:
+def _of_record(file: TextFile, game: Game | None, find: FindGame) -> Iterator[Replayed]:
     path = file.path
     games: dict[str, Game | SparringError] = {}
     found = records.read(file)
@@ -39,7 +46,7 @@ def _of_record(file: TextFile, game: Game | None) -> Iterator[Replayed]:
         name = record.game or ""
         if game is None and name not in games:
             try:
-                games[name] = find_recorded_game(name, path.parent)
+                games[name] = find(name)
             except SparringError as error:
                 games[name] = error
         yield records.replayed(line, record, game or games[name])

@@ -1,13 +1,17 @@
 """Judges the moves of a game that has been played."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sparring.core.agent import Entrant
 from sparring.core.position import Game, Move, Position
 from sparring.core.proof import Proof, as_fields
+from sparring.games.tactics import WINNING
 from sparring.search.levels import normalised
 from sparring.study.analysis import analysis, proven
+from sparring.study.mistakes import given_away, theme_of
+from sparring.study.two_seats import has_two_seats
 from sparring.table.status import seat_name
 from sparring.util.language import capital, tr
 
@@ -19,7 +23,8 @@ _SLACK, _LOSING = 0.03, 0.15
 class Judgement(NamedTuple):
     """`value` is what the mover could expect after its move, and `best` what it could have after `better`.
 
-    For a marked move, `outcomes` has both in words where they are proven.
+    For a marked move, `outcomes` has both in words where they are proven. In a game of two it also has a `theme`, and
+    the moves that were `good`. `given_away` counts the men that it cost in a game that was lost already.
     """
 
     ply: int
@@ -30,6 +35,9 @@ class Judgement(NamedTuple):
     better: list[str]
     mark: str
     outcomes: tuple[str | None, str | None] = None, None
+    theme: str | None = None
+    good: Sequence[str] = ()
+    given_away: float = 0.0
 
 
 def outcome(position: Position, proof: Proof | None) -> str | None:
@@ -60,9 +68,17 @@ def judged(judge: Entrant, ply: int, position: Position, move: Move, *, prove: b
     """The one judge of moves. With `prove`, a marked move gets its `outcomes`, which may take a search of their own."""
     best = (ranked := analysis(judge, position))[0]
     played = next((entry for entry in ranked if entry.move == move), best)
-    lost = _loss(position, best.value, played.value)
+    lost, duel, given = _loss(position, best.value, played.value), has_two_seats(position.game), 0.0
     mark = "??" if lost >= BLUNDER else "?" if lost >= MISTAKE else ""
-    verdict = Judgement(ply, position.turn, str(move), played.value, best.value, best.line, mark)
+    good = [entry for entry in ranked if mark and _loss(position, best.value, entry.value) < MISTAKE]
+    if duel and not mark and best.value <= 1 - WINNING:
+        given, good = given_away(position, ranked, played)
+        mark = "?" * bool(good)
+    better = good[0] if good else best
+    verdict = Judgement(ply, position.turn, str(move), played.value, best.value, better.line, mark)
+    if duel and mark:
+        theme = theme_of(position, best, played)
+        verdict = verdict._replace(theme=theme, good=[entry.move for entry in good], given_away=given)
     if not (mark and prove):
         return verdict
     after, before = (outcome(position, entry.proof) for entry in proven(judge, position, [played, best]))

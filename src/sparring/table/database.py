@@ -1,41 +1,34 @@
-"""The history's SQLite file: its tables, its format version, and its transactions."""
+"""A SQLite file: its format version, its migrations, and its transactions."""
 
 import contextlib
 import sqlite3
 import stat
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sparring.util.errors import FileError
 from sparring.util.language import advice, tr
 
-FORMAT = 1
-_APPLICATION = int.from_bytes(b"Spar")
 _BUSY_SECONDS = 10
 _GROUPING_SECONDS = 0.1  # The longest that a change waits for others to share its commit.
-_SCHEMA = (
-    """CREATE TABLE sittings (
-        id TEXT PRIMARY KEY, owner TEXT NOT NULL, touched REAL NOT NULL, setting TEXT NOT NULL,
-        plies INTEGER NOT NULL DEFAULT 0, scores TEXT, reason TEXT, loser INTEGER)""",
-    "CREATE INDEX sittings_by_time ON sittings (touched)",
-    """CREATE TABLE moves (
-        sitting TEXT NOT NULL REFERENCES sittings ON DELETE CASCADE, ply INTEGER NOT NULL,
-        move TEXT NOT NULL, note TEXT NOT NULL, clock REAL, PRIMARY KEY (sitting, ply)) WITHOUT ROWID""",
-    """CREATE TABLE documents (
-        kind TEXT NOT NULL, id TEXT NOT NULL, revision INTEGER NOT NULL, content TEXT NOT NULL,
-        PRIMARY KEY (kind, id))""",
-    f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {FORMAT}",
-)
 _IDENTITY = """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
     FROM pragma_application_id, pragma_user_version"""
 
 
 class Unwritable(FileError):
-    """The history's file cannot be used."""
+    """A database's file cannot be used."""
+
+
+class Schema(NamedTuple):
+    """Each of the `migrations` makes one version from the last. The messages take a `path` and a `cause`."""
+
+    application: int
+    migrations: Sequence[Sequence[str]]
+    damaged: str
+    unusable: str
 
 
 class Database:
@@ -45,8 +38,8 @@ class Database:
     waits for the disk several times, so the changes that queue up meanwhile share the next one: a group commit.
     """
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._lock = path, threading.Lock()
+    def __init__(self, path: Path, schema: Schema) -> None:
+        self._path, self._schema, self._lock = path, schema, threading.Lock()
         self._queued: set[object] = set()
         self._group: Future[None] | None = None  # The outcome of the transaction that is open.
         with self._translating_errors():
@@ -64,21 +57,25 @@ class Database:
             raise
 
     def _set_up(self) -> None:
-        """Nothing is written until the file is known to be ours, and of this format."""
-        blank = self._is_blank()
+        """Nothing is written until the file is known to be ours. All its migrations are one transaction."""
+        version, migrations = self._version(), self._schema.migrations
         self._make_private()
         # FULL would not wait for the journal's removal, which is the commit. On macOS, fsync leaves data in the drive.
         for pragma in ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON"):
             self._connection.execute(f"PRAGMA {pragma}")
         self._leave_wal()
-        if blank:
+        if version < len(migrations):
             with self.changing() as connection:
-                for statement in _SCHEMA if self._is_blank() else ():  # Another process may have been quicker.
-                    connection.execute(statement)
+                for statements in migrations[self._version() :]:  # Another process may have been quicker.
+                    for statement in statements:
+                        connection.execute(statement)
+                connection.execute(f"PRAGMA application_id = {self._schema.application}")
+                connection.execute(f"PRAGMA user_version = {len(migrations)}")
 
-    def _is_blank(self) -> bool:
+    def _version(self) -> int:
+        """0 for a blank file."""
         application, version, tables = self._connection.execute(_IDENTITY).fetchone()
-        if version > FORMAT and application in (_APPLICATION, 0):
+        if version > len(self._schema.migrations) and application in (self._schema.application, 0):
             raise FileError(
                 tr(
                     "{path} has format {version}, from a newer version of Sparring. Upgrade to open it.",
@@ -86,14 +83,14 @@ class Database:
                     version=version,
                 )
             )
-        if tables and application != _APPLICATION:
+        if tables and application != self._schema.application:
             raise FileError(
                 tr(
                     "{path} is another program's database. Move it away, or set SPARRING_HOME to another folder.",
                     path=self._path,
                 )
             )
-        return not tables
+        return int(version) if tables else 0
 
     def _make_private(self) -> None:
         """It holds the app's secrets, and a copy from a backup may have lost its permissions."""
@@ -112,6 +109,10 @@ class Database:
         with self._lock:
             self._commit()
             self._connection.close()
+
+    def vacuum(self) -> None:
+        """Write the file anew, so that nothing is left in it of what was deleted."""
+        self.rows("VACUUM")
 
     def rows(self, query: str, **values: object) -> list[Any]:
         with self._lock, self._translating_errors():
@@ -181,20 +182,15 @@ class Database:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            raise Unwritable(_explained(error, self._path)) from error
+            raise Unwritable(_explained(error, self._path, self._schema)) from error
 
 
-def _explained(error: Exception, path: Path) -> str:
+def _explained(error: Exception, path: Path, schema: Schema) -> str:
     cause = getattr(error, "strerror", None) or error
     if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        return tr(
-            "The history in {path} is damaged: {cause}. "
-            "Put a copy of it in its place, or move it away to start a new one.",
-            path=path,
-            cause=cause,
-        )
+        return tr(schema.damaged, path=path, cause=cause)
     remedy = advice(
         tr("Free some disk space, move that file away, or set SPARRING_HOME to another folder."),
         page=tr("Free some disk space on the computer that runs Sparring."),
     )
-    return f"{tr('Cannot use the history in {path}: {cause}.', path=path, cause=cause)} {remedy}"
+    return f"{tr(schema.unusable, path=path, cause=cause)} {remedy}"

@@ -14,6 +14,7 @@ from sparring.catalog.games import in_full
 from sparring.core.position import Game, Position
 from sparring.table.database import Database
 from sparring.table.results import Departure, Result, Verdict
+from sparring.table.schema import HISTORY
 from sparring.table.sitting import Ended, Event, Left, Moved, Undone
 from sparring.util.errors import FileError
 from sparring.util.language import tr
@@ -23,7 +24,7 @@ from sparring.util.paths import data_folder
 _SITTING = """SELECT id, owner, touched, setting, plies, scores, reason, loser,
     (SELECT content FROM documents WHERE kind = 'sitting' AND documents.id = sittings.id) FROM sittings"""
 # Looking for the text first spares parsing nearly every setting.
-_SEEN_BY = """(:person IS NULL OR owner = :person OR instr(setting, :person) AND EXISTS (
+SEEN_BY = """(:person IS NULL OR owner = :person OR instr(setting, :person) AND EXISTS (
     SELECT 1 FROM json_each(setting, '$.seats') WHERE json_extract(value, '$.holder') = :person))"""
 
 
@@ -33,7 +34,7 @@ def new_id() -> str:
 
 @dataclass(frozen=True)
 class Seat:
-    """Who sits somewhere. A guest's seat has an `invitation`. `holder` is the browser that took the seat."""
+    """Who sits somewhere. A guest's seat has an `invitation`. `holder` is the browser or pupil that took it."""
 
     agent: str
     name: str = ""
@@ -95,26 +96,27 @@ class History:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or data_folder() / "history.sqlite"
-        self._db = Database(self.path)
+        self.db = Database(self.path, HISTORY)
 
     def close(self) -> None:
-        self._db.close()
+        self.db.close()
 
     def open(self, setup: Setup, owner: str) -> StoredSitting:
         record = StoredSitting(new_id(), owner, time.time(), setup)
-        with self._db.changing() as db:
+        with self.db.changing() as db:
             db.execute(
-                "INSERT INTO sittings (id, owner, touched, setting) VALUES (?, ?, ?, ?)", (*record[:3], _text(setup))
+                "INSERT INTO sittings (id, owner, touched, setting) VALUES (?, ?, ?, ?)",
+                (*record[:3], setup_text(setup)),
             )
         return record
 
     def reseat(self, sitting: str, before: Setup, seats: Sequence[Seat]) -> Setup:
         after = dataclasses.replace(before, seats=seats)
-        with self._db.changing() as db:
+        with self.db.changing() as db:
             stored = db.execute("SELECT setting FROM sittings WHERE id = ?", (sitting,)).fetchone()
-            if not stored or json.loads(stored[0]) != json.loads(_text(before)):
+            if not stored or json.loads(stored[0]) != json.loads(setup_text(before)):
                 raise _changed_game()
-            db.execute("UPDATE sittings SET setting = ? WHERE id = ?", (_text(after), sitting))
+            db.execute("UPDATE sittings SET setting = ? WHERE id = ?", (setup_text(after), sitting))
         return after
 
     def journal(
@@ -132,7 +134,7 @@ class History:
             now = max(time.time(), math.nextafter(touched, math.inf))
             scores, verdict, departures, dead = event.result if isinstance(event, Left | Ended) else Result()
             ending = scores and json.dumps(scores), *(verdict or (None, None))
-            with self._db.changing() as db:
+            with self.db.changing() as db:
                 if not db.execute(
                     "UPDATE sittings SET touched = ?, plies = ?, scores = ?, reason = ?, loser = ? "
                     "WHERE id = ? AND touched = ? AND reason IS NULL",
@@ -151,51 +153,55 @@ class History:
         return write
 
     def find(self, sitting: str) -> StoredSitting | None:
-        return next(map(_record, self._db.rows(f"{_SITTING} WHERE id = :id", id=sitting)), None)
+        return next(map(_record, self.db.rows(f"{_SITTING} WHERE id = :id", id=sitting)), None)
 
     def plies(self, sitting: str) -> list[Ply]:
-        rows = self._db.rows("SELECT move, note, clock FROM moves WHERE sitting = :id ORDER BY ply", id=sitting)
+        rows = self.db.rows("SELECT move, note, clock FROM moves WHERE sitting = :id ORDER BY ply", id=sitting)
         return list(map(Ply._make, rows))
 
     def latest(self, person: str | None, count: int, skip: int = 0) -> list[StoredSitting]:
         """The sittings that a person owns or has a seat in, or with None everyone's."""
-        query = f"{_SITTING} WHERE {_SEEN_BY} ORDER BY touched DESC LIMIT :count OFFSET :skip"
-        return list(map(_record, self._db.rows(query, person=person, count=count, skip=skip)))
+        query = f"{_SITTING} WHERE {SEEN_BY} ORDER BY touched DESC LIMIT :count OFFSET :skip"
+        return list(map(_record, self.db.rows(query, person=person, count=count, skip=skip)))
+
+    def where(self, condition: str, **values: object) -> list[StoredSitting]:
+        """Those that meet a condition in SQL, the earliest first."""
+        return list(map(_record, self.db.rows(f"{_SITTING} WHERE {condition} ORDER BY touched", **values)))
 
     def unfinished(self, owner: str | None, since: float) -> int:
         query = "SELECT count(*) FROM sittings WHERE touched > :since AND scores IS NULL AND reason IS NULL"
-        return int(self._db.rows(f"{query} AND (:owner IS NULL OR owner = :owner)", owner=owner, since=since)[0][0])
+        return int(self.db.rows(f"{query} AND (:owner IS NULL OR owner = :owner)", owner=owner, since=since)[0][0])
 
     def seated_agents(self) -> set[str]:
         """The agents that unfinished sittings need."""
         query = """SELECT DISTINCT json_extract(value, '$.agent') FROM sittings, json_each(setting, '$.seats')
             WHERE scores IS NULL AND reason IS NULL"""
-        return {agent for (agent,) in self._db.rows(query)}
+        return {agent for (agent,) in self.db.rows(query)}
 
     def delete(self, sitting: str) -> None:
-        with self._db.changing() as db:
+        with self.db.changing() as db:
             db.execute("DELETE FROM sittings WHERE id = ?", (sitting,))
             db.execute("DELETE FROM documents WHERE kind = 'sitting' AND id = ?", (sitting,))
 
     def revisions(self, kind: str) -> dict[str, int]:
         """Of each document of a kind, in the order of their arrival."""
-        return dict(self._db.rows("SELECT id, revision FROM documents WHERE kind = :kind ORDER BY rowid", kind=kind))
+        return dict(self.db.rows("SELECT id, revision FROM documents WHERE kind = :kind ORDER BY rowid", kind=kind))
 
     def document(self, kind: str, name: str) -> Document:
         """One that does not exist has revision 0, and None for its content."""
         query = "SELECT revision, content FROM documents WHERE kind = :kind AND id = :id"
-        rows = self._db.rows(query, kind=kind, id=name)
+        rows = self.db.rows(query, kind=kind, id=name)
         return Document(rows[0][0], json.loads(rows[0][1])) if rows else Document(0, None)
 
     def documents(self, kind: str) -> dict[str, Any]:
         """The contents of all of a kind, in the order of their arrival."""
-        rows = self._db.rows("SELECT id, content FROM documents WHERE kind = :kind ORDER BY rowid", kind=kind)
+        rows = self.db.rows("SELECT id, content FROM documents WHERE kind = :kind ORDER BY rowid", kind=kind)
         return {name: json.loads(content) for name, content in rows}
 
     def keep(self, kind: str, name: str, content: object, *, over: int | None = None) -> int:
         """Returns the new revision. With `over`, the document is replaced only if it is still at that revision."""
         key, text = (kind, name), json.dumps(content)
-        with self._db.changing() as db:
+        with self.db.changing() as db:
             stored = db.execute("SELECT revision FROM documents WHERE kind = ? AND id = ?", key).fetchone()
             revision: int = stored[0] if stored else 0
             if over not in (None, revision):
@@ -208,7 +214,7 @@ class History:
         return revision + 1
 
     def discard(self, kind: str, name: str) -> None:
-        with self._db.changing() as db:
+        with self.db.changing() as db:
             db.execute("DELETE FROM documents WHERE kind = ? AND id = ?", (kind, name))
 
 
@@ -216,7 +222,7 @@ def _changed_game() -> Outdated:
     return Outdated(tr("This game was changed or deleted elsewhere. Open it again."))
 
 
-def _text(setup: Setup) -> str:
+def setup_text(setup: Setup) -> str:
     return json.dumps(dataclasses.asdict(setup))
 
 

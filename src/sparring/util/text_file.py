@@ -71,6 +71,10 @@ class TextFile:
                 self.tell(f"Some letters of {self} cannot be read as {self.encoding}. Name another with --encoding.")
             yield piece
 
+    def line_count(self) -> int:
+        """At least 1, to measure progress by."""
+        return 1 + sum(piece.count("\n") for piece in self._decoded())
+
     def text(self) -> str:
         return "".join(self.pieces())
 

@@ -2,6 +2,8 @@
 
 import contextlib
 import difflib
+import functools
+import re
 import unicodedata
 from pathlib import Path
 
@@ -11,6 +13,7 @@ _CYRILLIC = "\u0430\u0432\u044c\u0441\u0435\u043d\u0456\u0458\u043a\u043c\u043e\
 _SIGNS = "\u00d7\u2010\u2011\u2012\u2013\u2014\u2212"  # The times sign, and every dash.
 _LOOKALIKES = str.maketrans(_CYRILLIC + _SIGNS, "abbcehijkmopstxy" + "x------")
 _INVISIBLE = dict.fromkeys((0xFEFF, 0x200B))
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def tidy(text: str) -> str:
@@ -21,6 +24,13 @@ def tidy(text: str) -> str:
 def latin(text: str) -> str:
     """Lower-case text, with Cyrillic letters and dashes turned into the Latin ones that they look like."""
     return text.lower().translate(_LOOKALIKES)
+
+
+@functools.lru_cache(1 << 12)
+def folded(text: str) -> str:
+    """A name's words for comparing: without case, accents or punctuation, and with look-alike letters made one."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_INVISIBLE)
+    return " ".join(re.findall(r"[^\W_]+", latin(bare)))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from sparring.study.library.library import Missing
 from sparring.table.database import Unwritable
 from sparring.table.history import Outdated
 from sparring.table.hosted import OutOfTurn
@@ -20,14 +21,42 @@ from sparring.util.version import VERSION
 from sparring.web import limits
 from sparring.web.guard import API, Guard
 from sparring.web.limits import Refusal
-from sparring.web.routes import analysis, camera, coaching, general, jobs, lessons, robot, tables
+from sparring.web.routes import (
+    analysis,
+    camera,
+    coaching,
+    endings,
+    general,
+    jobs,
+    lessons,
+    library,
+    pupils,
+    puzzles,
+    robot,
+    signing,
+    tables,
+    tournaments,
+)
 from sparring.web.site import Site
 
 _STATIC = Path(__file__).with_name("static")
 # Windows' registry may say otherwise, and a browser then refuses the file.
 _MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_PAGES = ("", "analysis", "train", "lesson", "class", "history", "robot")
-_PAGES_WITH_AN_ID = ("new", "play", "train", "lesson")
+_PAGES = (
+    "",
+    "analysis",
+    "train",
+    "lesson",
+    "class",
+    "history",
+    "robot",
+    "puzzles",
+    "endings",
+    "library",
+    "pupils",
+    "tournaments",
+)
+_PAGES_WITH_AN_ID = ("new", "play", "train", "lesson", "pupils", "tournaments")
 
 
 def new_app(site: Site, names: Collection[str] = ()) -> FastAPI:
@@ -38,12 +67,15 @@ def new_app(site: Site, names: Collection[str] = ()) -> FastAPI:
     app.state.site = site
     for module in (general, tables, coaching, camera, analysis, jobs, lessons, robot):
         app.include_router(module.router, prefix=API)
+    for module in (puzzles, endings, library, signing, pupils, tournaments):
+        app.include_router(module.router, prefix=API)
+    app.include_router(signing.form)
     app.mount("/static", StaticFiles(directory=_STATIC))
     for page in (*_PAGES, *(f"{page}/{{_}}" for page in _PAGES_WITH_AN_ID)):
         app.add_route(f"/{page}", _page, include_in_schema=False)
     for kind in (SparringError, RequestValidationError, HTTPException, OSError):
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guard, names=names, keys=site.keys)
+    app.add_middleware(Guard, names=names, keys=site.keys, roster=site.roster)
     return app
 
 
@@ -73,6 +105,8 @@ def _explained(error: Exception) -> tuple[int, str]:
         )
     if isinstance(error, Refusal):
         return error.status, str(error)
+    if isinstance(error, Missing):
+        return HTTPStatus.NOT_FOUND, str(error)
     if isinstance(error, Unwritable):
         return HTTPStatus.INSUFFICIENT_STORAGE, str(error)
     return HTTPStatus.CONFLICT if isinstance(error, OutOfTurn | Outdated) else HTTPStatus.BAD_REQUEST, str(error)

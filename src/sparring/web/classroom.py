@@ -62,7 +62,7 @@ class Classroom:
             revision, content = self._history.document(_KIND, opened.id)
             if content and (regardless or revision != opened.revision):
                 opened.lesson.restore(content)
-                opened.revision, opened.unsaved_since = revision, None
+                opened.owner, opened.revision, opened.unsaved_since = content["owner"], revision, None
                 opened.feed.changed()
 
     def seen_by(self, visitor: Visitor) -> list[OpenLesson]:

@@ -1,5 +1,6 @@
 """A position as the page shows it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from sparring.core.position import Move, Position
@@ -34,3 +35,13 @@ def motion(position: Position, move: Move) -> dict[str, Any]:
     made = profile.gesture(position, move)
     path, takes = (next(iter(made.get(key, [])), []) for key in ("paths", "takes"))
     return {"path": path, "takes": takes, "slides": profile.slides(position, move)}
+
+
+def frames(start: Position, line: Iterable[Move | str]) -> list[dict[str, Any]]:
+    """The position after each move, with that `move`."""
+    found = []
+    for text in line:
+        move = start.move(text)
+        found.append(frame(reached := start.play(move), (start, move)) | {"move": str(move)})
+        start = reached
+    return found

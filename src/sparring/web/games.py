@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sparring.catalog import own_games
-from sparring.catalog.games import check_settings_form, load_game, load_games
+from sparring.catalog.games import check_settings_form, load_game, load_games, with_settings
 from sparring.core.position import Game
 from sparring.games.registry import GAMES, is_built_in, profile_class
 from sparring.util.errors import SettingError, unknown
@@ -67,13 +67,21 @@ class OfferedGames:
 
     def recorded(self, text: str) -> Game:
         """The game of a stored sitting or agent. No file is run for it."""
-        source, given = split_name(text)
-        for name, game in self.named.items():
-            if source == str(game._file or name):
-                return dataclasses.replace(game, rules=own_games.configured(type(game.rules), name, given))
+        if found := next(filter(None, (with_settings(game, text) for game in self.named.values())), None):
+            return found
         raise SettingError(
-            tr("This game is from {file}. Start Sparring with that file to open it.", file=Path(source).name)
+            tr(
+                "This game is from {file}. Start Sparring with that file to open it.",
+                file=Path(split_name(text)[0]).name,
+            )
         )
+
+    def offered_as(self, recorded: str) -> str | None:
+        """What a request calls a stored game, or None if it is not here."""
+        try:
+            return self.name_of(self.recorded(recorded))
+        except SettingError:
+            return None
 
     def admit(self, game: Game, teacher: bool) -> None:
         """Note that this game may be compiled."""

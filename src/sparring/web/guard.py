@@ -14,10 +14,11 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sparring.club.roster import Roster
 from sparring.util import language
 from sparring.util.language import tr
 from sparring.util.units import write_size
-from sparring.web import accounts, limits
+from sparring.web import accounts, limits, sign_in
 from sparring.web.limits import Refusal
 from sparring.web.visitors import Secrets, Visitor
 
@@ -26,7 +27,11 @@ _KEY, _VISITOR = "sparring_key", "sparring_visitor"
 _YEAR = 365 * 24 * 3600
 _POLICY_VIOLATION = 1008
 _CONNECTIONS_KNOWN = 64
-_LARGE_BODIES = {"read": limits.PDN_BYTES, "frames": limits.FRAME_BYTES}  # By the last word of the route.
+_LARGE_BODIES = {
+    "read": limits.PDN_BYTES,
+    "files": limits.PDN_BYTES,
+    "frames": limits.FRAME_BYTES,
+}  # By the last word of the route.
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'",
@@ -38,9 +43,13 @@ _HEADERS = {
 
 
 class Guard:
-    """Everyone needs a secret, except that outside a classroom the account that runs the server is the teacher."""
+    """Everyone needs a secret, except that outside a classroom the account that runs the server is the teacher.
 
-    def __init__(self, app: ASGIApp, names: Collection[str], keys: Secrets) -> None:
+    In a classroom, a pupil's code will do in place of the class's secret.
+    """
+
+    def __init__(self, app: ASGIApp, names: Collection[str], keys: Secrets, roster: Roster) -> None:
+        self._roster = roster
         self._app, self._names, self._keys = app, {"localhost", *(name.lower() for name in names)}, keys
         self._own_clients: deque[accounts.Address] = deque(maxlen=_CONNECTIONS_KNOWN)
 
@@ -53,7 +62,10 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+                if _for_programs(request):  # A computer that pupils share must keep none of their records.
+                    headers["Cache-Control"] = "no-store"
                 for cookie in cookies.headers.getlist("set-cookie"):
                     headers.append("set-cookie", cookie)
             await send(message)
@@ -68,7 +80,7 @@ class Guard:
                 if scope["type"] == "websocket":
                     await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
                 else:
-                    await _refusing(request, refusal)(scope, receive, send_with_headers)
+                    await _refusing(request, refusal, self._keys)(scope, receive, send_with_headers)
                 return
             app = self._app
             if "key" in request.query_params and scope["type"] == "http" and not _for_programs(request):
@@ -98,7 +110,12 @@ class Guard:
         # A classroom may be behind the owner's own tunnel. Elsewhere the owner gets no cookie with the secret, since
         # browsers also send it to other accounts' ports.
         owner = self._keys.pupils is None and await self._from_own_account(request)
-        teacher = owner or await self._secret(request, cookies) == self._keys.teacher
+        token = request.cookies.get(sign_in.COOKIE)
+        pupil = await asyncio.to_thread(self._roster.signed_in, token) if token else None
+        by_code = self._keys.pupils and (pupil or request.scope["path"] in (sign_in.PAGE, API + sign_in.PAGE))
+        teacher = owner or (not by_code and await self._secret(request, cookies) == self._keys.teacher)
+        if pupil:
+            return Visitor(pupil.id, False, pupil.name)
         if not (token := request.cookies.get(_VISITOR)):
             cookies.set_cookie(_VISITOR, token := secrets.token_urlsafe(16), _YEAR, httponly=True)
         return Visitor.of(token, teacher)
@@ -141,9 +158,11 @@ def _language(request: HTTPConnection) -> str:
     return next(filter(None, map(language.known, wishes)), language.ENGLISH)
 
 
-def _refusing(request: HTTPConnection, refusal: Refusal) -> Response:
+def _refusing(request: HTTPConnection, refusal: Refusal, keys: Secrets) -> Response:
     if _for_programs(request):
         return JSONResponse({"error": str(refusal)}, refusal.status)
+    if keys.pupils and refusal.status == HTTPStatus.UNAUTHORIZED:
+        return sign_in.page(note=tr("No card? {remedy}", remedy=refusal), status=refusal.status)
     return PlainTextResponse(str(refusal), refusal.status)
 
 

@@ -17,7 +17,10 @@ def listen(host: str, port: int | None) -> socket.socket:
     host = host.strip().strip("[]")
     for number in [port] if port is not None else range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED):
         try:
-            return socket.create_server((host, number), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+            server = socket.create_server((host, number), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+            # Its connections inherit this. Without it, each answer's body waits 40 ms for its headers' acknowledgement.
+            server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return server
         except (OSError, TypeError, UnicodeError) as error:
             code = getattr(error, "errno", None)
             if code == errno.EACCES and port is not None:

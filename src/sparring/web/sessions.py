@@ -61,6 +61,10 @@ class Sessions:
         self, visitor: Visitor, start: Position, seats: Sequence[Seat], clock: Sequence[float] | None, seed: int
     ) -> Session:
         game = start.game
+        own = next((at for at, seat in enumerate(seats) if seat.agent == HUMAN and visitor.name), None)
+        seats = [
+            dataclasses.replace(one, name=visitor.name or "") if at == own else one for at, one in enumerate(seats)
+        ]
         invited = [Seat(GUEST, one.name, secrets.token_urlsafe(12)) if one.agent == GUEST else one for one in seats]
         setup = Setup.of(start, invited, seed, clock=clock, place=BROWSER)
         with self._opening:

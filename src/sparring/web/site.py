@@ -4,10 +4,12 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 
+from sparring.club.roster import Roster
 from sparring.core.agent import Agent
 from sparring.core.position import Game
 from sparring.devices.robot import Robot
 from sparring.games.registry import profile_of
+from sparring.study.library.library import Library
 from sparring.table.history import History
 from sparring.util import memory
 from sparring.util.errors import SettingError
@@ -15,15 +17,17 @@ from sparring.util.language import tr
 from sparring.util.settings import split_name
 from sparring.web.agents import OfferedAgents
 from sparring.web.classroom import Classroom
+from sparring.web.coach import Mining, Reviewer
 from sparring.web.compiling import CompileStatus
 from sparring.web.feeds import Feed
 from sparring.web.games import OfferedGames
 from sparring.web.jobs import RUN, Job, Jobs, TrainingAgent
 from sparring.web.judges import Judges
 from sparring.web.sessions import Sessions
+from sparring.web.sign_in import Brake
 from sparring.web.visitors import stored_secrets
 
-_TICK_SECONDS, _TRIMMING_SECONDS = 0.1, 5.0
+_TICK_SECONDS, _CHORE_SECONDS = 0.1, 5.0
 _log = logging.getLogger("sparring")
 
 
@@ -38,6 +42,10 @@ class Site:
         self.agents, self.jobs = OfferedAgents(self.games), Jobs(self.history)
         self.sessions, self.judges = Sessions(self.history, self.games, self.make_agent), Judges(self.make_agent)
         self.classroom, self.compiling = Classroom(self.history), CompileStatus()
+        self.roster, self.brake, self.library = Roster(self.history), Brake(), Library(self.history)
+        self.reviewer, self.mining = Reviewer(self.history, self.games), Mining(self.history)
+        if new_secrets:
+            self.roster.sign_out(None)
         self.robot: Robot | None = None
         self.robot_feed = Feed()
         self._closing = threading.Event()
@@ -45,13 +53,16 @@ class Site:
         _log.addHandler(self.compiling)
         for tick in (self.sessions.tick, self.classroom.tick, self.robot_feed.changed):
             threading.Thread(target=self._repeat, args=(tick, _TICK_SECONDS), daemon=True).start()
-        threading.Thread(target=self._repeat, args=(memory.trim_heap, _TRIMMING_SECONDS), daemon=True).start()
+        for chore in (memory.trim_heap, self.reviewer.tick):
+            threading.Thread(target=self._repeat, args=(chore, _CHORE_SECONDS), daemon=True).start()
 
     def _repeat(self, tick: Callable[[], None], seconds: float) -> None:
         while not self._closing.wait(seconds):
             try:
                 tick()
             except Exception:
+                if self._closing.is_set():
+                    return
                 _log.exception("Background work failed, and will be tried again.")
                 self._closing.wait(10)
 
@@ -59,7 +70,7 @@ class Site:
         self._closing.set()
         _log.removeHandler(self.compiling)
         self.compiling.stop()
-        for part in (self.sessions, self.classroom, self.jobs, self.history):
+        for part in (self.sessions, self.classroom, self.jobs, self.reviewer, self.mining, self.library, self.history):
             part.close()
 
     def needed_agents(self) -> set[str]:

@@ -39,10 +39,11 @@ class Secrets:
 
 
 class Visitor(NamedTuple):
-    """`id` stands for one browser."""
+    """`id` stands for one browser, or for the pupil who has signed in there and has a `name`."""
 
     id: str
     teacher: bool
+    name: str | None = None
 
     @classmethod
     def of(cls, token: str, teacher: bool) -> "Visitor":
@@ -53,6 +54,11 @@ class Visitor(NamedTuple):
     def owner(self) -> str:
         """The teacher's games are theirs in any browser."""
         return OWNER if self.teacher else self.id
+
+    @property
+    def person(self) -> str | None:
+        """Whose records may be seen, or None for everyone's."""
+        return None if self.teacher else self.id
 
     def must_teach(self) -> None:
         if not self.teacher:

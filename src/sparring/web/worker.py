@@ -1,4 +1,4 @@
-"""The process that does heavy work for the app, at a low priority: a training run, a match, or compiling ahead.
+"""The process that does heavy work for the app, at a low priority: training, a match, reviews, puzzles, or compiling.
 
 It reads an order, and then questions, as lines of JSON, and writes its messages likewise. When its input ends, it saves
 and stops, so it does not outlive a killed server.
@@ -10,6 +10,7 @@ import json
 import logging
 import os
 import queue
+import random
 import signal
 import threading
 import time
@@ -23,11 +24,18 @@ from sparring.arena.scoring import match_result
 from sparring.catalog.agents import find_agent
 from sparring.catalog.games import find_game
 from sparring.catalog.levels import first_choice
+from sparring.club.reviews import mistakes_of
 from sparring.core.agent import optionally
+from sparring.core.random import seed_or_new
 from sparring.learn.loop import Training
 from sparring.learn.metrics import Progress
 from sparring.runs import contests, training
 from sparring.runs.adoption import adopt_if_stronger
+from sparring.study.library.library import Library
+from sparring.study.library.query import Query
+from sparring.study.puzzles.mining import Miner, mine
+from sparring.study.puzzles.sources import sources_of
+from sparring.table.history import History
 from sparring.table.lesson import Lesson, Plan
 from sparring.util import language, stopping
 from sparring.util.errors import SparringError
@@ -151,6 +159,26 @@ def _match(server: _Server) -> None:
     server.send(state="done")
 
 
+def _review(server: _Server) -> None:
+    server.send(ready=True)
+    while question := server.questions.get():
+        try:
+            game = find_game(question["game"])
+            start = game.start() if question["start"] is None else game.parse(question["start"])
+            server.send(reply=question["number"], answer=mistakes_of(start, question["moves"], question["seat"]))
+        except SparringError as error:
+            server.send(reply=question["number"], refusal=str(error))
+
+
+def _mine(server: _Server) -> None:
+    order, game, seed = server.order, find_game(server.order["game"]), seed_or_new(None)
+    miner, query = Miner(game, seed, known=order["known"]), Query(game, order["player"], origin=order["origin"])
+    games = Library(History()).shuffled(query, random.Random(seed)) if order["library"] else None
+    sources = miner.self_play() if games is None else sources_of(games, game)
+    for puzzle in mine(miner, sources, order["count"], order["seconds"], lambda *_: None):
+        server.send(puzzle=puzzle)
+
+
 def _warm_up(server: _Server) -> None:
     """Leave in the disk cache what the first games will need."""
     server.send(ready=True)
@@ -175,7 +203,8 @@ def main() -> None:
     threading.Thread(target=server.listen, daemon=True).start()
     with language.on_page(server.order["language"]):
         try:
-            {"training": _train, "match": _match, "warm-up": _warm_up}[server.order["kind"]](server)
+            jobs = {"training": _train, "match": _match, "reviews": _review, "puzzles": _mine, "warm-up": _warm_up}
+            jobs[server.order["kind"]](server)
         except SparringError as error:
             server.send(state="failed", error=str(error))
     os._exit(0)  # The listening thread holds the input's lock, which an orderly exit would wait for.

@@ -16,12 +16,12 @@ from sparring.util.errors import SparringError
 from sparring.util.language import tr
 
 _RUSSIAN_H, _RUSSIAN_U, _RUSSIAN_Q = "\u0440", "\u0433", "\u0439"  # What those keys type in a Russian layout.
-_HINT = ("?", "h", "hint", "help", _RUSSIAN_H, "подсказка", "помощь")
+HINT_WORDS = ("?", "h", "hint", "help", _RUSSIAN_H, "подсказка", "помощь")
 _UNDO = ("<", "u", "undo", "back", _RUSSIAN_U, "назад", "отмена", "отменить")
 _RESIGN = ("resign", "сдаюсь", "сдаться")
 _ACCEPT = ("ok", "yes", "y", "accept", "done", "\u043e\u043a", "да")
 QUIT_KEYS = ("q", _RUSSIAN_Q)
-_QUIT = (*QUIT_KEYS, "quit", "exit", "выход", "выйти")
+QUIT_WORDS = (*QUIT_KEYS, "quit", "exit", "выход", "выйти")
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
@@ -42,13 +42,13 @@ class Person:
                 return position.move(typed)
             except SparringError as error:
                 note = str(error)
-            if typed.lower() in _QUIT:
+            if typed.lower() in QUIT_WORDS:
                 raise Leave
             if typed.lower() in _UNDO:
                 raise Undo
             if typed.lower() in _RESIGN:
                 raise Resign
-            if typed.lower() in _HINT:
+            if typed.lower() in HINT_WORDS:
                 note = self._hint(position)
 
     def _review_count(self, position: Position, counting: Counting) -> None:
@@ -62,7 +62,7 @@ class Person:
             else:
                 typed = self._from_line([note, how])
             self._screen.footer, self._screen.cursor = [], None
-            if typed.lower() in (*_ACCEPT, *_QUIT):
+            if typed.lower() in (*_ACCEPT, *QUIT_WORDS):
                 return
             if typed.lower() in _UNDO:
                 raise Undo

@@ -12,6 +12,7 @@ class ConnectFourProfile(LinesProfile[ConnectFour]):
     shipped = {"connect-four": {}}
     learners = {"patterns": "sparring.games.connect_four.engine:PATTERNS"}
     in_openspiel = "connect-four"
+    coaching = "sparring.games.connect_four.tactics:ConnectFourTactics"
     blurb = Blurb(
         mark("Connect Four"),
         mark("Drop discs and get four in a row."),

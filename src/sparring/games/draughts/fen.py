@@ -51,6 +51,7 @@ def other_board(squares: Squares) -> str:
     return f"{cause} {advice(typed, page=chosen)}"
 
 
+@functools.lru_cache(16)  # Many files give the opening's with every game.
 def read_fen(variant: Variant, text: str, first: int) -> Board:
     """The position, with the colour `first` to move if the text leaves that open."""
     listed_apart = re.sub(r"(?<=\d)\s+(?=\w)", ",", latin(text).replace("\u0434", "k"))  # A Russian king is a damka.

@@ -21,6 +21,7 @@ from sparring.games.profile import (
     LEVEL_SECONDS,
     Blurb,
     Effort,
+    Endings,
     EngineRequest,
     FindAgent,
     Given,
@@ -52,6 +53,7 @@ class DraughtsProfile(Profile[Draughts]):
     learners = {"patterns": "sparring.games.draughts.training.network:PATTERNS"}
     formats = ("sparring.games.draughts.pdn.format:PDN",)
     in_openspiel = "English draughts"
+    coaching = "sparring.games.draughts.tactics:DraughtsTactics"
     blurb = Blurb(
         mark("Draughts"),
         mark("Russian, international, English and four more variants."),
@@ -116,6 +118,11 @@ class DraughtsProfile(Profile[Draughts]):
                 f"There are tablebases only for draughts without huffing, not {self.game}. Name draughts."
             )
         return report(self.rules.laws, pieces, progress)
+
+    def endings(self) -> Endings | None:
+        from sparring.games.draughts.tablebase.endings import DraughtsEndings
+
+        return None if self.rules.huffing else DraughtsEndings(self.game)
 
     def openspiel(self) -> Bridge | None:
         return Checkers() if self.rules == Draughts("english") else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sparring.arena.outside.bridge import Bridge, action_text
-from sparring.core.position import Position
+from sparring.core.position import Game, Position
 from sparring.formats.game_files import GameFormat
 from sparring.games.board import BoardProfile
 from sparring.games.counting import Counter
@@ -41,6 +41,10 @@ class GoProfile(BoardProfile[Go]):
     def shipped_file(self) -> Path:
         """What they have learned is local, so they serve every size, and that for three serves four."""
         return SHIPPED / ("go.safetensors" if self.game.seats == 2 else "go-3.safetensors")
+
+    @property
+    def kind(self) -> Game:
+        return Game(Go(self.rules.size, players=self.rules.players))
 
     @property
     def record_format(self) -> GameFormat | None:

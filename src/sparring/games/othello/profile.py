@@ -13,6 +13,7 @@ class OthelloProfile(BoardProfile[Othello]):
     learners = {"patterns": "sparring.games.othello.engine:PATTERNS"}
     formats = ("sparring.games.othello.pgn:PGN",)
     in_openspiel = "othello for two"
+    coaching = "sparring.games.othello.tactics:OthelloTactics"
     blurb = Blurb(
         mark("Othello"),
         mark("Trap discs to turn them over."),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from sparring.core.agent import optionally
 from sparring.core.random import combine
 from sparring.learn.cluster import merging
 from sparring.learn.cluster.merging import Patch
@@ -65,7 +66,7 @@ class Replica:
             self._start_workers(task.games)
         began, quota = time.perf_counter(), sum(self._quotas)
         results = run_together([partial(self._work, index, task, began, quota) for index in range(self._threads)])
-        getattr(learner, "end_round", lambda: None)()
+        optionally(learner, "end_round")
         seconds, patches = time.perf_counter() - began, list(map(merging.changed, learner.weights(), self._before))
         return Report(joined(results), patches, dict(getattr(learner, "book", {})), seconds)
 

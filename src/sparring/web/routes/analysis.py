@@ -22,7 +22,7 @@ from sparring.web.site import Site
 
 router = APIRouter()
 _PDN = scoresheets()[".pdn"]
-_reading = limits.ConcurrencyLimit(
+reading = limits.ConcurrencyLimit(
     limits.PDN_FILES_AT_ONCE, mark("Too many files are being read. Try again in a moment.")
 )
 
@@ -124,7 +124,7 @@ async def read_pdn(
     `game` gives the rules of a game whose tags do not, or with `overrule` of any. The `encoding` is detected unless it
     is given, and is in the answer if it may be the wrong one.
     """
-    with _reading.entered():
+    with reading.entered():
         file = TextFile(Path(tr("The file")), encoding, data=await request.body())
         rules = site.games.find(game) if game else None
         tree = await asyncio.to_thread(_PDN.read_tree, file, number, rules, overrule=overrule)

@@ -2,17 +2,20 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, TypeVar
 from urllib.parse import quote
 
 from fastapi import Depends, WebSocket
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, Response
 
+from sparring.formats.csv import as_csv
 from sparring.util.errors import SparringError
 from sparring.web import limits
 from sparring.web.feeds import GONE
+from sparring.web.sign_in import SELF_CONTAINED
 from sparring.web.site import Site
 from sparring.web.visitors import Visitor
 
@@ -54,6 +57,14 @@ class Body(BaseModel):
 
 def attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name, safe='')}"}
+
+
+def printout(page: str) -> HTMLResponse:
+    return HTMLResponse(page.encode(errors="replace"), headers=SELF_CONTAINED)
+
+
+def spreadsheet(name: str, rows: Iterable[Iterable[object]]) -> Response:
+    return Response(as_csv(rows), media_type="text/csv", headers=attachment(f"{name}.csv"))
 
 
 async def admitted(socket: WebSocket, find: Callable[[], T]) -> T | None:

@@ -14,6 +14,7 @@ from sparring.core.position import Game, Position
 from sparring.core.rules import has_winners
 from sparring.games.registry import is_built_in, profile_of
 from sparring.runs.adoption import can_improve
+from sparring.study.two_seats import has_two_seats
 from sparring.util.errors import SparringError
 from sparring.util.language import catalogue
 from sparring.util.version import VERSION
@@ -33,6 +34,7 @@ def status(site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Who you are, and what is being compiled."""
     link = site.keys.pupils and site.address and f"{site.address}/?key={site.keys.pupils}"
     facts = {"version": VERSION, "teacher": visitor.teacher, "class_link": link}
+    facts["pupil"] = visitor.name and {"id": visitor.id, "name": visitor.name}
     return facts | {"robot": site.robot and site.robot.kind, **site.compiling.status()}
 
 
@@ -100,6 +102,8 @@ def _described(site: Site, game: Game) -> dict[str, Any]:
         "seats": seats_of(game),
         "has_winners": has_winners(rules),
         "adapts": can_adapt(game),
+        "coached": has_two_seats(game),
+        "endings": profile.has_tablebases,
         "shares_point": rules._shares_point,
         "built_in": is_built_in(game),
         "pile": profile.style == "pile",

@@ -82,7 +82,8 @@ def _bead(turn: Turn) -> dict[str, Any] | None:
 @router.post("", status_code=201)
 def open_lesson(site: SiteDep, visitor: VisitorDep, body: Choices | None = None) -> dict[str, Any]:
     """Get a new set of boxes."""
-    return _state(site.classroom.open(visitor, Plan(**body.model_dump()) if body else Plan()), visitor)
+    plan = Plan(**body.model_dump()) if body else Plan()
+    return _state(site.classroom.open(visitor, dataclasses.replace(plan, name=visitor.name or plan.name)), visitor)
 
 
 @router.get("")

@@ -104,7 +104,7 @@ def history(
     count: Annotated[int, Query(ge=1, le=limits.HISTORY_PAGE)] = 50,
 ) -> dict[str, Any]:
     """Past and unfinished games, the latest first. The teacher sees everyone's."""
-    records = site.history.latest(None if visitor.teacher else visitor.id, count + 1, skip)
+    records = site.history.latest(visitor.person, count + 1, skip)
     return {"tables": [_entry(site, visitor, record) for record in records[:count]], "more": len(records) > count}
 
 
@@ -278,5 +278,5 @@ def rematch(table: str, site: SiteDep, visitor: VisitorDep) -> JSONResponse:
 def join(table: str, body: Joining, site: SiteDep, visitor: VisitorDep) -> JSONResponse:
     """Take the seat that an invitation is for. `joined` is false for someone who has another seat, and keeps it."""
     with site.sessions.changing(site.sessions.find(table, None).table) as hosted:
-        joined = hosted.join(body.invitation, visitor.id, body.name)
+        joined = hosted.join(body.invitation, visitor.id, visitor.name or body.name)
     return JSONResponse(state_of(site, site.sessions.find(table, visitor).table, visitor) | {"joined": joined})

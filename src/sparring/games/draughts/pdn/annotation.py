@@ -23,6 +23,7 @@ def annotated(game: PdnGame, mistakes: Sequence[Mistake], plies: int) -> PdnGame
         if any(isinstance(note, str) and note.startswith(_SIGNATURE) for note in written.notes):
             continue
         comment = f"{_SIGNATURE} {mistake.value:.2f}, against {mistake.best:.2f} after the better move."
+        comment += " It gives material away." * bool(mistake.given_away)
         better: Note = [PdnMove(text) for text in mistake.line]
         moves[mistake.ply - 1] = PdnMove(written.text, written.mark or mistake.mark, [*written.notes, comment, better])
     return dataclasses.replace(game, moves=moves)

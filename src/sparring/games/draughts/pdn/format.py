@@ -1,14 +1,15 @@
 """PDN, as the generic code asks for a format."""
 
 import datetime
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from sparring.core.position import Game, Position
-from sparring.formats.game_files import Mistake, Played, Replayed, Scoresheets, value_of
+from sparring.formats.game_files import Mistake, Played, Replayed, Scoresheets, Trace, value_of
 from sparring.formats.kinds import Kind
-from sparring.games.draughts.pdn import annotation, reading, tags, variations, writing
+from sparring.games.draughts.pdn import annotation, playing, reading, tags, variations, writing
 from sparring.games.draughts.pdn.games import PdnGame, PdnMove
 from sparring.games.draughts.rules import Draughts
 from sparring.util.text_file import TextFile
@@ -41,6 +42,10 @@ class Pdn(Scoresheets):
         if isinstance(played := game.written, Played) and isinstance(played.start.game.rules, Draughts):
             return writing.text_of(_as_pdn(played, None))
         return writing.text_of(played) if isinstance(played, PdnGame) else None
+
+    def as_read(self, game: Replayed) -> tuple[str, bool]:
+        written: PdnGame = game.written
+        return writing.as_read(written), bool(written.notes or any(one.mark or one.notes for one in written.moves))
 
     def move_number(self, game: Replayed, ply: int) -> str:
         return PdnGame._number(game.written, ply)
@@ -89,4 +94,10 @@ def _replayed(game: PdnGame) -> Replayed:
         written=game,
         swapped=order != (0, 1),
         doubt=game.doubt,
+        quick_trace=functools.partial(_trace, game),
     )
+
+
+def _trace(game: PdnGame) -> Trace:
+    assert game.start is not None
+    return playing.play_line(game.start, [move.text for move in game.moves[: game.plies]])[1]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sparring.core.position import Game, Position
 from sparring.core.random import signed
 from sparring.core.rules import Moves, State
+from sparring.formats.game_files import Trace
 from sparring.games.draughts.fen import OTHER_BOARD, other_board
 from sparring.games.draughts.moves import MAX_MOVES, legal_moves, origin_of, removed_by, target_of
 from sparring.games.draughts.notation import names_in, origins
@@ -47,25 +48,40 @@ def played(written: PdnGame, game: Game) -> PdnGame:
     except PositionError as refusal:
         return refused(written, str(refusal))
     texts = [move.text for move in written.moves[: written.plies if written.error else None]]
-    squares = tagging.check_game(game).squares
-    parsed = np.array(list(map(_parser(squares), texts)), np.int64).reshape(-1, 3)
-    kernel = compiled(play_parsed, game.rules, purpose=f"the PDN reader for {game}", allocates=False)
-    state, moves, plies, error = start._state.copy(), np.empty(MAX_MOVES + 1, np.int64), 0, written.error
-    while (plies := kernel(state, parsed, plies, moves)) < len(texts):
-        position = tagging.played_on(Position(game, state.copy(), None))
-        try:
-            state, plies = position.play(texts[plies])._state.copy(), plies + 1
-        except SparringError as refusal:
-            if (size := _board_size(texts, start)) != squares.size:
-                return refused(written, other_board(squares) if size <= LARGE.size else tr(OTHER_BOARD))
-            dashes = tr("The moves from here on are only dashes. Fill them in, or remove them.")
-            error = str(refusal) if texts[plies].strip(PLACEHOLDER) else dashes
-            break
-    found = dataclasses.replace(written, start=start, final=Position(game, state, None), plies=plies)
+    final, trace, illegal = play_line(start, texts)
+    squares, plies, error = tagging.check_game(game).squares, len(trace) - 1, written.error
+    if illegal is not None:
+        if (size := _board_size(texts, start)) != squares.size:
+            return refused(written, other_board(squares) if size <= LARGE.size else tr(OTHER_BOARD))
+        dashes = tr("The moves from here on are only dashes. Fill them in, or remove them.")
+        error = illegal if texts[plies].strip(PLACEHOLDER) else dashes
+    found = dataclasses.replace(written, start=start, final=final, plies=plies)
     if error:
         number = found._number(plies).rstrip(".")
-        found.error = tr(_FAILED_AT[state[COLOUR]], number=number, ply=plies + 1, error=error)
+        found.error = tr(_FAILED_AT[final._state[COLOUR]], number=number, ply=plies + 1, error=error)
     return found
+
+
+def play_line(start: Position, texts: list[str]) -> tuple[Position, Trace, str | None]:
+    """Where the moves lead as far as they are legal, the way there, and why the next is refused."""
+    game, refused_since = start.game, None
+    parsed = np.array(list(map(_parser(tagging.check_game(game).squares), texts)), np.int64).reshape(-1, 3)
+    state, moves, plies = start._state.copy(), np.empty(MAX_MOVES + 1, np.int64), 0
+    kernel, trace = _kernel(game), np.zeros((len(texts) + 1, 2), np.uint64)
+    while (plies := kernel(state, parsed, plies, moves, trace)) < len(texts):
+        position = tagging.played_on(Position(game, state.copy(), None))
+        try:
+            move = position.move(texts[plies])
+        except SparringError as refusal:
+            refused_since = str(refusal)
+            break
+        state, trace[plies, 1], plies = position.play(move)._state.copy(), move._code, plies + 1
+    return Position(game, state, None), trace[: plies + 1], refused_since
+
+
+@functools.cache
+def _kernel(game: Game) -> Callable[..., int]:
+    return compiled(play_parsed, game.rules, purpose=f"the PDN reader for {game}", allocates=False)
 
 
 def _board_size(texts: list[str], start: Position) -> int:
@@ -102,8 +118,9 @@ def _parse(squares: Squares, text: str) -> _Parsed:
     return ends, sum(jumped), sum(1 << square for square in {*route} - {origin})
 
 
-def play_parsed(rules: Draughts, state: State, parsed: NDArray[np.int64], ply: int, moves: Moves) -> int:
+def play_parsed(rules: Draughts, state: State, parsed: NDArray[np.int64], ply: int, moves: Moves, trace: Trace) -> int:
     """Play on for as long as each written move plainly fits just one legal move. Returns the ply where that ends."""
+    trace[ply, 0] = rules.key(state)
     while ply < len(parsed):
         board, ends, jumped = board_in(state), signed(parsed[ply, 0]), signed(parsed[ply, 1])
         if signed(parsed[ply, 2]) & (board.mine | board.theirs):
@@ -118,5 +135,6 @@ def play_parsed(rules: Draughts, state: State, parsed: NDArray[np.int64], ply: i
         if is_drawn(rules.laws, state):
             state[CLOCK] = 0
         rules.play(state, chosen)
+        trace[ply, 1], trace[ply + 1, 0] = chosen, rules.key(state)
         ply += 1
     return ply

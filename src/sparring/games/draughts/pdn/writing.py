@@ -3,7 +3,7 @@
 import contextlib
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sparring.core.position import Move, Position
 from sparring.games.draughts.naming import Naming
@@ -25,14 +25,37 @@ def text_of(game: PdnGame) -> str:
         raise SettingError(
             tr("{name!r} cannot be the name of a tag. Use letters, digits and _, with a letter first.", name=odd[0])
         )
-    header = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
     words = " ".join([*_Writer(game).line([*game.notes, *game.moves], game.start, 0), "*"])
     body = textwrap.fill(words, _WIDTH, break_long_words=False, break_on_hyphens=False)
-    return f"{header}\n{body.replace(_GLUE, ' ')}\n\n"
+    return f"{_header(tags)}\n{body.replace(_GLUE, ' ')}\n\n"
+
+
+def as_read(game: PdnGame) -> str:
+    """With no move played or spelt anew, which is many times quicker."""
+    return f"{_header(game.tags)}\n{game.first_number}. {_as_read([*game.notes, *game.moves])} *\n"
+
+
+def _as_read(items: Sequence[PdnMove | Note]) -> str:
+    def words(item: PdnMove | Note) -> str:
+        if isinstance(item, PdnMove):
+            return f"{item.text}{item.mark} {_as_read(item.notes)}" if item.notes else item.text + item.mark
+        return (
+            f"({_as_read(item)})" if isinstance(item, list) else f"${item}" if isinstance(item, int) else _comment(item)
+        )
+
+    return " ".join(map(words, items))
+
+
+def _header(tags: Mapping[str, str]) -> str:
+    return "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
+
+
+def _comment(text: str) -> str:
+    return "{" + " ".join(text.translate({ord("{"): "(", ord("}"): ")"}).split()) + "}"
 
 
 def _escaped(value: str) -> str:
-    return re.sub(r'(["\\])', r"\\\1", " ".join(str(value).splitlines()))
+    return " ".join(str(value).splitlines()).replace("\\", "\\\\").replace('"', '\\"')
 
 
 def _notation_of(position: Position, move: Move, naming: Naming) -> str:
@@ -66,7 +89,7 @@ class _Writer:
         if isinstance(note, int):
             yield f"${note}"
         elif isinstance(note, str):
-            yield "{" + " ".join(note.translate({ord("{"): "(", ord("}"): ")"}).split()) + "}"
+            yield _comment(note)
         elif note:
             first = next((item.text for item in note if isinstance(item, PdnMove)), "")
             start = next((start for start in starts if self._step(start[0], first)[1]), starts[0])

@@ -30,13 +30,17 @@ def path_of(variant: Variant, pieces: int) -> Path:
     return data_folder() / "endgames" / f"{variant.name}-{pieces}.table"
 
 
+def largest_kept(variant: Variant) -> int:
+    """In pieces. Those that are quickly built count as kept."""
+    return MOST_PIECES if path_of(variant, MOST_PIECES).is_file() else UNASKED
+
+
 def tablebase_for(variant: Variant, pieces: int | None) -> Tablebase:
     """The tables for so many pieces, built if need be. With None, the largest that are kept or are quickly built."""
     if pieces == 0 or variant.huffing:
         return NONE
     with _lock:
-        if pieces is None:
-            pieces = MOST_PIECES if path_of(variant, MOST_PIECES).is_file() else UNASKED
+        pieces = largest_kept(variant) if pieces is None else pieces
         if (variant, pieces) not in _opened:
             _opened[variant, pieces] = Tablebase(pieces, _kept_or_new(variant, pieces))
         return _opened[variant, pieces]

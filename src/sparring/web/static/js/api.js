@@ -21,7 +21,14 @@ export async function request(method, path, body, signal) {
 
 export const get = (path, signal) => request("GET", path, undefined, signal);
 export const post = (path, body, signal) => request("POST", path, body, signal);
+export const patch = (path, body) => request("PATCH", path, body);
 export const remove = (path) => request("DELETE", path);
+
+/** A route with those values of a query that are given. */
+export const withQuery = (path, values) =>
+  `${path}?${new URLSearchParams(
+    Object.entries(values).filter(([, value]) => ![null, undefined, ""].includes(value)),
+  )}`;
 
 /** Hears each new state of a thing until `signal` aborts, and connects again whenever the server comes back. */
 export function follow(path, signal, onState, onGone) {

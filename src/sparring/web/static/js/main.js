@@ -1,9 +1,10 @@
 // The frame around every page: navigation, language, theme and the state of the connection.
 
+import { post } from "./api.js";
 import { guarded, h, put, row } from "./dom.js";
 import { language, loadMessages, t } from "./i18n.js";
-import { dialog, field, iconButton } from "./parts/controls.js";
-import { recall, remember } from "./prefs.js";
+import { button, dialog, field, iconButton, signInAddress, signInLink } from "./parts/controls.js";
+import { recall, remember, THIS_TAB } from "./prefs.js";
 import { showError, startRouting } from "./router.js";
 import { allGames, refreshStatus, status } from "./server.js";
 
@@ -19,11 +20,19 @@ function switchLanguage() {
   location.reload();
 }
 
+/** The next pupil at this computer finds nothing of the last one's. */
+async function signOut() {
+  await post("/sign-out");
+  for (const place of [undefined, THIS_TAB]) remember("analysis", null, place);
+  location.assign(status.class_link ? signInAddress() : "/");
+}
+
 function drawFrame() {
   const sections = [
     [["", "new", "play"], t("Play")],
     status.robot && [["robot"], t("Robot")],
     [["analysis"], t("Analysis")],
+    [["puzzles", "endings", "library", "pupils", "tournaments"], t("Club")],
     [["train"], t("Training")],
     [["lesson"], t("Matchboxes")],
     status.teacher && [["class"], t("Class")],
@@ -38,6 +47,12 @@ function drawFrame() {
     h("a", { class: "brand", href: "/" }, h("img", { src: "/static/icon.svg", alt: "" }), "Sparring"),
     h("nav", { "aria-label": t("Sections") }, links),
     row(
+      status.pupil && button(h("span", {}, status.pupil.name), signOut, {
+        icon: "leave",
+        class: "quiet signed-in",
+        title: t("Sign out"),
+        "aria-label": t("Sign out {name}", status.pupil),
+      }),
       h("button", { class: "quiet", lang: other.lang, onclick: switchLanguage }, other.name),
       iconButton("theme", t("Light or dark"), switchTheme),
     ),
@@ -65,6 +80,7 @@ function askName() {
         { class: "stack", onsubmit: guarded(() => close(name.value.trim())) },
         field(t("Your name"), name, t("The teacher sees it beside your games.")),
         h("button", { class: "primary" }, t("Go on")),
+        signInLink(t("I have a card with a code")),
       ),
   );
 }
@@ -79,7 +95,7 @@ try {
   await refreshStatus(); // It goes first, since its answer gives this browser its cookie.
   await Promise.all([loadMessages(), allGames()]);
   drawFrame();
-  if (!status.teacher && recall("name") === undefined) remember("name", (await askName()) ?? "");
+  if (!status.teacher && !status.pupil && recall("name") === undefined) remember("name", (await askName()) ?? "");
   await startRouting();
 } catch (error) {
   showError(error);

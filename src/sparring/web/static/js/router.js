@@ -15,6 +15,13 @@ const PAGES = {
   class: "class",
   history: "history",
   robot: "robot",
+  puzzles: "puzzles",
+  endings: "endings",
+  library: "library",
+  pupils: "pupils",
+  "pupils/": "pupil",
+  tournaments: "tournaments",
+  "tournaments/": "tournament",
 };
 let leaving;
 
@@ -67,7 +74,7 @@ export function startRouting() {
   addEventListener("popstate", () => show(true));
   addEventListener("shutout", (/** @type {CustomEventInit} */ { detail }) => showError(detail));
   document.addEventListener("click", (event) => {
-    const link = within(event, "a[href^='/']:not([download])");
+    const link = within(event, "a[href^='/']:not([download], [target])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(link.getAttribute("href"));

@@ -18,6 +18,13 @@ export async function readTable(id) {
   return readGame(new Blob([await get(`/tables/${encodeURIComponent(id)}/pdn`)]));
 }
 
+/** A game of the library, with the id under which the visitor has `saved` it. */
+export async function readEntry(id) {
+  const path = `/library/${encodeURIComponent(id)}`;
+  const [{ game, saved }, text] = await Promise.all([get(path), get(`${path}/pdn`)]);
+  return { sheet: await readGame(new Blob([text]), { rules: game, encoding: "utf-8" }), saved };
+}
+
 /** The same game under other rules. What is not legal there is kept as a comment. */
 export async function underRules(tree, rules) {
   return readGame(new Blob([await post("/pdn/write", { ...tree.sheet(false), doubt: null })]), { rules });

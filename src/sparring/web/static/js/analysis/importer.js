@@ -9,7 +9,7 @@ import { isLarge, readGame, SQUARES_ON_8X8, variantText } from "./files.js";
 
 const GAMES_AT_ONCE = 200;
 const FEN = /^\W*(fen\W*)?[wbв?]\s*:[^\]\n]*\]?$/i;
-const ENCODINGS = ["cp1251", "cp866", "koi8-r", "cp1252", "utf-8"];
+export const ENCODINGS = ["cp1251", "cp866", "koi8-r", "cp1252", "utf-8"];
 
 /** The last file of several games, with the search in it and the game that was picked. It outlasts the dialog. */
 let lastFile = null;

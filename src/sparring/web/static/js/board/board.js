@@ -52,7 +52,7 @@ export class Board {
     this.mark();
   }
 
-  /** `advice` may have a `hint` path, `wrong` cells, and `values` with a path, a text and a grade each.
+  /** `advice` may have a `hint` path, `wrong` and `pointed` cells, and `values` with a path, a text and a grade each.
    * With `awaited`, the last move is yet to be made on a real board.
    * A `count` has the `dead` cells, and `owners`, a map from each cell of territory to its seat's `name` and `colour`. */
   advise(advice) {
@@ -176,6 +176,7 @@ export class Board {
       picking.movesPieces && !picked.length && !forced.length && next.map((cell) => ring(layout, cell, "movable")),
       [...owners].map(([cell, { colour }]) => claim(layout, cell, colour)),
       advice.wrong?.map((cell) => ring(layout, cell, "played")),
+      advice.pointed?.map((cell) => ring(layout, cell, "winning")),
       advice.awaited && last.length > 1 && pointer(layout, last, "hint"),
       advice.hint && pointer(layout, advice.hint, "hint"),
       advice.played && pointer(layout, advice.played, "played"),

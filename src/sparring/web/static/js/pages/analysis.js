@@ -1,20 +1,22 @@
-// The analysis board for draughts. The game lives in this page, and in the browser's storage between visits.
+// The analysis board for draughts. The game lives in this page and in the browser's storage, until it is saved.
 
 import { Annotating } from "../analysis/annotating.js";
 import { setUpPosition } from "../analysis/editor.js";
 import { EngineLines } from "../analysis/engine.js";
-import { downloadGame, isLarge, readTable, underRules, variantText } from "../analysis/files.js";
+import { downloadGame, isLarge, readEntry, readTable, underRules, variantText } from "../analysis/files.js";
 import { encodingNote, importGame, rulesOfFen } from "../analysis/importer.js";
 import { drawNotation } from "../analysis/notation.js";
 import { playFrom } from "../analysis/playing.js";
 import { Tree } from "../analysis/tree.js";
 import { post } from "../api.js";
+import { Explorer } from "../club/explorer.js";
+import { problemDialog } from "../club/tools.js";
 import { announce, anySignal, div, guarded, h, noticeLine, put, say, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { compilingNotice } from "../parts/compiling.js";
 import { button, confirmed, iconButton, select, toggle } from "../parts/controls.js";
 import { stepper } from "../parts/movelist.js";
-import { keptReview, Review } from "../parts/review.js";
+import { keptReview, Review, withVerdicts } from "../parts/review.js";
 import { moveName, Stage } from "../parts/stage.js";
 import { recall, remember, THIS_TAB } from "../prefs.js";
 import { allGames, choiceOptions, describeGame } from "../server.js";
@@ -30,6 +32,10 @@ class Analysis {
     this.annotating = new Annotating({
       edited: () => ((this.edited = true), this.drawMoves()),
       rearranged: (node) => ((this.edited = true), this.forgetReview(), this.select(node)),
+    });
+    this.explorer = new Explorer(signal, {
+      play: (move) => this.play(move),
+      open: (entry) => this.openEntry(entry),
     });
     this.notation = h("div", { class: "notation", tabindex: 0, role: "group", "aria-label": t("Moves") });
     this.main = div("main");
@@ -60,6 +66,12 @@ class Analysis {
         this.tools(),
       ),
       this.below,
+      h(
+        "section",
+        { class: "below card stack" },
+        h("h2", {}, t("This position in the library")),
+        div("columns sidebar", this.explorer.moves, this.explorer.games),
+      ),
       this.annotating.element,
     );
   }
@@ -86,16 +98,18 @@ class Analysis {
       button(t("New"), replace(() => ({ game: this.game.game }))),
       button(t("Review"), onceLoaded(() => void this.review())),
       button(t("Play from here"), onceLoaded(() => playFrom(this.game, this.node.position, this.stage.frame.turn))),
+      button(t("Check a problem…"), onceLoaded(() => problemDialog(this.game, this.stage.frame.shown))),
+      button(t("Save"), onceLoaded(() => this.save()), { title: t("Save it in the library") }),
       button("PDN", onceLoaded(() => this.download()), { icon: "download", "aria-label": t("Download the PDN") }),
     );
   }
 
   mayReplace() {
     return !this.edited ||
-      confirmed(t("Your changes to this game have not been downloaded. Replace it?"), t("Replace"));
+      confirmed(t("Your changes to this game have not been saved. Replace it?"), t("Replace"));
   }
 
-  async load({ sheet, path = [], edited = false, review = null }) {
+  async load({ sheet, path = [], edited = false, review = null, saved = null }) {
     const [game, start] = await Promise.all([
       describeGame(sheet.game),
       post("/positions", { game: sheet.game, position: sheet.position }),
@@ -103,6 +117,7 @@ class Analysis {
     if (game.game !== this.game?.game) this.setStage(game);
     this.game = game;
     this.edited = edited;
+    this.saved = saved;
     this.tree = new Tree({ ...sheet, position: start.text });
     this.tree.root.frame = start;
     this.forgetReview();
@@ -148,7 +163,7 @@ class Analysis {
     if (new Tree(sheet).opener(other) !== tree.opener(this.game) && sheet.tags.Result) {
       sheet.tags.Result = sheet.tags.Result.split("-").reverse().join("-"); // It names the side that opens first.
     }
-    await this.load({ sheet, path: tree.pathTo(this.node), edited });
+    await this.load({ sheet, path: tree.pathTo(this.node), edited, saved: this.saved });
   }
 
   drawMoves() {
@@ -157,7 +172,13 @@ class Analysis {
     const marks = new Map(this.progress?.verdicts.map(({ ply, mark }) => [line[ply], mark]));
     const view = { game, current, select: (node) => this.select(node), verdict: (node) => marks.get(node) };
     drawNotation(this.notation, tree, view);
-    const kept = { sheet: tree.sheet(true), path: tree.pathTo(current), edited: this.edited, review: this.progress };
+    const kept = {
+      sheet: tree.sheet(true),
+      path: tree.pathTo(current),
+      edited: this.edited,
+      review: this.progress,
+      saved: this.saved,
+    };
     const content = JSON.stringify([kept.sheet, kept.edited]);
     remember("analysis", kept, THIS_TAB);
     if (content !== this.content) remember("analysis", kept); // Only a change may replace another tab's game.
@@ -186,6 +207,7 @@ class Analysis {
     announce([node.move && moveName(game, node.move), node.comment, node.frame.status].filter(Boolean).join(". "));
     if (verdict) stage.hint(verdict.better[0], verdict.move);
     this.reviewed?.point(tree.pathTo(node).some(Boolean) ? undefined : node.ply);
+    void this.explorer.show(game, { position: node.frame.text });
     if (this.thinks) this.engine.start(game, node.frame);
   }
 
@@ -226,6 +248,24 @@ class Analysis {
     this.drawMoves();
   }
 
+  /** With the review's marks and better lines. */
+  async save() {
+    const sheet = withVerdicts(this.tree.sheet(false), this.progress?.verdicts ?? []);
+    this.saved = (await post("/library/analyses", { ...sheet, replaces: this.saved })).id;
+    this.edited = false;
+    toast(t("The game is saved in the library."), "good");
+    await this.select(this.node);
+  }
+
+  /** At the position that is on the board. */
+  async openEntry({ id }) {
+    const [found, board] = [await readEntry(id), (text) => text.split(" ")[0]];
+    const plies = 1 + found.sheet.moves.findIndex(({ position }) => board(position) === board(this.node.position));
+    if (!(await this.mayReplace())) return;
+    await this.load({ ...found, path: Array(plies).fill(0) });
+    scrollTo(0, 0);
+  }
+
   forgetReview() {
     this.reviewing?.abort();
     this.reviewed = this.progress = null;
@@ -259,6 +299,7 @@ class Analysis {
 async function linked(query, usual) {
   const table = query.get("table");
   if (table) return { sheet: await readTable(table), review: keptReview(table) };
+  if (query.has("library")) return readEntry(query.get("library"));
   if (!query.has("fen")) return null;
   const [position, large] = [query.get("fen"), usual.other_notations.at(-1)];
   return {

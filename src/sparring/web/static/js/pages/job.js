@@ -1,6 +1,6 @@
 // A training run with its live curve, or a match with its score.
 
-import { follow, get, post, request } from "../api.js";
+import { follow, get, patch, post } from "../api.js";
 import { div, h, muted, noticeLine, problemLine, put, refresh, row, say, toast } from "../dom.js";
 import { compact, duration, number, percent, t } from "../i18n.js";
 import { Chart } from "../parts/chart.js";
@@ -26,7 +26,7 @@ async function saveAs(job) {
 
 function runControls(job, game) {
   const [agent, path, running] = [`run:${job.id}`, `/jobs/${job.id}`, job.state === "running"];
-  const rename = () => askName(t("Rename the run"), jobName(job), (name) => request("PATCH", path, { name }));
+  const rename = () => askName(t("Rename the run"), jobName(job), (name) => patch(path, { name }));
   return [
     status.teacher &&
     (running

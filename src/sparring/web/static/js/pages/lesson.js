@@ -1,6 +1,6 @@
 // The matchbox lesson: a machine of boxes and beads learns a game from its teachers.
 
-import { follow, get, post, request } from "../api.js";
+import { follow, get, patch, post } from "../api.js";
 import { column, div, h, muted, refresh, row, say, toast } from "../dom.js";
 import { number, percent, t, tn } from "../i18n.js";
 import { Chart } from "../parts/chart.js";
@@ -143,7 +143,7 @@ class Lesson {
   async change(choices, resets) {
     const sure = !resets || !this.state.counts.total.games ||
       (await confirmed(t("This starts again with new boxes. Go on?"), t("Reset the boxes")));
-    if (sure) return request("PATCH", this.path, choices).catch((error) => toast(error.message));
+    if (sure) return patch(this.path, choices).catch((error) => toast(error.message));
     this.choices.shownKey = null;
     this.drawChoices();
   }

@@ -2,7 +2,7 @@
 
 import { API } from "../api.js";
 import { div, guarded, h, problemLine, s, say, stack } from "../dom.js";
-import { t } from "../i18n.js";
+import { language, t } from "../i18n.js";
 
 const ICONS = {
   first: "M6 5v14M18 5l-8 7 8 7",
@@ -22,6 +22,8 @@ const ICONS = {
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   remove: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
+  print: "M7 9V4h10v5M7 17H4V9h16v8h-3M7 14h10v6H7z",
+  leave: "M10 4H5v16h5M9 12h11M16 8l4 4-4 4",
   up: "M12 20V5M5 12l7-7 7 7",
   down: "M12 4v15M5 12l7 7 7-7",
   left: "M20 12H5M12 5l-7 7 7 7",
@@ -106,17 +108,27 @@ export const confirmed = (question, yes, detail = null) =>
     return stack(detail && h("p", {}, detail), cancelOr(close, accept));
   });
 
-export function dataTable(caption, headings, rows) {
+/** On a phone, a wide table's rows become blocks. A `compact` one scrolls instead. */
+export function dataTable(caption, headings, rows, { compact = false } = {}) {
   const heading = (text) => h("th", { scope: "col" }, text || h("span", { class: "unseen" }, t("Actions")));
   const cell = (content, at) => h("td", { "data-heading": headings[at] || null }, content);
   const head = h("thead", {}, h("tr", {}, headings.map(heading)));
   const body = h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map(cell))));
-  const whole = h("table", { class: headings.length > 4 ? "wide-table" : null }, head, body);
+  const whole = h("table", { class: compact ? "compact" : headings.length > 4 ? "wide-table" : null }, head, body);
   return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": caption }, whole);
 }
 /** `path` is a route that answers with a file. */
 export const downloadLink = (path, text, attributes = {}) =>
   h("a", { class: "button", href: API + path, download: true, ...attributes }, icon("download"), text);
+
+/** `path` is a route that answers with a page for paper. It opens in a tab of its own. */
+export function printLink(path, text) {
+  const href = `${API}${path}${path.includes("?") ? "&" : "?"}lang=${language}`;
+  return h("a", { class: "button", href, target: "_blank" }, icon("print"), text);
+}
+
+export const signInAddress = () => `/sign-in?lang=${language}`;
+export const signInLink = (text) => h("a", { href: signInAddress(), target: "_self" }, text);
 
 export const qrCode = (link) =>
   h("img", { class: "qr", src: `${API}/qr?text=${encodeURIComponent(link)}`, alt: t("The link as a QR code") });

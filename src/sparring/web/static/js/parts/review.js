@@ -96,7 +96,8 @@ export class Review {
   turningPoints() {
     const weight = (one) => (this.source.mine?.includes(one.seat) ? 1e12 : 0) + one.best - one.value;
     const marked = this.verdicts.filter((one) => one.mark).sort((one, other) => weight(other) - weight(one));
-    return marked.slice(0, MOST_SHOWN).sort((one, other) => one.ply - other.ply);
+    const gifts = marked.slice(MOST_SHOWN).filter((one) => one.given_away).slice(0, MOST_SHOWN / 2);
+    return [...marked.slice(0, MOST_SHOWN), ...gifts].sort((one, other) => one.ply - other.ply);
   }
 
   point(cursor) {
@@ -120,12 +121,15 @@ export class Review {
     const { ply, seat, move, mark, outcomes } = verdict;
     const worth = (outcome, value) => (outcome ? t("“{label}”", { label: outcome }) : valueText(game, value));
     const played = `${source.number(ply)} ${moveName(game, move)}${mark}`;
-    const text = t("{seat}: from {best} to {value}. Better was {better}.", {
+    const facts = {
       seat: game.seats[seat].name,
       best: worth(outcomes[1], verdict.best),
       value: worth(outcomes[0], verdict.value),
       better: moveName(game, verdict.better[0]),
-    });
+    };
+    const text = verdict.given_away
+      ? t("{seat} was losing already, and gave material away. Better was {better}.", facts)
+      : t("{seat}: from {best} to {value}. Better was {better}.", facts);
     const show = button(t("Show"), () => source.look(ply, verdict));
     const retry = button(t("Try this position again"), () => source.retry(ply, seat));
     return h("li", {}, h("p", {}, h("strong", { class: MARK_CLASSES[mark] }, played), " ", text), row(show, retry));

@@ -1,0 +1,1 @@
+"""A coach's commands: puzzles, the library, endings, pupils and the club's tournaments."""

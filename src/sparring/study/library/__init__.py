@@ -1,0 +1,1 @@
+"""The library: games from files, games played here and analysed ones, searched by their tags and positions."""

@@ -1,0 +1,1 @@
+"""Puzzles: finding them, checking them, and setting them on paper."""
