@@ -262,3 +262,10 @@ def test_a_run_that_diverges_stops_and_leaves_the_file_alone(tmp_path):
     with pytest.raises(sparring.SettingError, match="diverged"):
         sparring.train("2048:rows=2,cols=2", games=10**6, out="a", resume=True, settings={"rule": "td", "alpha": 2})
     assert (tmp_path / "a").read_bytes() == before
+
+
+def test_a_resumed_run_does_not_go_back_from_temporal_coherence_to_td():
+    sparring.train(SMALL, games=400, seed=1, out="a", settings={"td_first": 0.5})
+    assert agent_file.load(Path("a")).header.settings["td_first"] == 0.5
+    sparring.train(SMALL, games=50, seed=1, out="a", resume=True)
+    assert agent_file.load(Path("a")).header.settings["td_first"] == 0
