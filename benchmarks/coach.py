@@ -105,7 +105,8 @@ def games(trial: Trial) -> None:
     whole_command("replay", outside("pdn", "russian", "ussr1947.cp866.pdn"))  # So that the reader is compiled.
     seconds, peak = whole_command("library", "add", file, SPARRING_HOME=home)
     begin_table(f"A library of {GAMES:,} games", "Measured")
-    row(["Plies a game", f"{len(re.findall(r'[a-h][1-8][-:]', file.read_text('utf-8'))) / GAMES:.0f}"])
+    with file.open(encoding="utf-8") as lines:  # Line by line, since a child's peak memory starts at its parent's.
+        row(["Plies a game", f"{sum(len(re.findall(r'[a-h][1-8][-:]', line)) for line in lines) / GAMES:.0f}"])
     row(["Added, games a second, from start to exit", f"{GAMES / seconds:,.0f}"])
     row(["Peak memory while adding", f"{peak:.0f} MB"])
     row(

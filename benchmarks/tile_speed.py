@@ -3,6 +3,8 @@
 TDL2048 names the peer's program, or several builds of it separated as in PATH. Builds that were profiled for
 temporal coherence or for 2-ply search may be given in TDL2048_TC and TDL2048_2PLY. Every build runs in every
 round, with huge pages, and the one with the best median is reported.
+
+With --avx2, Sparring is compiled for a Zen 3, which has no AVX-512. TDL2048_AVX2 then names the peer, built likewise.
 """
 
 import argparse
@@ -19,6 +21,7 @@ from pathlib import Path
 from common import begin_table, needed, row, settings, sparring
 
 Run = Callable[[int], tuple[float, float]]  # From a seed to slides a second and an average score.
+_BUILDS = "TDL2048", "TDL2048_TC", "TDL2048_2PLY"
 
 
 def builds(variable: str) -> list[str]:
@@ -70,8 +73,12 @@ def compare(title: str, ours: Run, theirs: Sequence[Run], rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    rounds = parser.parse_args().rounds
-    td, tc, search = builds("TDL2048"), builds("TDL2048_TC"), builds("TDL2048_2PLY")
+    parser.add_argument("--avx2", action="store_true")
+    given = parser.parse_args()
+    if given.avx2:
+        os.environ.update(NUMBA_CPU_NAME="znver3", NUMBA_CPU_FEATURES="-avx512f")
+    rounds = given.rounds
+    td, tc, search = [needed("TDL2048_AVX2").split(os.pathsep)] * 3 if given.avx2 else map(builds, _BUILDS)
     with tempfile.TemporaryDirectory() as folder:
         ours, theirs = Path(folder, "ours.safetensors"), Path(folder, "theirs.w")
         sparring("train", "2048", "--games", 1, *settings(preset="plain"), "--out", ours)

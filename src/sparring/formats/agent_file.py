@@ -54,6 +54,17 @@ class AgentFile:
         except OSError as error:
             raise unreadable(self.path, error) from error
 
+    def is_zero(self, name: str) -> bool:
+        """Whether an array is all zeros, likewise without keeping the file's pages."""
+        start, size = self.offsets[name], self.arrays[name].nbytes
+        try:
+            return not any(
+                np.fromfile(self.path, np.uint8, min(_CHUNK, size - done), offset=start + done).any()
+                for done in range(0, size, _CHUNK)
+            )
+        except OSError as error:
+            raise unreadable(self.path, error) from error
+
 
 def damaged(path: Path, cause: str) -> FileError:
     return FileError(f"{path} is damaged or is not an agent file: {cause}. Use another copy, or train a new one.")

@@ -48,8 +48,8 @@ def stored_settings(rules: Tiles, file: AgentFile) -> Settings:
 
 def resumed_settings(rules: Tiles, file: AgentFile) -> Settings:
     """Once temporal coherence has taken over, going back to TD would undo much of its work."""
-    settings, errors = stored_settings(rules, file), file.arrays.get("errors")
-    return settings if errors is not None and not errors.any() else dataclasses.replace(settings, td_first=0.0)
+    settings, still_td = stored_settings(rules, file), "errors" in file.arrays and file.is_zero("errors")
+    return settings if still_td else dataclasses.replace(settings, td_first=0.0)
 
 
 def read_weights(rules: Tiles, file: AgentFile, settings: Settings, target: Weights) -> None:
