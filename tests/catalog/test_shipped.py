@@ -4,7 +4,7 @@ import sparring
 from sparring.formats import agent_file
 from sparring.games.registry import profile_of
 
-FLOORS = {"2584": 35_000, "2584:spawn=classic": 200_000, "2048": 200_000}
+FLOORS = {"2584": 65_000, "2584:spawn=classic": 800_000, "2048": 200_000}
 BOARDS = ("connect-four", "four-in-a-row", "othello", "othello:players=3")
 GO = "go", "go:players=3"
 VARIANTS = "english", "poddavki", "international", "antidraughts"
