@@ -34,6 +34,7 @@ nav:
       - sgf.md
       - course.md
       - environments.md
+      - own-networks.md
       - clusters.md
   - Games:
       - All games: games/index.md

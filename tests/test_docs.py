@@ -10,11 +10,8 @@ A page's blocks are taken in order, in one folder:
 import dataclasses
 import io
 import re
-import runpy
 import shlex
-import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 import typer
@@ -81,7 +78,7 @@ def follow(cli, capsys):
         assert (status, "plain Python" in error) == (0, False), (words, out, error)
         return out
 
-    def do(page, before_commands=lambda: None):
+    def do(page):
         everything = ""
         for mark, kind, block, shown in BLOCK.findall(text_of(page)):
             printed = ""
@@ -92,7 +89,6 @@ def follow(cli, capsys):
                 exec(block, {})
                 printed = capsys.readouterr().out
             elif mark == "run":
-                before_commands()
                 printed = "".join(map(run, commands_in(block)))
             assert [line for line in shown.splitlines() if line not in printed] == [], printed
             everything += printed
@@ -119,14 +115,10 @@ def test_a_game_is_added_step_by_step(follow, cli, monkeypatch):
     assert "Symmetry 1 is wrong" in cli("check", "chomp.py")[1]
 
 
-def test_a_learner_is_added_step_by_step(follow, monkeypatch):
-    def register():
-        monkeypatch.setitem(sys.modules, "sparring.learn.habits", SimpleNamespace(**runpy.run_path("habits.py")))
-        monkeypatch.setattr(learners, "LEARNERS", learners.LEARNERS | eval(f"{{{Path('entry.txt').read_text()}}}"))
-
-    follow("adding/learner.md", register)
+def test_a_learner_is_added_step_by_step(follow):
+    follow("adding/learner.md")
     game = sparring.game("tic-tac-toe")
-    assert sparring.agent("habits.safetensors", game).choose(game.start()) == "b2"
+    assert sparring.agent("habits.py:weights=habits.safetensors", game).choose(game.start()) == "b2"
 
 
 def test_the_machine_of_the_matchbox_lesson_keeps_the_beads_in_its_table(ask):
@@ -148,7 +140,7 @@ def test_every_command_in_the_manual_suits_the_command_line():
             game = load_game(given["game"])
             assert not given.get("text") or game.parse(given["text"])
         for learner in filter(None, [given.get("learner"), *(given.get("learners") or ())]):
-            assert learner in (*learners.learner_names(), "habits"), words
+            assert learner in learners.learner_names() or learner.endswith(".py"), words
         for agent in filter(None, [given.get("agent"), *(given.get("agents") or ()), *(given.get("against") or ())]):
             kind, settings = split_name(agent)
             assert kind in agent_names() or re.search(r"\.safetensors$|\.py$|^(hub|dxp|gtp|shell|openspiel):", kind), (

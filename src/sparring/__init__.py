@@ -10,7 +10,7 @@ import typing as _typing
 from sparring.util.version import VERSION as _VERSION
 
 if _typing.TYPE_CHECKING:
-    from sparring.api import agent, game, match, read_pdn, tournament, train, write_pdn
+    from sparring.api import agent, game, match, read_pdn, search_agent, tournament, train, write_pdn
     from sparring.arena.results import AgentResult, Length, MatchResult, Rating, SeatResult, TournamentResult
     from sparring.arena.sprt import Sprt
     from sparring.core.agent import Agent, MoveValue
@@ -28,7 +28,9 @@ if _typing.TYPE_CHECKING:
         policy_agent,
         vector_env,
     )
+    from sparring.learn.own_learner import Learned
     from sparring.learn.trained import TrainedAgent
+    from sparring.search.mcts.batched_agent import SearchAgent, SearchResult
     from sparring.util.errors import (
         AgentError,
         AmbiguousMoveError,
@@ -58,6 +60,7 @@ __all__ = [
     "GameError",
     "Geometry",
     "IllegalMoveError",
+    "Learned",
     "Length",
     "Look",
     "MalformedMoveError",
@@ -72,6 +75,8 @@ __all__ = [
     "Proof",
     "Rating",
     "Rules",
+    "SearchAgent",
+    "SearchResult",
     "SeatResult",
     "SettingError",
     "SparringError",
@@ -91,6 +96,7 @@ __all__ = [
     "pettingzoo_env",
     "policy_agent",
     "read_pdn",
+    "search_agent",
     "tournament",
     "train",
     "vector_env",
@@ -107,6 +113,8 @@ _HOMES = (
     "core.agent",
     "arena.results",
     "games.draughts.pdn.games",
+    "learn.own_learner",
+    "search.mcts.batched_agent",
     "api",
     "interop.api",
 )

@@ -1,9 +1,10 @@
 """The functions that `sparring` exports."""
 
+import dataclasses
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sparring.arena.contest import Contest
 from sparring.arena.results import MatchResult, Summary, TournamentResult
@@ -21,9 +22,10 @@ from sparring.learn.trained import TrainedAgent
 from sparring.runs import contests
 from sparring.runs.adoption import adopt_if_stronger
 from sparring.runs.training import Request, run_and_keep, set_up
-from sparring.util.errors import SparringError
+from sparring.search.mcts.batched_agent import Evaluate, SearchAgent, SearchSettings
+from sparring.util.errors import SettingError, SparringError
 from sparring.util.paths import user_path
-from sparring.util.settings import read_option
+from sparring.util.settings import build, read_option
 from sparring.util.text_file import TextFile
 from sparring.util.units import Bytes, Seconds
 
@@ -40,9 +42,33 @@ def agent(name: str | os.PathLike[str], game: GameLike, *, seed: int | None = No
     return find_agent(name, find_game(game), seed_or_new(seed))
 
 
+def search_agent(
+    game: GameLike,
+    evaluate: Evaluate,
+    sims: int | None = None,
+    *,
+    time: float | str | None = None,
+    batch: int = SearchSettings.batch,
+    exploration: float = SearchSettings.exploration,
+    seed: int | None = None,
+    name: str = "search",
+) -> SearchAgent:
+    """The compiled tree search over `evaluate(positions)`, with 200 simulations unless `sims` or `time` is given.
+
+    `evaluate` gets up to `batch` positions at once. It returns priors (n, actions) or None, and the scores (n, seats)
+    that the seats can expect.
+    """
+    time = f"{time}s" if isinstance(time, int | float) else time
+    given = {"sims": sims, "time": time, "batch": batch, "exploration": exploration}
+    settings = build(SearchSettings, name, {key: value for key, value in given.items() if value is not None})
+    found = SearchAgent(find_game(game), evaluate, settings, name)
+    found.reset(seed_or_new(seed))
+    return found
+
+
 def train(
     game: GameLike,
-    learner: str | None = None,
+    learner: str | os.PathLike[str] | None = None,
     *,
     seconds: float | str | None = None,
     games: int | None = None,
@@ -56,12 +82,19 @@ def train(
     force: bool = False,
     cluster: str | None = None,
     adopt: bool = False,
+    exams: AgentLike | Sequence[AgentLike] = (),
+    exam_games: int | None = None,
+    tensorboard: str | os.PathLike[str] | None = None,
+    callback: Callable[[dict[str, Any]], object] | None = None,
 ) -> TrainedAgent:
     """Train an agent until `seconds` or `games` run out, or for a minute if neither is given.
 
     The arguments are those of `sparring train`, with `settings` for `--set`. Nothing is written unless `out`
-    or `adopt` is given. Ctrl-C ends the run early, and the agent is still returned.
+    or `adopt` is given. Ctrl-C ends the run early, and the agent is still returned. So does a `callback`, which gets
+    each point of the curve as it is made, by returning False.
     """
+    if not (callback is None or callable(callback)):
+        raise SettingError(f"{callback!r} cannot be called. Give a function of one argument as the callback.")
     request = Request(
         game=find_game(game),
         learner=None if learner is None else str(learner),
@@ -76,8 +109,14 @@ def train(
         resume=resume,
         force=force,
         cluster=None if cluster is None else str(cluster),
+        exams=listed(exams),
+        exam_games=read_option("exam_games", exam_games, int),
+        tensorboard=None if tensorboard is None else user_path(tensorboard),
+        adopt=adopt,
     )
     with set_up(request) as training:
+        if callback:
+            training.on_point.append(lambda point: callback(dataclasses.asdict(point)))
         run_and_keep(training)
         return TrainedAgent(training, adopted=adopt_if_stronger(training).adopted if adopt else False)
 

@@ -44,6 +44,7 @@ def test_a_run_is_played_paused_resumed_saved_and_pitted(me):
 def test_mistakes_in_a_run_are_refused(me):
     assert "Did you mean alpha" in me.refusal("POST", "/trainings", game="tic-tac-toe", settings={"alhpa": 1})[1]
     assert "Use ntuple" in me.refusal("POST", "/trainings", game="2048", learner="patterns")[1]
+    assert "Unknown learner" in me.refusal("POST", "/trainings", game="sticks", learner="mine.py")[1]
     assert me.refusal("POST", "/trainings", game="go", seconds=10**6)[0] == 422
     assert [job for job in me.get("/jobs")["jobs"] if job["game"] in ("go", "tic-tac-toe")] == []
 

@@ -4,6 +4,7 @@ import pkgutil
 from pathlib import Path, PureWindowsPath
 
 from sparring.catalog.games import in_full
+from sparring.catalog.own_learners import learner_from_file, not_named
 from sparring.contract.fingerprint import fingerprint, first_change
 from sparring.core.position import Game
 from sparring.core.rules import has_winners
@@ -33,6 +34,8 @@ def default_learner(game: Game, *, opponents: bool = False) -> str:
 def find_learner(game: Game, name: str | None, *, opponents: bool = False) -> LearnerKind:
     """The named learner if it suits the game, or the game's default."""
     default = default_learner(game, opponents=opponents)
+    if name and is_python_file(name):
+        return learner_from_file(name)
     kind = _named(game, default if name is None else name)
     if objection := kind.objection(game):
         raise SettingError(tr("{objection} Use {default}.", objection=objection, default=default))
@@ -73,13 +76,14 @@ def serves(learner: str, trained_on: Game, game: Game) -> bool:
         return False
 
 
-def open_for(game: Game, path: Path) -> tuple[AgentFile, LearnerKind]:
-    """A verified agent file that suits the game, with its learner. Opening one runs no game file."""
+def open_for(game: Game, path: Path, named: str | None = None) -> tuple[AgentFile, LearnerKind]:
+    """A verified agent file that suits the game, with its learner. It runs no code but a `named` learner's."""
     file = agent_file.load(path)
+    own = _own_learner(file, named)
     theirs, (name, settings) = file.header.game, split_name(file.header.game)
     same = PureWindowsPath(name).name == PureWindowsPath(split_name(in_full(game))[0]).name
     try:
-        kind = _named(game, file.header.learner)
+        kind = own or _named(game, file.header.learner)
         if not (same or name in GAMES or is_python_file(name)):
             raise unknown("game", name, GAMES)
         trained_on = build(type(game.rules), name, settings) if same else None
@@ -112,6 +116,15 @@ def open_for(game: Game, path: Path) -> tuple[AgentFile, LearnerKind]:
             )
         )
     return file, kind
+
+
+def _own_learner(file: AgentFile, named: str | None) -> LearnerKind | None:
+    learner, given = file.header.learner, named if named and is_python_file(named) else None
+    if given and not is_python_file(learner):
+        raise SettingError(f"{file.path} was trained by {learner}, not by {given}. Name the agent file alone.")
+    if is_python_file(learner) and not given:
+        raise not_named(file.path, learner)
+    return learner_from_file(given) if given else None
 
 
 def rules_to_record(game: Game) -> dict[str, list[int]]:

@@ -1,28 +1,33 @@
 """Agents in a user's own `.py` file."""
 
 import contextlib
-import inspect
-import random
 import typing
 from collections.abc import Mapping
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
+from types import ModuleType, SimpleNamespace
 
-import numpy as np
-
+from sparring.catalog.folders import find_file
+from sparring.catalog.learners import open_for
+from sparring.catalog.own_classes import instance, seed_modules
+from sparring.catalog.own_learners import learners_in
 from sparring.core.agent import Agent
 from sparring.core.position import Game
-from sparring.util.errors import AgentError, SettingError, SparringError, unknown
-from sparring.util.settings import read_value
-from sparring.util.user_code import blame, cause, defined_in, run_file
+from sparring.search.mcts.batched_agent import SearchAgent, SearchSettings
+from sparring.search.pvs.engine import EngineSettings
+from sparring.search.pvs.estimates import EstimateEngine
+from sparring.util.errors import AgentError, FileError, SettingError, unknown
+from sparring.util.settings import build
+from sparring.util.user_code import defined_in, run_file
 
+WEIGHTS = "weights"
 _METHODS = ("choose", "reset", "observe", "spawn", "close", "analyse", "line", "proof")
 
 
 def agent_from_file(name: str, path: Path, game: Game, given: Mapping[str, object]) -> Agent:
-    """An instance of the file's class with `choose`, or else the file's own `choose` function."""
+    """An instance of the file's class with `choose`, or else its own `choose`, evaluation or learner."""
     module = run_file(path, AgentError)
+    if any(hasattr(kind, "save") and hasattr(kind, "agent") for kind in learners_in(module)):
+        return _trained(name, game, given)
     found = defined_in(module, lambda kind: callable(getattr(kind, "choose", None)))
     if len(found) > 1:
         names = " and ".join(kind.__name__ for kind in found)
@@ -30,56 +35,34 @@ def agent_from_file(name: str, path: Path, game: Game, given: Mapping[str, objec
             f"{name} defines several agents, {names}. Keep one, or start the others' names with an underscore."
         )
     if found:
-        agent = _instance(found[0], name, game, given)
+        agent: Agent = instance(found[0], name, given, {"game": game}, f"{name}:")
         if not hasattr(agent, "reset") and not hasattr(agent, "spawn"):
             with contextlib.suppress(AttributeError):  # It may be frozen.
-                setattr(agent, "reset", _seed_modules)  # noqa: B010
+                setattr(agent, "reset", seed_modules)  # noqa: B010
         return agent
     if not callable(getattr(module, "choose", None)):
-        raise AgentError(f"{name} defines no agent. Write a function choose(position), or a class with that method.")
+        return _searching(module, name, game, given)
     if given:
         raise unknown("setting", next(iter(given)), (), owner=name)
     methods = {method: getattr(module, method) for method in _METHODS if callable(getattr(module, method, None))}
-    return typing.cast(Agent, SimpleNamespace(**{"reset": _seed_modules} | methods, __name__=name))
+    return typing.cast(Agent, SimpleNamespace(**{"reset": seed_modules} | methods, __name__=name))
 
 
-def _seed_modules(seed: int) -> None:
-    """Stands in for a missing `reset`, so that an agent which uses `random` repeats with the seed too."""
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
+def _searching(module: ModuleType, name: str, game: Game, given: Mapping[str, object]) -> Agent:
+    if callable(estimate := getattr(module, "estimate", None)):
+        return EstimateEngine.of(game, getattr(estimate, "py_func", estimate), build(EngineSettings, name, given))
+    if callable(evaluate := getattr(module, "evaluate", None)):
+        return SearchAgent(game, evaluate, build(SearchSettings, name, given), name)
+    raise AgentError(
+        f"{name} defines no agent. Write a function choose(position), or a class with that method. "
+        "For a search, write estimate(features) or evaluate(positions)."
+    )
 
 
-def _instance(kind: type, name: str, game: Game, given: Mapping[str, object]) -> Agent:
-    """The constructor's parameters are the agent's settings, except that one called `game` gets the game."""
-    parameters = inspect.signature(kind).parameters.values()
-    named = {one.name.lower(): one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)}
-    arguments: dict[str, object] = {"game": game} if named.pop("game", None) else {}
-    for key, value in given.items():
-        if key not in named:
-            raise unknown("setting", key, named, owner=name)
-        arguments[named[key].name] = _read(key, value, named[key])
-    for key, parameter in named.items():
-        if parameter.default is parameter.empty and key not in given:
-            raise SettingError(f"{name} needs a value for {key}. Give it as {name}:{key}=VALUE.")
-    try:
-        return typing.cast(Agent, kind(**arguments))
-    except SparringError:
-        raise
-    except Exception as error:
-        raise AgentError(f"{blame(error) or name}: {cause(error)}. Mend {kind.__name__}, or its settings.") from error
-
-
-def _read(key: str, value: object, parameter: inspect.Parameter) -> Any:
-    """By the parameter's annotation or else its default. With neither, a number if it looks like one."""
-    for kind in (bool, int, float, str):
-        if parameter.annotation in (kind, kind.__name__, kind | None, f"{kind.__name__} | None"):
-            return read_value(key, value, kind)
-    if isinstance(parameter.default, bool | float | str):
-        return read_value(key, value, type(parameter.default))
-    for number in (int, float):
-        try:
-            return read_value(key, value, number)
-        except SettingError:
-            if number is float and isinstance(parameter.default, int):
-                raise
-    return value
+def _trained(name: str, game: Game, given: Mapping[str, object]) -> Agent:
+    if WEIGHTS not in given:
+        raise SettingError(f"{name} is a learner. Train it with --learner {name}, and play {name}:{WEIGHTS}=FILE.")
+    if not (path := find_file(str(given[WEIGHTS]))):
+        raise FileError(f"The agent file {given[WEIGHTS]} does not exist. Check the path.")
+    file, kind = open_for(game, path, name)
+    return kind.load(file, game, {key: value for key, value in given.items() if key != WEIGHTS})

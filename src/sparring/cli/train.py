@@ -14,6 +14,7 @@ from sparring.learn.registry import LEARNERS
 from sparring.util import signals
 from sparring.util.settings import read_pairs
 from sparring.util.units import write_seconds, write_size
+from sparring.util.user_code import is_python_file
 
 if TYPE_CHECKING:
     from sparring.learn.loop import Training
@@ -25,7 +26,10 @@ def train(
     game: options.GameName,
     learner: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help=f"{', '.join(LEARNERS)}, or one of the game's own. Each game has a default."),
+        typer.Option(
+            metavar="NAME",
+            help=f"{', '.join(LEARNERS)}, one of the game's own, or your FILE.py. Each game has a default.",
+        ),
     ] = None,
     time: Annotated[str | None, typer.Option(metavar="60s", help="How long. 60s unless --games is given.")] = None,
     games: Annotated[int | None, options.number("Stop after this many games.")] = None,
@@ -40,6 +44,11 @@ def train(
     resume: Annotated[bool, typer.Option("--resume", help="Go on training the agent in --out.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the agent in --out.")] = False,
     adopt: Annotated[bool, typer.Option("--adopt", help="Make it this computer's best, if it beats best.")] = False,
+    exams: Annotated[
+        list[str] | None, typer.Option("--exam", metavar="AGENT", help="An opponent in the exams. Repeats.")
+    ] = None,
+    exam_games: Annotated[int | None, options.number("Games in each exam, or 0 for none. By default, by time.")] = None,
+    tensorboard: Annotated[Path | None, options.path("Write TensorBoard logs here.", metavar="FOLDER")] = None,
     plot: options.PlotFile = None,
     csv: options.CsvFile = None,
     block: options.Block = None,
@@ -66,12 +75,16 @@ def train(
         resume=resume,
         force=force,
         cluster=cluster,
+        exams=exams or (),
+        exam_games=exam_games,
+        tensorboard=tensorboard,
+        adopt=adopt,
     )
     curves.check_files(plot, csv, request.out)
     blocks = options.block_statistics(request.game, block)
     with set_up(request) as training:
         if blocks:
-            training.on_step = lambda step, seconds: blocks.add(step.scores, step.milestones, step.moves, seconds)
+            training.on_step.append(lambda step, seconds: blocks.add(step.scores, step.milestones, step.moves, seconds))
         if out is None:
             training.keep_in(new_agent_path(request.game.name, training.header.learner))
         _introduce(training)
@@ -83,7 +96,7 @@ def train(
                 blocks.flush()
         adoption = _challenge(training) if adopt else None
         with signals.held():
-            _conclude(training, adoption)
+            _conclude(training, adoption, learner)
 
 
 def _challenge(training: Training) -> Adoption:
@@ -118,11 +131,12 @@ def _detail(run: Progress) -> str:
     return f"average {scores.average(run.average_score, run.games)}  {output.tile_shares(run.reached)}".rstrip()
 
 
-def _conclude(training: Training, adoption: Adoption | None) -> None:
+def _conclude(training: Training, adoption: Adoption | None, learner: str | None) -> None:
     from sparring.catalog.adopted import adopted_path
     from sparring.core.rules import has_winners
 
     run, header = training.progress, training.header
+    own = is_python_file(header.learner)
     speed = run.moves / run.seconds if run.seconds else 0.0
     result = {
         "game": str(training.game),
@@ -145,12 +159,14 @@ def _conclude(training: Training, adoption: Adoption | None) -> None:
         played = output.counted(run.games, "game")
         output.say(f"Played {played} in {write_seconds(run.seconds)}, at {speed:,.0f} moves a second.")
         for name, exam in run.exams.items():
-            output.say(f"Without search it scores {scores.exam(exam, name, 3)}.")
+            output.say(f"{'It' if own else 'Without search it'} scores {scores.exam(exam, name, 3)}.")
         if run.average_score is not None and not has_winners(training.game.rules):
             output.say(f"Average: {scores.average(run.average_score, run.games)}")
         if run.reached:
             output.say(f"Reached {output.tile_shares(run.reached, 6)}")
         output.say(f"Saved {training.file} ({write_size(os.path.getsize(str(training.file)))})")
+        if own:
+            output.say(f"Play it as {learner}:weights={training.file}")
         if adoption:
             output.say(adoption.report)
         if adoption and adoption.adopted:

@@ -7,13 +7,17 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sparring.core import drawing
+from sparring.core.observation import Bits, observation, width_of
 from sparring.core.rules import CHANCE, OVER, Rules, State, new_moves
-from sparring.core.steps import used_size
+from sparring.core.steps import action_of, used_size
 from sparring.jit.constant import settings_of
 from sparring.util.errors import AmbiguousMoveError, GameError, IllegalMoveError, MalformedMoveError, PositionError
 from sparring.util.language import advice, tr
-from sparring.util.settings import join_name
+from sparring.util.settings import join_name, require
 from sparring.util.text_input import latin, tidy
 from sparring.util.user_code import run_file
 
@@ -33,6 +37,15 @@ class Move:
 
     _code: int
     _text: str
+    _game: Game
+    _state: State
+
+    @property
+    def action(self) -> int:
+        """Its index in a mask or a policy. Moves may share one."""
+        if self._game.rules.turn(self._state) == CHANCE:
+            raise PositionError(f"{self} is a move of chance, which has no action. Ask only for a seat's moves.")
+        return int(action_of(self._game.rules, self._state, self._code))
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Move):
@@ -140,13 +153,22 @@ def _from_file(path: Path, kind: str, settings: dict[str, object], named: str) -
 class Position:
     """An immutable position. Get one from `Game.start`, `Game.parse` or `play`."""
 
-    __slots__ = ("_game", "_legal", "_path", "_state", "_turn")
+    __slots__ = ("_game", "_legal", "_path", "_seen", "_state", "_turn")
 
     def __init__(self, game: Game, state: State, path: str | None) -> None:
         state.flags.writeable = False
         self._game, self._state, self._path = game, state, path
         self._turn = int(game.rules.turn(state))
         self._legal: tuple[Move, ...] | None = None
+        self._seen: tuple[Bits, NDArray[np.bool_]] | None = None
+
+    @classmethod
+    def _observed(cls, game: Game, state: State, turn: int, seen: tuple[Bits, NDArray[np.bool_]]) -> Position:
+        """With the turn, the observation and the mask that a kernel has worked out. The state is read-only."""
+        self = object.__new__(cls)
+        self._game, self._state, self._turn, self._seen = game, state, turn, seen
+        self._path = self._legal = None
+        return self
 
     @property
     def game(self) -> Game:
@@ -175,8 +197,24 @@ class Position:
             rules = self._game.rules
             codes = new_moves(rules)[0]
             count = 0 if self.over else getattr(rules, "_moves_uncompiled", rules.moves)(self._state, codes)
-            self._legal = tuple(Move(code, rules.write_move(self._state, code)) for code in codes[:count].tolist())
+            self._legal = tuple(map(self._move_of, codes[:count].tolist()))
         return list(self._legal)
+
+    def observation(self, seat: int | None = None) -> Bits:
+        """Zeros and ones, as the environments give them: for the seat to move, or for seat 0 if none is."""
+        if self._seen and seat is None:
+            return self._seen[0].copy()
+        require("seat", seat, 0, self._game.seats - 1)
+        return observation(self._game.rules, self._state, max(self._turn, 0) if seat is None else seat)
+
+    def mask(self) -> NDArray[np.bool_]:
+        """Whether each action is legal. None is unless a seat is to move."""
+        if self._seen:
+            return self._seen[1].copy()
+        rules = self._game.rules
+        mask = np.zeros(width_of(rules), np.bool_)
+        mask[[action_of(rules, self._state, move._code) for move in self.moves() if self._turn != CHANCE]] = True
+        return mask
 
     def chances(self) -> list[float]:
         """On chance's turn, the probability of each of `moves()`."""
@@ -242,7 +280,7 @@ class Position:
 
     def _move_of(self, code: int) -> Move:
         """The move with this number, which a kernel has found to be legal."""
-        return Move(int(code), self._game.rules.write_move(self._state, int(code)))
+        return Move(int(code), self._game.rules.write_move(self._state, int(code)), self._game, self._state)
 
     def _without_history(self) -> str:
         return self._path or _HISTORY.sub("", str(self))
@@ -269,7 +307,9 @@ class Position:
         return Position, (self._game, self._state, self._path)
 
     def __str__(self) -> str:
-        return self._path or str(self._game.rules.write_position(self._state))
+        text = self._path or self._game.rules.write_position(self._state)
+        # Compiled code does not keep the moves that led here, which are all the text that some games have.
+        return f"state {' '.join(map(str, self._state.tolist()))}" if text is None else str(text)
 
     def __repr__(self) -> str:
         return f"<Position {self._game} {self}>"

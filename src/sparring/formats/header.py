@@ -29,6 +29,7 @@ class CurvePoint:
     average_score: float
     reached: dict[int, float]
     exams: dict[str, Exam] = field(default_factory=dict)
+    losses: dict[str, float] = field(default_factory=dict)  # Their means since the last point.
 
 
 @dataclass(frozen=True)

@@ -52,13 +52,13 @@ def gymnasium_env(
 def vector_env(
     game: GameLike,
     num_envs: int,
-    opponents: str | Sequence[str] = "random",
+    opponents: AgentLike | Sequence[AgentLike] = "random",
     *,
     seat: int | None = 0,
     penalty: float | None = None,
     render_mode: str | None = None,
 ) -> ManyEnv:
-    """Many of `gymnasium_env` at once, in compiled code. The opponents may be `random`, `greedy` and `first`."""
+    """Many of `gymnasium_env` at once. It is all compiled code if the opponents are `random`, `greedy` or `first`."""
     importlib.import_module("sparring.envs")
     from sparring.interop.rl.vector import ManyEnv
 

@@ -5,6 +5,7 @@ import functools
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from sparring.arena.contest import Contest
 from sparring.arena.intervals import interval
@@ -30,6 +31,13 @@ FEW_GAMES = 30  # An exam of fewer says little.
 Enough = Callable[[int, float], bool]
 
 
+class ExamPlan(NamedTuple):
+    """Without a number of `games`, an exam is as long as the time spent on learning allows."""
+
+    opponents: Sequence[Entrant]
+    games: int | None = None
+
+
 class _Enough(BaseException):
     pass
 
@@ -49,8 +57,9 @@ class AnyPerfect(Random):
 class Examiner:
     """Seats the learner, without search, against each opponent in all the other seats."""
 
-    def __init__(self, game: Game, examinee: Callable[[], Agent], opponents: Sequence[Entrant], seed: int) -> None:
-        self._game, self._examinee, self._opponents, self._seed = game, examinee, opponents, seed
+    def __init__(self, game: Game, examinee: Callable[[], Agent], plan: ExamPlan, seed: int) -> None:
+        self._game, self._examinee, self._opponents, self._seed = game, examinee, plan.opponents, seed
+        self._size = plan.games and plan.games + -plan.games % game.seats
         self._count = 0
 
     def prepare(self) -> None:
@@ -60,7 +69,7 @@ class Examiner:
     def examine(self, learned_seconds: float, stop: Callable[[], bool]) -> dict[str, Exam]:
         """A quick exam, for the curve."""
         allowed = _allowed(learned_seconds, _LEAST_SECONDS)
-        return self._run(lambda games, seconds: stop() or seconds > allowed)
+        return self._run(lambda games, seconds: stop() or (not self._size and seconds > allowed))
 
     def examine_finally(
         self, learned_seconds: float, hurry: Callable[[], bool], stop: Callable[[], bool]
@@ -69,6 +78,8 @@ class Examiner:
         allowed = _allowed(learned_seconds, _LEAST_FINAL)
 
         def enough(games: int, seconds: float) -> bool:
+            if self._size:
+                return stop() or (hurry() and seconds > _HURRIED_SECONDS)
             if (
                 stop()
                 or seconds > _LONGEST_SECONDS
@@ -85,7 +96,7 @@ class Examiner:
 
     def _against(self, opponent: Entrant, enough: Enough) -> Exam:
         seats, began = self._game.seats, time.perf_counter()
-        schedule = one_against_the_rest(self._game, _MOST_GAMES, self._seed + self._count)
+        schedule = one_against_the_rest(self._game, self._size or _MOST_GAMES, self._seed + self._count)
         contest = Contest(schedule, [Entrant("the learner", self._examinee()), opponent])
 
         def after(games: int) -> None:

@@ -53,11 +53,12 @@ class RunConfig(NamedTuple):
 
 
 class StepResult(NamedTuple):
-    """What one slice of learning did: its decisions, and the score and milestone of each game that ended."""
+    """What one slice of learning did: its decisions, each ended game's score and milestone, and any losses."""
 
     moves: int
     scores: list[float]
     milestones: list[int]
+    losses: Mapping[str, float] = {}
 
 
 def joined(results: Sequence[StepResult]) -> StepResult:

@@ -10,12 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sparring.core.agent import Entrant, optionally
+import numpy as np
+
+from sparring.core.agent import optionally
 from sparring.core.position import Game
 from sparring.core.random import combine
 from sparring.formats import agent_file, outputs
-from sparring.formats.header import Header
-from sparring.learn.exams import FEW_GAMES, Examiner
+from sparring.formats.header import CurvePoint, Header
+from sparring.learn.exams import FEW_GAMES, Examiner, ExamPlan
 from sparring.learn.learner import NO_QUOTA, Budget, Learner, StepResult, Worker, shares_of
 from sparring.learn.metrics import Metrics, Progress
 from sparring.util import signals, stopping
@@ -38,20 +40,21 @@ class Training:
     """One run of a learner. `before` describes the agent as the run begins, this run's command included."""
 
     def __init__(
-        self, game: Game, learner: Learner, before: Header, budget: Budget, seed: int, examiners: Sequence[Entrant] = ()
+        self, game: Game, learner: Learner, before: Header, budget: Budget, seed: int, exams: ExamPlan | None = None
     ) -> None:
         self.game, self.learner, self.budget, self.seed = game, learner, budget, seed
         self.interrupted = self.in_last_exam = self._skips_exam = False
         self.file: Path | None = None
         self.rounds: Rounds | None = None
-        self.on_step: Callable[[StepResult, float], None] = lambda result, seconds: None
-        self._before = before
-        self._metrics = Metrics(game.rules, budget, before, bool(examiners))
-        self._examiner = Examiner(game, learner.examinee, examiners, seed) if examiners else None
-        self._exam_due, self._examined_at = 1 / _EXAMS**2 if examiners else 1.0, 0.0
+        self.on_step: list[Callable[[StepResult, float], None]] = []  # With the seconds so far, on any thread.
+        self.on_point: list[Callable[[CurvePoint], object]] = []  # One that returns False ends the run.
+        self._before, self._called_off = before, False
+        self._examiner = Examiner(game, learner.examinee, exams, seed) if exams and exams.opponents else None
+        self._metrics = Metrics(game.rules, budget, before, bool(self._examiner))
+        self._exam_due, self._examined_at = 1 / _EXAMS**2 if self._examiner else 1.0, 0.0
         self._seconds = 0.0
         self._checksum: str | None = None
-        self._saved: tuple[Path, Progress] | None = None
+        self._saved: tuple[Path, Header] | None = None
         self._quotas = shares_of(budget.games or NO_QUOTA, budget.threads)
 
     def spread_over(self, cluster: "Cluster") -> None:
@@ -86,6 +89,7 @@ class Training:
         Without `last_exam`, the curve ends with a quick one like the others, and the caller measures the agent.
         """
         workers = (self.rounds or self.learner).workers(combine(self.seed, self._before.games), self._quotas)
+        self._quotas = shares_of(self.budget.games or NO_QUOTA, len(workers))
         if self._examiner:
             self._examiner.prepare()
 
@@ -105,10 +109,12 @@ class Training:
             if last_exam:
                 self._examine_finally(report)
                 self.save()
+            self._metrics.end(self._seconds)
+            self._announce()
 
     def _learn(self, workers: Sequence[Worker], report: Callable[[], None], last_exam: bool) -> None:
         checkpoint = _FIRST_CHECKPOINT
-        while not self.interrupted and self._metrics.done(self._seconds) < 1:
+        while not (self.interrupted or self._called_off) and self._metrics.done(self._seconds) < 1:
             if self.file and self._seconds >= checkpoint:
                 gap = max(min(2 * self._seconds, _CHECKPOINT_EVERY), _LEARNING_PER_SAVING * self._checkpoint())
                 checkpoint = self._seconds + gap
@@ -124,10 +130,22 @@ class Training:
             if self._metrics.done(self._seconds) < 1 or not last_exam:
                 self._examine()
             report()
+            self._announce()
+
+    def _announce(self) -> None:
+        """Hand out the curve's new points. A listener's error says nothing against the agent, so that is saved."""
+        while self._metrics.fresh and not self._called_off:
+            point = self._metrics.fresh.popleft()
+            try:
+                answers = [listen(point) for listen in self.on_point]
+            except Exception:
+                self.save()
+                raise
+            self._called_off = any(answer is False or answer is np.False_ for answer in answers)
 
     def save(self) -> None:
         """Write the agent to its file, unless it has none or nothing has happened since the last save."""
-        if self.file is None or self._saved == (now := (self.file, self.progress)):
+        if self.file is None or self._saved == (now := (self.file, self.header)):
             return
         self._checksum = agent_file.save(self.file, self.header, self.learner.arrays(), self._check_untouched)
         self._saved = now
@@ -139,13 +157,16 @@ class Training:
     def _round(self, worker: Worker, index: int, origin: float) -> None:
         end = min(self._seconds + _ROUND_SECONDS, self.budget.seconds or float("inf"))
         seconds = self._seconds
-        while self._quotas[index] and seconds < end and not self.interrupted:
+        while self._quotas[index] > 0 and seconds < end and not self.interrupted:
             stopping.check()
             result = worker.learn(self._metrics.schedule(seconds))
             seconds = time.perf_counter() - origin
             self._quotas[index] -= len(result.scores)
             self._metrics.add(result, seconds)
-            self.on_step(result, seconds)
+            for listen in self.on_step:
+                listen(result, seconds)
+            if self.on_point and self._metrics.fresh:
+                break
             if self._examiner and self._metrics.done(seconds) >= self._exam_due:
                 break
 

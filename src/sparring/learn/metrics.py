@@ -2,7 +2,8 @@
 
 import statistics
 import threading
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sparring.arena.results import shares_reaching
@@ -34,6 +35,25 @@ class Progress(NamedTuple):
         }
 
 
+class Losses:
+    """The mean of each loss since the last `clear`."""
+
+    def __init__(self) -> None:
+        self._sums, self._counts = defaultdict[str, float](float), defaultdict[str, int](int)
+
+    def add(self, losses: Mapping[str, float]) -> None:
+        for name, loss in losses.items():
+            self._sums[name] += loss
+            self._counts[name] += 1
+
+    def means(self) -> dict[str, float]:
+        return {name: float(f"{total / self._counts[name]:.5g}") for name, total in self._sums.items()}
+
+    def clear(self) -> None:
+        self._sums.clear()
+        self._counts.clear()
+
+
 class Metrics:
     """One run's counts, on top of the training that `before` records. Any thread may add to it."""
 
@@ -45,7 +65,8 @@ class Metrics:
         self._scores: deque[float] = deque(maxlen=WINDOW)
         self._milestones: deque[int] = deque(maxlen=WINDOW)
         self._curve = list(before.curve)
-        self._points = 0
+        self._points, self._losses = 0, Losses()
+        self.fresh: deque[CurvePoint] = deque()  # The points that nobody has been told of yet.
         self._lock = threading.Lock()
 
     def add(self, result: StepResult, seconds: float) -> None:
@@ -54,15 +75,26 @@ class Metrics:
             self.moves += result.moves
             self._scores.extend(result.scores[-WINDOW:])
             self._milestones.extend(result.milestones)
+            self._losses.add(result.losses)
             if (due := int(self.done(seconds) * _POINTS_A_RUN)) > self._points:
-                self._points, self._curve = due, self.curve(seconds)
+                self._points = due
+                self._keep(self.curve(seconds))
 
     def add_exams(self, exams: dict[str, Exam], seconds: float) -> None:
         """They take the place of any that were taken with the same games behind it."""
         self._exams = exams
         if self.games and self._curve and self._curve[-1].games == self._before.games + self.games:
             self._curve = self._curve[:-1]
-        self._curve = self._with_point(seconds)
+        self._keep(self._with_point(seconds))
+
+    def end(self, seconds: float) -> None:
+        self._keep(self.curve(seconds))
+
+    def _keep(self, curve: list[CurvePoint]) -> None:
+        if curve is not self._curve:
+            self._curve = curve
+            self.fresh.append(curve[-1])
+            self._losses.clear()
 
     def done(self, seconds: float) -> float:
         budget = self._budget
@@ -95,5 +127,6 @@ class Metrics:
             return self._curve
         reached = {mark: round(share, 3) for mark, share in now.reached.items()}
         elapsed = round(before.seconds + seconds, 3)
-        point = CurvePoint(games, before.moves + now.moves, elapsed, round(now.average_score, 3), reached, self._exams)
+        figures = round(now.average_score, 3), reached, self._exams, self._losses.means()
+        point = CurvePoint(games, before.moves + now.moves, elapsed, *figures)
         return [*(self._curve if len(self._curve) < _MAX_POINTS else self._curve[::2]), point]

@@ -21,14 +21,16 @@ from sparring.core.rules import has_winners
 from sparring.formats import outputs
 from sparring.formats.agent_file import claimed_checksum
 from sparring.formats.header import Header
-from sparring.learn.exams import AnyPerfect
+from sparring.learn.exams import AnyPerfect, ExamPlan
 from sparring.learn.learner import Budget, RunConfig
 from sparring.learn.loop import Training
 from sparring.learn.metrics import Progress
+from sparring.learn.tensorboard import logging_to
 from sparring.search.minimax.solver import Perfect
 from sparring.util.errors import FileError, SettingError
 from sparring.util.language import advice, tr
-from sparring.util.settings import write_value
+from sparring.util.settings import require, write_value
+from sparring.util.user_code import is_python_file
 from sparring.workers.executor import MAX_THREADS, cores
 
 DEFAULT_SECONDS = 60.0
@@ -53,6 +55,10 @@ class Request:
     resume: bool = False
     force: bool = False
     cluster: str | None = None
+    exams: Sequence[AgentLike] = ()
+    exam_games: int | None = None
+    tensorboard: Path | None = None
+    adopt: bool = False
 
 
 @contextlib.contextmanager
@@ -63,10 +69,12 @@ def set_up(request: Request) -> Iterator[Training]:
         out = find_file(str(out)) or out
     _check_out(request, out)
     if out and request.resume:
-        earlier, kind = open_for(game, out)
+        earlier, kind = open_for(game, out, request.learner)
     else:
         earlier, kind = None, find_learner(game, request.learner, opponents=bool(request.against))
-    if earlier and (request.learner or kind.name).lower() != kind.name:
+    if request.adopt and is_python_file(kind.name):
+        raise SettingError(f"best would run {kind.name} without being told to. Leave out --adopt.")
+    if earlier and (request.learner or kind.name).lower() != kind.name.lower():
         raise SettingError(f"{out} was trained by {kind.name}, and can go on only with that. Leave out --learner.")
     replaced = earlier.checksum if earlier else claimed_checksum(out) if out and request.force else None
     seconds = DEFAULT_SECONDS if request.seconds is None and request.games is None else request.seconds
@@ -92,7 +100,7 @@ def set_up(request: Request) -> Iterator[Training]:
         if opponents and game.seats == 1:
             remedy = advice("Leave out --against.", page=tr("Train it without one."))
             raise SettingError(f"{game} has one seat, so there is no opponent. {remedy}")
-        before = earlier.header if earlier else Header(in_full(game), kind.name, {}, seed)
+        before = earlier.header if earlier else Header(in_full(game), Path(kind.name).name, {}, seed)
         if before.against and not names and game.seats > 1:
             remedy = advice(" Add --against to go on that way.", page="")
             _log.warning("The last run was against %s.%s", ", ".join(before.against), remedy)
@@ -100,11 +108,13 @@ def set_up(request: Request) -> Iterator[Training]:
         commands = [*before.commands, _command(request, budget, names, seed)]
         before = dataclasses.replace(before, settings=learner.settings, against=names, commands=commands)
         before = dataclasses.replace(before, game=in_full(game), rules=rules_to_record(game))
-        training = Training(game, learner, before, budget, seed, examiners(game, seed))
+        training = Training(game, learner, before, budget, seed, stack.enter_context(_exams(request, seed)))
         if cluster:
             training.spread_over(cluster)
         if out:
             training.keep_in(out, over=replaced)
+        if request.tensorboard:
+            stack.enter_context(logging_to(request.tensorboard, training))
         yield training
 
 
@@ -119,6 +129,21 @@ def run_and_keep(training: Training, on_progress: Callable[[Progress], None] | N
         except FileError:
             raise error from None
         raise FileError(f"{error} The agent was saved to {training.file} instead.") from error
+
+
+@contextlib.contextmanager
+def _exams(request: Request, seed: int) -> Iterator[ExamPlan]:
+    game, games = request.game, request.exam_games
+    require("exam games", games, 0, 10**6)
+    if request.exams and game.seats == 1:
+        raise SettingError(f"{game} has one seat, so there is no opponent. Leave out --exam.")
+    with lineup(game, request.exams, seed) as chosen:
+        names = [name for name, _ in chosen]
+        told_apart = [
+            Entrant(f"{name} {index + 1}" if names.count(name) > 1 else name, agent)
+            for index, (name, agent) in enumerate(chosen)
+        ]
+        yield ExamPlan([] if games == 0 else told_apart or examiners(game, seed), games)
 
 
 def examiners(game: Game, seed: int) -> list[Entrant]:
@@ -149,8 +174,9 @@ def _check_out(request: Request, out: Path | None) -> None:
             raise SettingError("There is nothing to resume. Name the agent file with --out.")
         return
     # A run that is resumed may play against what its agent was when it began.
-    played = () if request.resume else (one for one in request.against if isinstance(one, str | os.PathLike))
-    outputs.check(out, outputs.Kind.AGENT, *map(agent_path, played))
+    played = [] if request.resume else [*request.against, *request.exams]
+    files = (agent_path(one) for one in played if isinstance(one, str | os.PathLike))
+    outputs.check(out, outputs.Kind.AGENT, *files)
     if request.resume and not out.exists():
         raise FileError(f"There is no {out} to resume. Check the path, or leave out --resume to start a new agent.")
     if out.exists() and not (request.resume or request.force):
@@ -168,6 +194,8 @@ def _command(request: Request, budget: Budget, against: Sequence[str], seed: int
         ("--memory", budget.memory and (budget.memory if budget.memory % 2**20 else f"{budget.memory >> 20}M")),
         *(("--against", name) for name in against),
         *(("--set", f"{key}={write_value(value)}") for key, value in request.settings.items()),
+        *(("--exam", name) for name in request.exams if isinstance(name, str | os.PathLike)),
+        ("--exam-games", request.exam_games),
         ("--seed", seed),
     ]
     words = [str(word) for option in options if option[1] is not None for word in option]

@@ -1,5 +1,6 @@
 """English draughts as OpenSpiel's `checkers`."""
 
+import dataclasses
 import itertools
 import re
 from collections.abc import Sequence
@@ -28,7 +29,7 @@ class Checkers(Bridge):
     def actions(self, state: Any, move: Move) -> list[int]:
         state, found = state.clone(), []
         for origin, target in itertools.pairwise(re.split("[-:]", str(move))):
-            found += super().actions(state, Move(0, f"{origin} {target}"))
+            found += super().actions(state, dataclasses.replace(move, _text=f"{origin} {target}"))
             state.apply_action(found[-1])
         return found
 

@@ -7,11 +7,14 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from sparring.catalog.games import GameLike, find_game
+from sparring.core.observation import Bits
 from sparring.core.position import Move, Position
 from sparring.interop.rl import kernel, rendering
-from sparring.interop.rl.kernel import Bits
+from sparring.interop.rl.options import POSITION, checked, start_of
 from sparring.interop.rl.spaces import Actions, bits
 from sparring.interop.rl.stepper import Stepper, not_started
+
+_API_TEST = {"options": 1}  # What PettingZoo's own test of an environment sends.
 
 
 class TurnsEnv(AECEnv):  # type: ignore[misc]
@@ -47,10 +50,11 @@ class TurnsEnv(AECEnv):  # type: ignore[misc]
         return self._stepper.action_moves()
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        start = start_of(self.game, checked(None if options == _API_TEST else options).get(POSITION))
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         self._stepper.seed(self._rng)
-        self._stepper.run(kernel.RESTART)
+        self._stepper.restart({0: start})
         self.agents = agents = self.possible_agents.copy()
         self.rewards, self._cumulative_rewards = dict.fromkeys(agents, 0.0), dict.fromkeys(agents, 0.0)
         self.terminations, self.truncations = dict.fromkeys(agents, False), dict.fromkeys(agents, False)

@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.core.observation import Bits, width_of, write_features
 from sparring.core.random import below, signed
 from sparring.core.rules import CHANCE, OVER, Moves, Rules, State, list_moves
 from sparring.core.steps import action_of, copy_state, draw_by_odds, mover
 from sparring.jit.intrinsics import borrowed
 from sparring.search.baselines import GREEDY, RANDOM, greedy_move
 
-Bits = NDArray[np.int8]
-
 CALLER = -1  # A style of play, beside those of the baselines.
 ANY_SEAT = NOTHING = -1
-STEP, RESTART, LOAD, PICK, RESTART_CHOSEN = range(5)
+STEP, PICK, RESTART, LOAD = range(4)
+LEAVE, FROM_OPENING, FROM_STATE = range(3)  # In place of an action, in `RESTART` and `LOAD`.
 PLAYING, TERMINATED, TRUNCATED = range(3)
 
 GAME = np.dtype([(name, np.int64) for name in ("status", "own", "turn", "plies", "count", "half")], align=True)
@@ -36,11 +36,6 @@ class Batch(NamedTuple):
     offsets: NDArray[np.int64]  # Where each feature's bits begin, and then those of the half-made choice.
 
 
-def width_of(rules: Rules) -> int:
-    """Of the mask. It takes two actions to choose between moves that share one."""
-    return max(rules.actions, 2)
-
-
 def run(
     rules: Rules,
     batch: Batch,
@@ -52,8 +47,7 @@ def run(
 ) -> int:
     """Returns the first game whose action is masked out, and then changes none; or else `NOTHING`.
 
-    `PICK` only narrows the moves down, and `LOAD` takes a state that was put there from outside.
-    `RESTART_CHOSEN` leaves the games whose action is 0 as they are.
+    `PICK` only narrows the moves down, and `LOAD` goes on from states that were put there from outside.
     """
     batch, observations, masks, rewards = borrowed(batch), borrowed(observations), borrowed(masks), borrowed(rewards)
     settings = batch.settings[0]
@@ -63,13 +57,15 @@ def run(
                 return index
     for index in range(batch.games.size):
         game, state = batch.games[index], batch.states[index]
-        if task == RESTART or (task == STEP and game["status"] != PLAYING):
-            restart(rules, batch, index)
-        elif task == RESTART_CHOSEN:
-            if actions[index]:
-                restart(rules, batch, index)
+        if task == RESTART:
+            if actions[index] != LEAVE:
+                restart(rules, batch, index, actions[index] == FROM_OPENING)
         elif task == LOAD:
-            arrive(rules, batch, index)
+            if actions[index] != LEAVE:
+                arrive(rules, batch, index)
+        elif game["status"] != PLAYING:
+            if task == STEP:
+                restart(rules, batch, index, True)
         elif settings["penalised"] and not allows(rules, batch, index, actions[index]):
             game["status"], game["count"] = TERMINATED, 0
             rewards[index, game["turn"]] = -settings["penalty"]
@@ -108,9 +104,10 @@ def narrow(rules: Rules, batch: Batch, index: int, action: int) -> int:
     return kept
 
 
-def restart(rules: Rules, batch: Batch, index: int) -> None:
+def restart(rules: Rules, batch: Batch, index: int, from_opening: bool) -> None:
     game, seat = batch.games[index], batch.settings[0]["seat"]
-    copy_state(rules, batch.states[batch.games.size + 1], batch.states[index])
+    if from_opening:
+        copy_state(rules, batch.states[batch.games.size + 1], batch.states[index])
     game["own"], game["plies"] = below(batch.chance[index], rules.seats) if seat == ANY_SEAT else seat, 0
     game["turn"] = game["own"]
     for one in range(rules.seats):
@@ -146,9 +143,7 @@ def arrive(rules: Rules, batch: Batch, index: int) -> None:
 
 def observe(rules: Rules, batch: Batch, index: int, observation: Bits, mask: Bits) -> None:
     game, offsets = batch.games[index], batch.offsets
-    rules.features(batch.states[index], signed(game["turn"]), batch.features)
-    for feature in range(batch.features.size):
-        observation[min(offsets[feature] + max(batch.features[feature], 0), offsets[feature + 1] - 1)] = 1
+    write_features(rules, batch.states[index], signed(game["turn"]), offsets, batch.features, observation)
     if game["half"] != NOTHING:
         observation[offsets[batch.features.size] + game["half"]] = 1
     for place in range(game["count"]):

@@ -4,9 +4,11 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from sparring.catalog.lineup import AgentLike, lineup, listed
-from sparring.core.agent import Entrant, announce, ask, begin, roll, too_long
-from sparring.core.position import Game, Move
+from sparring.core.agent import Entrant, announce, ask, begin, optionally, roll, too_long
+from sparring.core.position import Game, Move, Position
 from sparring.core.rules import CHANCE
 from sparring.search.baselines import STYLES
 from sparring.util.errors import SettingError
@@ -38,8 +40,10 @@ class Opponents:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has agents of its own, which take the game up from this position."""
-        game = self._deal and (self._deal, self.position, self._chance, self._plies)
-        return Opponents, (self.position.game, self._given), game
+        return Opponents, (self.position.game, self._given), self.game_in_hand()
+
+    def game_in_hand(self) -> tuple[Any, ...] | None:
+        return self._deal and (self._deal, self.position, self._chance, self._plies)
 
     def __setstate__(self, game: tuple[Any, ...]) -> None:
         self._seat(*game[0])
@@ -48,9 +52,25 @@ class Opponents:
     def close(self) -> None:
         self._stack.close()
 
-    def restart(self, own: int, seed: int) -> None:
-        self._seat(own, seed)
+    def for_another_game(self) -> "Opponents":
+        """The games share an agent, unless it follows the moves of each. Closing these opponents closes the copies."""
+        other = object.__new__(Opponents)
+        vars(other).update(vars(self), _stack=contextlib.ExitStack(), _entrants=[*self._entrants])
+        for seat, (name, agent) in enumerate(self._entrants):
+            if hasattr(agent, "observe"):
+                if not hasattr(agent, "spawn"):
+                    raise SettingError(f"{name} follows one game, by observe(). For several, give it spawn() too.")
+                other._entrants[seat] = Entrant(name, optionally(agent, "spawn"))
+                self._stack.callback(optionally, other._entrants[seat].agent, "close")
+        return other
+
+    def restart(self, own: int | None, rng: np.random.Generator, start: Position | None) -> Position:
+        """Play until it is the caller's turn, whose seat is drawn if it is None. Returns the first position."""
+        game = self.position.game
+        self._seat(int(rng.integers(game.seats)) if own is None else own, int(rng.integers(1 << 63)))
+        self.position = start = start or self.position
         self._play_on()
+        return start
 
     def _seat(self, own: int, seed: int) -> None:
         self._deal = own, seed

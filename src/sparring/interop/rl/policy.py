@@ -22,7 +22,7 @@ class PolicyAgent:
     def choose(self, position: Position) -> Move:
         stepper = self._stepper
         choices(position, stepper.game)
-        stepper.load(position)
+        stepper.load({0: position})
         while True:
             stepper.act(self._policy(stepper.observations[0], stepper.masks[0].astype(bool)), kernel.PICK)
             if move := stepper.picked(position):

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.catalog.games import GameLike, find_game
+from sparring.core.observation import Bits
 from sparring.core.position import Move, Position
 from sparring.interop.rl import kernel, rendering
-from sparring.interop.rl.kernel import Bits
 from sparring.interop.rl.opponents import Given, Opponents
+from sparring.interop.rl.options import POSITION, checked, start_of
 from sparring.interop.rl.spaces import Actions, bits, made_legal
 from sparring.interop.rl.stepper import Stepper, not_started
 from sparring.util.errors import SettingError
@@ -51,19 +52,19 @@ class SeatEnv(gymnasium.Env[Bits, np.int64]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Bits, dict[str, Any]]:
         """A game that ends before the seat's first move is dealt again."""
+        start = start_of(self.game, checked(options).get(POSITION))
         super().reset(seed=seed)
         stepper, others, rng = self._stepper, self._others, self.np_random
         for _ in range(_MOST_RESTARTS):
             if others.compiled:
                 stepper.seed(rng)
-                stepper.run(kernel.RESTART)
+                stepper.restart({0: start})
             else:
-                own = int(rng.integers(self.game.seats)) if self._seat is None else self._seat
-                others.restart(own, int(rng.integers(1 << 63)))
-                stepper.load(others.position)
+                stepper.batch.scores[0] = others.restart(self._seat, rng, start).scores
+                stepper.load({0: others.position})
             if stepper.status[0] == kernel.PLAYING:
                 return self._arrive()
-        raise SettingError(f"{self.game} ends before seat {self._seat} has a move. Take another seat.")
+        raise SettingError(f"{self.game} ends before seat {self._seat} has a move. Take another seat or position.")
 
     def step(self, action: Any) -> tuple[Bits, float, bool, bool, dict[str, Any]]:
         if not self._playing:
@@ -74,7 +75,7 @@ class SeatEnv(gymnasium.Env[Bits, np.int64]):
         stepper.act(action, kernel.STEP if others.compiled else kernel.PICK)
         if not others.compiled and (move := stepper.picked(others.position)):
             others.answer(move)
-            stepper.load(others.position)
+            stepper.load({0: others.position})
         (seen, info), status = self._arrive(), int(stepper.status[0])
         return seen, float(stepper.rewards[0, seat]), status == kernel.TERMINATED, status == kernel.TRUNCATED, info
 

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from sparring.interop.rl.kernel import Bits
+from sparring.core.observation import Bits
 from sparring.interop.rl.stepper import Stepper
 
 

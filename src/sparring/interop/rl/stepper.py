@@ -2,17 +2,18 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sparring.core.observation import Bits, observation, offsets_of, size_of, width_of
 from sparring.core.position import Game, Move, Position
 from sparring.core.rules import new_moves
 from sparring.core.steps import new_states
 from sparring.interop.rl import kernel
-from sparring.interop.rl.kernel import ANY_SEAT, CALLER, NOTHING, Bits
+from sparring.interop.rl.kernel import ANY_SEAT, CALLER, NOTHING
 from sparring.jit.kernels import compiled
 from sparring.util.errors import IllegalMoveError, MalformedMoveError, SettingError
 from sparring.util.memory import check_budget
@@ -43,8 +44,7 @@ class Stepper:
         require("num_envs", self.count, 1, MOST_GAMES)
         require("seat", seat if seat is None else read_value("seat", seat, int), 0, game.seats - 1)
         require("penalty", penalty if penalty is None else read_value("penalty", penalty, float), 0, math.inf)
-        offsets, self.width = np.cumsum([0, *rules.feature_ranges], dtype=np.int64), kernel.width_of(rules)
-        self.size = int(offsets[-1]) + self.width
+        offsets, self.width, self.size = offsets_of(rules), width_of(rules), size_of(rules)
         check_budget(self.count * (2 * self.size + rules.start().nbytes + 8 * rules.max_moves))
         others = [CALLER] * (game.seats - 1) if styles is None else list(styles)
         settings = ANY_SEAT if seat is None else int(seat), penalty is not None, float(penalty or 0)
@@ -102,14 +102,25 @@ class Stepper:
     def position(self, index: int = 0) -> Position:
         return Position(self.game, self.batch.states[index].copy(), None)
 
-    def load(self, position: Position) -> None:
-        """Put this position into the only game."""
-        self.batch.states[0] = position._state
+    def restart(self, starts: Mapping[int, Position | None]) -> None:
+        """Begin these games again, each from a position or else from the opening."""
+        self.actions[:] = kernel.LEAVE
+        self.actions[list(starts)] = kernel.FROM_OPENING
+        for index, start in starts.items():
+            if start:
+                self.batch.states[index], self.actions[index] = start._state, kernel.FROM_STATE
+        self.run(kernel.RESTART)
+
+    def load(self, positions: Mapping[int, Position]) -> None:
+        """Have these games go on from positions that were reached in Python."""
+        self.actions[:] = kernel.LEAVE
+        for index, position in positions.items():
+            self.batch.states[index], self.actions[index] = position._state, kernel.FROM_STATE
         self.run(kernel.LOAD)
 
-    def picked(self, position: Position) -> Move | None:
+    def picked(self, position: Position, index: int = 0) -> Move | None:
         """After `PICK`, the move, once only one is in question."""
-        return position._move_of(self.batch.moves[0, 0]) if self.batch.games[0]["count"] == 1 else None
+        return position._move_of(self.batch.moves[index, 0]) if self.batch.games[index]["count"] == 1 else None
 
     def action_moves(self) -> dict[int, list[Move]]:
         """The moves behind each action that is allowed in the first game."""
@@ -121,10 +132,7 @@ class Stepper:
 
     def view(self, seat: int) -> Bits:
         """The first game, as any seat sees it."""
-        observation, offsets, features = np.zeros(self.size, np.int8), self.batch.offsets, self.batch.features
-        self.game.rules.features(self.batch.states[0], seat, features)
-        observation[np.clip(offsets[:-1] + features, offsets[:-1], offsets[1:] - 1)] = 1
-        return observation
+        return observation(self.game.rules, self.batch.states[0], seat)
 
     def sample(self, rng: np.random.Generator, masks: Bits) -> NDArray[np.int64]:
         """An action for each game that its mask allows."""

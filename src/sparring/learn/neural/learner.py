@@ -106,7 +106,8 @@ class NeuralLearner(BaseLearner[S]):
         self._replays[index].add(rows)
         return len(rows["features"]) * (self.options.reuse if self.options.replay else 1) / self.options.batch
 
-    def step(self, index: int, progress: float, rng: np.random.Generator) -> None:
+    def step(self, index: int, progress: float, rng: np.random.Generator) -> float:
+        """Returns the loss."""
         options, trainer, replay = self.options, self.trainers[index], self._replays[index]
         rows = replay.draw(options.batch, rng, self._window) if options.replay else replay.augmented(replay.rows(), rng)
         batch = {
@@ -114,9 +115,10 @@ class NeuralLearner(BaseLearner[S]):
             for name, array in rows.items()
         }
         rate = options.alpha * min((trainer.steps + 1) / _WARM_UP_STEPS, 1 - (1 - _LAST_ALPHA) * progress)
-        if not trainer.step(partial(self._loss(), trainer, batch), rate, self._target_every):
+        if (loss := trainer.step(partial(self._loss(), trainer, batch), rate, self._target_every)) is None:
             raise diverged(options.alpha)
         self._packing.fill(index, trainer.weights())
+        return loss
 
 
 class _Worker:
@@ -131,9 +133,9 @@ class _Worker:
 
         with on_this_thread():
             if self._owed[index := int(self._owed.argmax())] >= 1:
-                self._learner.step(index, progress, self._rng)
+                loss = self._learner.step(index, progress, self._rng)
                 self._owed[index] -= 1
-                return StepResult(0, [], [])
+                return StepResult(0, [], [], {"loss": loss})
             result, rows, seats = self._play(progress)
         sets = seats % self._owed.size
         for index in np.unique(sets).tolist():

@@ -101,15 +101,15 @@ class Trainer:
     def outputs(self, inputs: Floats) -> Floats:
         return forward(self.plan, self._weights, self.tensor(inputs)).cpu().numpy()
 
-    def step(self, loss_of: Callable[[Tensor], Tensor], rate: float, target_every: int) -> bool:
-        """One step of AdamW on the loss of the weights. If that has diverged, it takes none and returns False."""
+    def step(self, loss_of: Callable[[Tensor], Tensor], rate: float, target_every: int) -> float | None:
+        """One step of AdamW. It returns the loss of the weights or, if that has diverged, takes no step."""
         with self._lock:
             weights = self._weights.clone().requires_grad_()
         loss = loss_of(weights)
         (gradient,) = torch.autograd.grad(loss, weights)
         size = float(gradient.norm())
         if not (float(loss.detach()) < _DIVERGED and math.isfinite(size)):
-            return False
+            return None
         with self._lock:
             self._weights.grad = gradient if size < _LARGEST_GRADIENT else gradient * (_LARGEST_GRADIENT / size)
             self._optimiser.param_groups[0]["lr"] = rate
@@ -117,4 +117,4 @@ class Trainer:
             self.steps += 1
             if target_every and self.steps % target_every == 0:
                 self.target = self._weights.clone()
-        return True
+        return float(loss.detach())

@@ -88,8 +88,8 @@ class FeatureNetwork(Network):
         constants = Lanes(self.settings.width), fitting.Features(len(self.layout.codes))
         self._fit = compiled(fitting.fit, *constants, purpose="the fitting of patterns", allocates=False)
 
-    def fit(self, samples: NDArray[np.void], steps: int, alpha: float, rng: Stream) -> None:
-        self._fit(self._trainable, samples, steps, alpha, self.board.unit > 0, rng)
+    def fit(self, samples: NDArray[np.void], steps: int, alpha: float, rng: Stream) -> float:
+        return self._fit(self._trainable, samples, steps, alpha, self.board.unit > 0, rng)
 
     def publish(self, setup: Setup) -> None:
         fitting.publish(self.layout, self._trainable, setup.weights)

@@ -137,20 +137,21 @@ class PatternLearner(BaseLearner[Settings]):
             self._count += samples.size
             self._owed = min(self._owed + self.options.replays * samples.size, _MOST_STEPS)
 
-    def study(self, progress: float) -> None:
-        """Learn from the newer half of the samples, unless another thread is doing so."""
+    def study(self, progress: float) -> dict[str, float]:
+        """Learn from the newer half of the samples, unless another thread is doing so. Returns any loss."""
         if not self._fitting.acquire(blocking=False):
-            return
+            return {}
         try:
             with self._adding:
                 steps, self._owed, count = self._owed, 0, self._count
             recent = self._samples[count // 2 : count] if count <= self._samples.size else self._samples
-            self.network.fit(recent, steps, self.options.alpha * (1 - (1 - _LAST_ALPHA) * progress), self._rng)
+            loss = self.network.fit(recent, steps, self.options.alpha * (1 - (1 - _LAST_ALPHA) * progress), self._rng)
             if not np.abs(self.network.floats[1]).max() < LARGEST_OUTPUT:
                 raise diverged(self.options.alpha)
             self._steps += steps
             if self._steps - self._published > min(self._published // 4, _STEPS_A_ROW * len(self.setup.weights.rows)):
                 self._publish()
+            return {"loss": loss} if steps else {}
         finally:
             self._fitting.release()
 
@@ -189,9 +190,9 @@ class _Worker:
             moves += plies
             scores.append(score)
         self._left -= len(scores)
-        self._learner.study(progress)
+        losses = self._learner.study(progress)
         if self._margins and scores:
             self._margins.observe(Position(self._learner.network.game, self._game.states[1].copy(), None))
         if self._writer and (progress >= 1 - options.book or not self._left):
             self._writer.add_one()
-        return StepResult(moves, scores, [])
+        return StepResult(moves, scores, [], losses)

@@ -53,8 +53,8 @@ class Network(ABC):
         """Make the `floats`."""
 
     @abstractmethod
-    def fit(self, samples: NDArray[np.void], steps: int, alpha: float, rng: Stream) -> None:
-        """Learn from so many samples, drawn at random."""
+    def fit(self, samples: NDArray[np.void], steps: int, alpha: float, rng: Stream) -> float:
+        """Learn from so many samples, drawn at random. Returns their mean squared error."""
 
     @abstractmethod
     def publish(self, setup: Setup) -> None:

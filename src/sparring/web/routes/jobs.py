@@ -12,8 +12,9 @@ from sparring.core.position import Game
 from sparring.core.rules import has_winners
 from sparring.formats.agent_file import SUFFIX
 from sparring.learn.metrics import WINDOW
-from sparring.util.errors import SettingError
+from sparring.util.errors import SettingError, unknown
 from sparring.util.language import tr
+from sparring.util.user_code import is_python_file
 from sparring.web import limits
 from sparring.web.jobs import MATCH, TRAINING, Job
 from sparring.web.routes.common import TEACHER_ONLY, Body, Name, Short, SiteDep
@@ -78,6 +79,8 @@ def learners(game: Short, site: SiteDep) -> dict[str, Any]:
 def train(body: NewRun, site: SiteDep) -> dict[str, Any]:
     """Start a training run."""
     game = site.games.find(body.game)
+    if body.learner and is_python_file(body.learner):  # A request must not choose a file for the server to run.
+        raise unknown("learner", body.learner, suitable(game))
     asked = body.model_dump(include={"learner", "seconds", "against", "settings", "adopt"})
     facts: dict[str, Any] = asked | {
         "game": site.games.name_of(game),

@@ -68,8 +68,8 @@ class WindowNetwork(Network):
         self._fit = compiled(fitting.fit, self._shape, purpose="the fitting of patterns", allocates=False)
         self.floats = [self._weights.rows, self._weights.output]
 
-    def fit(self, samples: NDArray[np.void], steps: int, alpha: float, rng: Stream) -> None:
-        self._fit(self._weights, samples, steps, alpha, rng)
+    def fit(self, samples: NDArray[np.void], steps: int, alpha: float, rng: Stream) -> float:
+        return self._fit(self._weights, samples, steps, alpha, rng)
 
     def publish(self, setup: Setup) -> None:
         fitting.publish(self._shape, self._weights, setup.weights)
