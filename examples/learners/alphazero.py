@@ -73,8 +73,9 @@ class AlphaZero:
 
     def remember(self, history, scores):
         """A value's target is half the game's result, and half what the search expected."""
+        seats = np.arange(self.game.seats)
         for position, policy, values in history:
-            row = position.observation(), policy, np.roll(scores + values, -position.turn) / 2
+            row = position.observation(), policy, (scores + values)[(seats + position.turn) % len(seats)] / 2
             for column, entry in zip(self.replay, row, strict=True):
                 column[self.stored % REPLAY] = entry
             self.stored += 1

@@ -154,8 +154,11 @@ class SearchAgent:
             alphas = _NOISE_CONCENTRATION / np.array(widths)[:, None]
             forest.noise[:count, : max(widths)] = self._rng.gamma(alphas, size=(count, max(widths)))
         each, new, deadline = max(1, settings.batch // count), True, self._limits.deadline() - seconds_waited.get()
-        while leaves := self._gather(forest, count, each, float(settings.exploration), full, new):
-            self._resolve(forest, *self._valued(self._leaves(leaves)), noise)
+        while found := self._gather(forest, count, each, float(settings.exploration), full, new):
+            leaves = self._leaves(found)
+            for root, leaf in zip(positions, leaves, strict=True) if new else ():
+                root._seen = leaf._seen  # Self-play asks for it next, and the plain rules are slow.
+            self._resolve(forest, *self._valued(leaves), noise)
             stopping.check()
             new = False
             if time.perf_counter() - seconds_waited.get() > deadline:
