@@ -5,6 +5,8 @@ detail of `_observe`: a new way of playing needs a new name in the file.
 """
 
 import contextlib
+import functools
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -27,13 +29,15 @@ _PLAY, _SCORE, _FEATURES, _KEY = range(len(ASPECTS))
 _STAGES = (2_000, 100_000)  # In plies. Rules that do not compile stop after the first.
 _LONGEST_GAME = 2_000
 _STEPS_TO_A_POINT = 4096
+_warn_once = functools.cache(logging.getLogger("sparring").warning)
 
 
 def fingerprint(rules: Rules) -> dict[str, list[int]]:
-    """For each aspect, its hash after each stage."""
+    """For each aspect, its hash after each stage. It warns of a rare cell without a look, which networks cannot see."""
     kernel = compiled(_observe, rules, purpose=f"a record of the rules of {rules.name}", checked=True)
     hashes, plies, number = np.zeros(len(ASPECTS), np.uint64), np.zeros(1, np.int64), 0
-    work = new_moves(rules)[0], np.zeros(len(rules.feature_ranges), np.int64), hashes, plies
+    features, highest = np.zeros((2, len(rules.feature_ranges)), np.int64)
+    work = new_moves(rules)[0], features, highest, hashes, plies
     kernel.prepare(rules.start(), *work, stream(0), 0)
     stages = []
     for stage in _STAGES[:1] if kernel.obstacle else _STAGES:
@@ -44,6 +48,12 @@ def fingerprint(rules: Rules) -> dict[str, list[int]]:
                 kernel(rules.start().copy(), *work, stream(number), number % 4)
             number += 1
         stages.append((hashes >> np.uint64(11)).tolist())  # Every reader of JSON keeps 53 bits.
+    cells, looks = rules._cells_and_looks
+    if (stray := int(highest[:cells].max(initial=-1))) >= looks:
+        remedy = "Add one, and train a new agent"
+        _warn_once(
+            f"A cell of {rules.name} can hold {stray}, which has no Look, so networks take it for another. {remedy}."
+        )
     return {aspect: [stage[index] for stage in stages] for index, aspect in enumerate(ASPECTS)}
 
 
@@ -59,6 +69,7 @@ def _observe(
     state: State,
     moves: Moves,
     features: NDArray[np.int64],
+    highest: NDArray[np.int64],
     hashes: NDArray[np.uint64],
     plies: NDArray[np.int64],
     rng: Stream,
@@ -88,6 +99,7 @@ def _observe(
             rules.features(state, seat, features)
             for index in range(features.size):
                 _fold(hashes, _FEATURES, features[index])
+                highest[index] = max(highest[index], features[index])
         biased = style >= 2 and seat != CHANCE and below(rng, 4) > 0
         rules.play(state, signed(moves[(count - 1) * (style - 2) if biased else below(rng, count)]))
 

@@ -33,13 +33,13 @@ def write_features(
     rules: Rules, state: State, seat: int, offsets: NDArray[np.int64], features: NDArray[np.int64], out: Bits
 ) -> None:
     """Set the ones in `out` (size,), which is all zeros. `features` is scratch space."""
-    rules.features(state, seat, features)
+    rules._observed_features(state, seat, features)
     for feature in range(features.size):
         out[min(offsets[feature] + max(features[feature], 0), offsets[feature + 1] - 1)] = 1
 
 
 def observation(rules: Rules, state: State, seat: int) -> Bits:
     offsets, out = offsets_of(rules), np.zeros(size_of(rules), np.int8)
-    rules.features(state, seat, features := np.zeros(len(offsets) - 1, np.int64))
+    rules._observed_features(state, seat, features := np.zeros(len(offsets) - 1, np.int64))
     out[np.clip(offsets[:-1] + features, offsets[:-1], offsets[1:] - 1)] = 1
     return out

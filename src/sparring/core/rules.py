@@ -1,8 +1,11 @@
 """The game contract: what a game must say, and the defaults for what it may leave out."""
 
+import contextlib
 import math
+import random
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +14,7 @@ from numpy.typing import NDArray
 from sparring.core.geometry import Geometry, Symmetry
 from sparring.core.random import Stream, below, combine, mix, signed, unsigned
 from sparring.jit.constant import Constant, is_ours
+from sparring.util.errors import GameError
 from sparring.util.language import tr
 
 State = NDArray[Any]
@@ -18,6 +22,8 @@ Moves = NDArray[np.int64]
 CHANCE = -1
 OVER = -2
 _SPARE_MOVES = 1024
+_BYTE = 256
+_PLIES_SAMPLED = 500
 
 MOST_SEATS = 16
 
@@ -154,8 +160,9 @@ class Rules(Constant, ABC):
 
     @property
     def feature_ranges(self) -> tuple[int, ...]:
-        """For each feature, how many values it can take."""
-        return (256,) * (self._size - self.history_size) + (self.seats,)
+        """For each feature, how many values it can take: by default a cell's looks, or any other entry's byte."""
+        cells, looks = self._cells_and_looks
+        return (looks,) * cells + (_BYTE,) * (self._size - self.history_size - cells) + (self.seats,)
 
     def features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
         """Write the position, as `seat` sees it, to `out` as small whole numbers."""
@@ -271,6 +278,32 @@ class Rules(Constant, ABC):
         return bool(np.isfinite(self._ranges).all())
 
     @property
+    def _cells_and_looks(self) -> tuple[int, int]:
+        """How many of the default features are cells that index the looks, and how many looks there are.
+
+        None are if the game says otherwise, or if random games put something on a cell that has no look, such as -1.
+        """
+        if any(
+            getattr(type(self), name) is not getattr(Rules, name) for name in ("features", "feature_ranges", "cells")
+        ):
+            return 0, 0
+        with contextlib.suppress(Exception):  # The check, or play that meets it, reports a fault in the rules.
+            if board := self.geometry:
+                cells, looks = int(board.rows * board.cols), len(board.looks)
+                fit = cells <= self._size - self.history_size and looks < _BYTE
+                if fit and all(0 <= one[:cells].min() <= one[:cells].max() < looks for one in _random_states(self)):
+                    return cells, looks
+        return 0, 0
+
+    def _observed_features(self, state: State, seat: int, out: NDArray[np.int64]) -> None:
+        """The features for an observation, which has no entry for a cell without a look."""
+        cells, looks = self._cells_and_looks
+        for cell in range(cells):
+            if not 0 <= signed(state[cell]) < looks:
+                raise GameError("A cell holds a value that has no Look. Add one to the geometry, or define cells().")
+        self.features(state, seat, out)
+
+    @property
     def _derived_ranges(self) -> tuple[int, ...]:
         """Those of inputs that no sum over a few features at a time can stand in for, such as counts of threats."""
         return ()
@@ -343,6 +376,17 @@ class Rules(Constant, ABC):
 def _form(text: str) -> str:
     """The shape of a move's text, which `b2-c13` shares with `a1-a2`."""
     return re.sub(r"\d+", "0", re.sub(r"[a-z]", "a", text.lower().replace(" ", "")))
+
+
+def _random_states(rules: Rules) -> Iterator[State]:
+    """Those of a few seeded games, played uncompiled. Each is valid until the next is asked for."""
+    rng, moves, state = random.Random(0), new_moves(rules)[0], rules.start().copy()
+    for _ in range(_PLIES_SAMPLED):
+        yield state
+        if rules.turn(state) == OVER:
+            state = rules.start().copy()
+        else:
+            rules.play(state, int(moves[rng.randrange(list_moves(rules, state, moves))]))
 
 
 def has_winners(rules: Rules) -> bool:

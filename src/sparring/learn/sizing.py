@@ -61,8 +61,11 @@ def feature_caps(game: Game) -> NDArray[np.int32]:
     rules, board = game.rules, board_of(game.rules)
     caps = np.array(rules.feature_ranges) - 1
     if type(rules).feature_ranges is Rules.feature_ranges:
-        caps = np.minimum(caps, np.ceil(_HEADROOM * size_up(game).features.max(axis=0)))
+        seen = size_up(game).features
+        caps = np.minimum(caps, np.ceil(_HEADROOM * seen.max(axis=0)))
         if board:
-            caps[: board.rows * board.cols] = len(board.looks) - 1
+            # Values without a look are kept apart too. The highest of them, such as the byte of -1, counts as the cap.
+            below_highest = np.unique(seen[:, : board.rows * board.cols])[:-1]
+            caps[: board.rows * board.cols] = max(len(board.looks) - 1, below_highest.max(initial=-1) + 1)
     caps = np.max([caps[list(symmetry.features)] for symmetry in rules.symmetries], axis=0)
     return np.array(np.minimum(caps, HIGHEST_CAP), np.int32)
