@@ -70,6 +70,7 @@ nav:
       - commands.md
       - python.md
       - own-games.md
+      - boards.md
       - api.md
       - files.md
       - limits.md

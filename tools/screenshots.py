@@ -55,6 +55,23 @@ def boards(page: Page) -> None:
             keep(page.locator(".stage > :first-child"), f"games/{file.stem}.png", BOARD_PIXELS)
 
 
+def own_boards(page: Page) -> None:
+    files = ROOT / "examples" / "games", ROOT / "tests" / "data" / "own-games"
+    games = {
+        files[0] / "morris.py": "d2 d6 b2 f2 b4 b6 f6 f4 e4 d5",
+        files[0] / "dots.py": "b7 a6 d7 b5 e4 f1 c6 d3 g2",
+        files[1] / "hex.py": "c2 b3 c3 c4 b2",
+    }
+    with contextlib.closing(Server(Path("own-boards"), *games)) as server:
+        for file, position in games.items():
+            table = page.request.post(
+                f"{server.address}/api/v1/tables",
+                data={"game": file.stem, "seats": ["human"] * 2, "position": position},
+            )
+            page.goto(f"{server.address}/play/{table.json()['id']}")
+            keep(page.locator(".stage > :first-child"), f"games/{file.stem}.png", BOARD_PIXELS)
+
+
 def gallery(page: Page) -> None:
     page.locator(".gallery").wait_for()
     keep(page, "gallery.png")
@@ -162,7 +179,7 @@ def nao(page: Page) -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (boards, gallery, draughts, analysis, training, matchboxes, trees, camera, tower, nao)
+    for part in (boards, own_boards, gallery, draughts, analysis, training, matchboxes, trees, camera, tower, nao)
 }
 
 

@@ -1,4 +1,4 @@
-"""Dots and Boxes, where a seat may move many times running. Try: sparring train dots.py"""
+"""Dots and Boxes, where moves are edges, and a seat may move many times running. Try: sparring train dots.py"""
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class DotsAndBoxes(Rules):
     @property
     def geometry(self) -> Geometry:
         boxes = Look("A", "#ffffff", "#cc3333"), Look("B", "#ffffff", "#3333cc")
-        return Geometry(self.side, self.side, (Look(""), Look("+"), Look("-"), Look("|"), *boxes))
+        return Geometry(self.side, self.side, (Look(""), Look("+"), Look("-"), Look("|"), *boxes), "edges")
 
     def write_move(self, state: State, move: int) -> str:
         return self.geometry.name(move)

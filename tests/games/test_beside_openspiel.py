@@ -46,6 +46,28 @@ def test_moves_turns_and_results_agree(ours, theirs, text, games):
         assert (position.over, position.scores) == (True, tuple((1 + result) / 2 for result in state.returns()))
 
 
+def test_morris_agrees_until_either_calls_a_draw():
+    chance, game, decided = random.Random(1), sparring.game(example("morris")), 0
+    points = [
+        f"{col}{7 - row}"
+        for row, cols in enumerate(("adg", "bdf", "cde", "abcefg", "cde", "bdf", "adg"))
+        for col in cols
+    ]
+    names = points + [f"{origin}-{target}" for origin in points for target in points]
+    for _ in range(40):
+        position, state = game.start(), pyspiel.load_game("nine_mens_morris").new_initial_state()
+        while not (state.is_terminal() or position.over):
+            actions = {names[action]: action for action in state.legal_actions()}
+            moves = {str(move).removeprefix("x") for move in position.moves()}
+            assert (position.turn, moves) == (state.current_player(), set(actions))
+            position = position.play(move := chance.choice(sorted(actions)))
+            state.apply_action(actions[move])
+        if any(state.returns()) or 1 in position.scores:
+            assert position.scores == tuple((1 + result) / 2 for result in state.returns())
+            decided += 1
+    assert decided > 10
+
+
 @pytest.mark.parametrize("misere", [False, True])
 def test_sticks_is_nim_with_one_pile(misere):
     chance, game = random.Random(1), sparring.game(f"sticks:pile=9,take=9,misere={misere}")

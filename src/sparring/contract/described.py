@@ -1,7 +1,7 @@
 """Checks how a game describes its positions: as text, as a board, and as numbers for learners."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from itertools import pairwise
 
 import numpy as np
@@ -73,6 +73,8 @@ def _check_board(position: Position) -> None:
         if not (isinstance(board, Geometry) and all(isinstance(look, Look) for look in board.looks)):
             problem = "geometry must be Geometry(rows, cols, looks), with a Look for each kind of cell."
             raise violation(rules, "geometry", problem)
+        if fault := _fault_of(board):
+            raise violation(rules, "geometry", fault)
         cells = rules.cells(state)
         if len(cells) != board.rows * board.cols:
             problem = f"cells() gives {len(cells)} cells for a {board.rows}x{board.cols} board. Give one for each."
@@ -80,6 +82,20 @@ def _check_board(position: Position) -> None:
         if wrong := [kind for kind in cells if not 0 <= kind < len(board.looks)]:
             raise violation(rules, "geometry", f"A cell holds {wrong[0]}, for which there is no Look. Add one.", state)
         position._repr_svg_()
+
+
+def _fault_of(board: Geometry) -> str | None:
+    if board.shape not in ("square", "hex", "edges"):
+        return f"There is no shape {board.shape!r}. Give square, hex or edges."
+    if board.shape == "edges" and (board.lines or not board.rows % 2 == board.cols % 2 == 1):
+        return "A board of edges has odd rows and cols, and no lines. For n boxes in a row, give 2 * n + 1."
+    cells = board._cells()
+    for line in board.lines:
+        if not isinstance(line, Sized) or len(line) < 2 or any(cell not in cells for cell in line):
+            return f"The line {line!r} does not join cells of the board. List two or more by number, and no holes."
+    if len(board.sides) not in (0, 4) or any(kind not in range(len(board.looks)) for kind in board.sides):
+        return "sides must have the index of a look for the top, right, bottom and left. Give 0 for a plain side."
+    return None
 
 
 def features(rules: Rules, state: State) -> NDArray[np.int64]:

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 from typing import Literal, NamedTuple
 
 from sparring.util.language import tr
@@ -45,16 +45,22 @@ class Geometry(NamedTuple):
     Each row of a hex board lies half a cell to the right of the one above. `holes` are cells that are no part of
     the board. With `a1=None` the rows have no numbers, and with `letters=""` the columns have no names.
     Where players number the cells, `numbers` has each one's number or 0, and boards show those instead of coordinates.
+
+    With `lines`, the cells are points, and each line runs through the cells that it lists. On a board of `edges`, dots
+    alternate with edges in one row, and edges with boxes in the next. `sides` has the index of a look for the top,
+    right, bottom and left sides, which take its colour, or 0 for none.
     """
 
     rows: int
     cols: int
     looks: tuple[Look, ...]
-    shape: Literal["square", "hex"] = "square"
+    shape: Literal["square", "hex", "edges"] = "square"
     a1: Literal["bottom", "top"] | None = "bottom"
     letters: str = "abcdefghijklmnopqrstuvwxyz"
     holes: tuple[int, ...] = ()
     numbers: tuple[int, ...] = ()
+    lines: tuple[tuple[int, ...], ...] = ()
+    sides: tuple[int, ...] = ()
 
     def row_name(self, row: int) -> str:
         """What labels a row, counted from the top."""
@@ -65,7 +71,9 @@ class Geometry(NamedTuple):
         return self.letters[col : col + 1]
 
     def _cells_by_name(self) -> dict[str, int]:
-        return _cells_by_name(self._replace(looks=()))
+        return _cells_by_name(
+            Geometry(self.rows, self.cols, (), a1=self.a1, letters=self.letters, holes=(*self.holes,))
+        )
 
     def name(self, cell: int) -> str:
         """A cell's name, such as `b2`."""
@@ -93,7 +101,7 @@ class Geometry(NamedTuple):
         return tr("{cell} is off the board", cell=name) if self.cell(name) is None else tr("{cell} is taken", cell=name)
 
     def symmetries(self) -> list[Permutation]:
-        """The turns and reflections that map the board onto itself, the identity first."""
+        """The turns and reflections that map the board onto itself, with its lines and sides, the identity first."""
         cells, found = self._cells(), []
         places = [divmod(cell, self.cols) for cell in cells]
         top, left = map(min, zip(*places, strict=True))
@@ -103,7 +111,38 @@ class Geometry(NamedTuple):
             if set(moved) == set(places):
                 sources = {cell: row * self.cols + col for cell, (row, col) in zip(cells, moved, strict=True)}
                 found.append(tuple(sources.get(cell, cell) for cell in range(self.rows * self.cols)))
-        return list(dict.fromkeys(found))
+        return [image for image in dict.fromkeys(found) if self._marked(image) == self._marked(found[0])]
+
+    def _marked(self, image: Permutation) -> set[tuple[int, frozenset[int]]]:
+        """Where an image puts each link, and each side with its look."""
+        marked = [*((0, link) for link in self._links()), *((kind, cells) for _, kind, cells in self._sides())]
+        return {(kind, frozenset(image[cell] for cell in cells)) for kind, cells in marked}
+
+    def _links(self) -> list[tuple[int, int]]:
+        """The pairs of points that are neighbours on a line."""
+        return [(int(one), int(other)) for line in self.lines for one, other in pairwise(line)]
+
+    def _sides(self) -> list[tuple[int, int, range]]:
+        """Each coloured side's number, clockwise from the top, with its look and its cells."""
+        cells, cols = range(self.rows * self.cols), self.cols
+        along = cells[:cols], cells[cols - 1 :: cols], cells[-cols:], cells[::cols]
+        return [(side, int(kind), along[side]) for side, kind in enumerate(self.sides) if kind]
+
+    def _side_colour(self, kind: int) -> str:
+        """The look's background where that sets it apart from an empty cell, and else its colour."""
+        look = self.looks[kind]
+        return look.background if look.background not in ("", self.looks[0].background) else look.colour or "#555555"
+
+    def _part(self, cell: int) -> str:
+        """What a cell is: a point, a dot, an edge that runs across or down, or a box, as on any grid."""
+        if self.shape != "edges":
+            return "point" if self.lines else "box"
+        row, col = divmod(cell, self.cols)
+        return ("dot", "across", "down", "box")[row % 2 * 2 + col % 2]
+
+    def _is_plain(self) -> bool:
+        """Whether it is a grid of cells and no more."""
+        return not (self.lines or self.sides or self.shape == "edges")
 
     def _cells(self) -> list[int]:
         return [cell for cell in range(self.rows * self.cols) if cell not in self.holes]

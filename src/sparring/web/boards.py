@@ -24,6 +24,8 @@ def board_of(game: Game) -> dict[str, Any] | None:
         "cols": board.cols,
         "shape": board.shape,
         "holes": [*map(int, board.holes)],
+        "links": board._links(),
+        "sides": [(side, kind, board._side_colour(kind)) for side, kind, _ in board._sides()],
         "gravity": profile.gravity,
         "row_names": [board.row_name(row) for row in range(board.rows)],
         "col_names": [board.col_name(col).strip() for col in range(board.cols)],

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from sparring.core.geometry import Geometry, Look
 from sparring.core.position import Position
+from sparring.core.sketch import sketch
 from sparring.games.counting import Count
 
 _EMPTY, _INK, _NUMBER_INK = "#e4ddd0", "#776e65", "#3a2510"
@@ -40,6 +41,8 @@ def draw(
     if count:
         _mark_count(board, count, looks, labels)
     newest = _newest(before, position)
+    if not board._is_plain():
+        return _sketched(board, looks, labels, cursor, newest, turned)
     fits = 3 * board.rows + spare < console.height and _TALL_WIDTH * board.cols + 3 <= console.width
     tall = coloured and fits and board.shape == "square"
     width = max(_TALL_WIDTH if tall else 3 + (board.shape == "hex"), *(cell_len(label) + 2 for label in labels))
@@ -69,6 +72,23 @@ def draw(
     return picture.append(f"   {_lean(board, board.rows - 1, width)}{letters}".rstrip(), "dim")
 
 
+def _sketched(
+    board: Geometry, looks: list[Look], labels: list[str], cursor: int | None, newest: int | None, turned: bool
+) -> Text:
+    """A board of points, of edges or with sides."""
+    brackets = {cell: pair for cell, pair in ((newest, "()"), (cursor, "[]")) if cell is not None}
+    paper, lines = board.looks[0].background or _EMPTY, []
+    for row in sketch(board, looks, labels, brackets, named=True, turned=turned):
+        lines.append(line := Text())
+        for text, look, cell in row:
+            pointed = cursor is not None and cell == cursor
+            inked = look and Style(
+                color=look.colour or _INK, bgcolor=look.background or paper, bold=True, reverse=pointed
+            )
+            line.append(text, inked or "dim")
+    return Text("\n").join(lines)
+
+
 def _label(look: Look, coloured: bool, encoding: str) -> str:
     printable = look.label.encode(encoding, "ignore").decode(encoding) == look.label
     return look.label if coloured and printable else look.plain or look.label
@@ -85,6 +105,8 @@ def _mark_count(board: Geometry, count: Count, looks: list[Look], labels: list[s
 def _few_moves(position: Position, board: Geometry, labels: list[str]) -> list[int]:
     """The empty cells that are moves, where most are not."""
     moves, empty = set(map(str, position.moves())), [cell for cell, label in enumerate(labels) if not label]
+    if not board._is_plain():
+        empty = [cell for cell in empty if cell not in board.holes and (board.shape != "edges" or cell % 2)]
     playable = [cell for cell in empty if board.a1 and board.name(cell) in moves]
     return playable if position.turn >= 0 and len(playable) < len(empty) / 2 else []
 

@@ -121,7 +121,8 @@ class Person:
         """`at_once` has what single keys stand for, and the cursor picks the cells of `moves` on the `board`."""
         screen, shown = self._screen, self._screen.game._shown
         if board and self._cursor is None:
-            self._cursor = (board.rows - 1) // 2 * board.cols + (board.cols - 1) // 2
+            middle = (board.rows - 1) // 2 * board.cols + (board.cols - 1) // 2
+            self._cursor = min(board._cells(), key=lambda cell: abs(cell - middle))
         typed, pointed = "", False
         while True:
             screen.cursor = self._cursor if board else None
@@ -166,7 +167,10 @@ def _goes_on(typed: str, moves: list[str]) -> bool:
 
 
 def _moved(board: Geometry, cell: int, down: int, right: int) -> int:
-    """The next cell that way, round the edge and past any holes."""
+    """The next cell that way, round the edge and past any holes. Points run on from row to row, to reach them all."""
+    if board.lines and right:
+        points = board._cells()
+        return points[(points.index(cell) + right) % len(points)]
     row, col = divmod(cell, board.cols)
     ahead = (
         (row + far * down) % board.rows * board.cols + (col + far * right) % board.cols

@@ -1,6 +1,9 @@
 // Draws the empty board, and its coordinates.
 
 import { range, s } from "../dom.js";
+import { polygon } from "./layout.js";
+
+export const PAPER = "#f6efe0";
 
 const circle = ([x, y], r) => `M${x} ${y - r}a${r} ${r} 0 0 0 0 ${2 * r} ${r} ${r} 0 0 0 0 ${-2 * r}z`;
 
@@ -26,10 +29,39 @@ function goLines({ rows, cols, centre }) {
   ];
 }
 
+function bands({ sides, rim, bandReach }) {
+  const [outer, inner] = [rim(bandReach), rim(0)];
+  return sides.map(([side, , fill]) => {
+    const next = (side + 1) % 4;
+    return s("path", { class: "side", d: polygon([outer[side], outer[next], inner[next], inner[side]]), fill });
+  });
+}
+
+/** A board of points or of edges is one sheet. `own` gives a cell's colour. */
+function sheet(layout, own) {
+  const { centre, part } = layout;
+  const paper = layout.looks[0].background || PAPER;
+  const drawn = (cell) => {
+    const [x, y] = centre(cell);
+    if (part(cell) === "across") return s("path", { class: "free", d: `M${x - 100} ${y}h200` });
+    if (part(cell) === "down") return s("path", { class: "free", d: `M${x} ${y - 100}v200` });
+    const fill = own(cell) || paper;
+    if (part(cell) === "box") return s("rect", { x: x - 100, y: y - 100, width: 200, height: 200, fill });
+    if (part(cell) === "dot") return null;
+    return s("circle", fill === paper ? { class: "point", cx: x, cy: y, r: 10 } : { cx: x, cy: y, r: 41, fill });
+  };
+  const boxesFirst = (one, other) => Number(part(other) === "box") - Number(part(one) === "box");
+  return [
+    s("path", { d: polygon(layout.rim(0.5)), fill: paper }),
+    layout.links.map((link) => s("path", { class: "link", d: `M${link.map(centre).join("L")}` })),
+    [...layout.cells].sort(boxesFirst).map(drawn),
+  ];
+}
+
 /** `cells` says what stands where, since a game may colour a cell by its contents. */
 export function backdrop(layout, cells) {
   const { box, cols, looks } = layout;
-  const own = (cell) => looks[cells[cell]]?.background || "#f6efe0";
+  const own = (cell) => looks[cells[cell]]?.background;
   const dark = (cell) => (Math.floor(cell / cols) + (cell % cols) + layout.rows) % 2;
   const drawn = {
     chequered: () =>
@@ -45,12 +77,15 @@ export function backdrop(layout, cells) {
         const [x, y] = layout.centre(cell);
         return s("rect", { x: x - 7, y: y - 135, width: 14, height: 276, rx: 7, fill: "#00000021" });
       }),
-    grid: () => squares(layout, own, { stroke: "#00000047", "stroke-width": 2 }),
+    grid: () =>
+      layout.points || layout.edges
+        ? sheet(layout, own)
+        : squares(layout, (cell) => own(cell) || PAPER, { stroke: "#00000047", "stroke-width": 2 }),
   }[layout.style];
-  return [s("rect", { class: "ground", ...box, rx: box.width / 50 }), drawn?.()];
+  return [s("rect", { class: "ground", ...box, rx: box.width / 50 }), bands(layout), drawn?.()];
 }
 
-/** What lies over the pieces: a rack's front, and the coordinates. */
+/** What lies over the pieces: a rack's front, the dots between edges, and the coordinates. */
 export function front(layout) {
   const { box, rows, cols, cells, centre, edge } = layout;
   const corner = box.width / 50;
@@ -73,9 +108,21 @@ export function front(layout) {
       return end && text(layout.col_names[col], end[0] + x, end[1] + y);
     }),
   ];
+  const reach = layout.sides.length ? layout.bandReach : 0.5;
+  const [first, last] = [-reach - edge / 200, reach + edge / (layout.hex ? 173 : 200) - 1];
+  const namesOnRim = () => [
+    range(rows).map((row) =>
+      text(layout.row_names[row], ...layout.place(row, layout.flipped ? cols - 1 - first : first))
+    ),
+    range(cols).map((col) =>
+      text(layout.col_names[col], ...layout.place(layout.flipped ? -1 - last : rows + last, col))
+    ),
+  ];
+  const dots = cells.filter((cell) => layout.part(cell) === "dot").map(centre);
   return [
+    dots.map(([cx, cy]) => s("circle", { class: "point", cx, cy, r: 14 })),
     layout.style === "rack" && s("path", { class: "rack", d: rounded + holes(), "fill-rule": "evenodd" }),
-    layout.named && !layout.numbers.length && names(),
+    layout.named && !layout.numbers.length && (layout.framed ? namesOnRim() : names()),
     layout.named &&
     layout.numbers.map(([cell, number]) =>
       s("text", { class: "number", x: centre(cell)[0] - 47, y: centre(cell)[1] - 39 }, number)

@@ -6,6 +6,7 @@ import { BoardInput } from "./input.js";
 import { badge, claim, dot, pointer, ring, tint } from "./marks.js";
 import { Picking } from "./picking.js";
 import { Picture } from "./picture.js";
+import { cellWords } from "./words.js";
 
 /** `on` has `moves(texts)` for a whole path, `note(text)` for advice, and optionally `cell(cell)` for any pick. */
 export class Board {
@@ -83,9 +84,11 @@ export class Board {
       picture.carry(origin, this.layout.centre(picking.cells.at(-1)));
       return this.on.note(t("Make the capture jump by jump."));
     }
+    const removes = this.layout.points && legs > 1 && picture.pieces.has(cell);
     if (skipped) picture.carry(origin, this.layout.centre(dragged || legs ? cell : origin));
-    else if (legs > 0 && (dragged || legs > 1 || !moves)) picture.jump(origin, cell, picking.open[0].takes[legs - 1]);
-    else if (!moves && (before.length > 1 || dragged)) picture.draw(this.frame.cells);
+    else if (legs > 0 && !removes && (dragged || legs > 1 || !moves)) {
+      picture.jump(origin, cell, picking.open[0].takes[legs - 1]);
+    } else if (!moves && (before.length > 1 || dragged)) picture.draw(this.frame.cells);
     if (moves) {
       this.travelled = dragged || legs > (skipped ? 0 : 1);
       this.on.moves(moves);
@@ -145,9 +148,10 @@ export class Board {
     if (!frame) return;
     const [next, picked, last] = [picking.next, picking.cells, frame.motion?.path ?? []];
     const pile = layout.style === "pile";
-    const empty = layout.cells.filter((cell) => !layout.looks[frame.cells[cell]].figure).length;
+    const empty = layout.cells.filter((cell) => !layout.looks[frame.cells[cell]].figure && (!layout.edges || cell % 2));
+    const anywhere = next.length === empty.length && empty.every((cell) => next.includes(cell));
     const obvious = !picked.length &&
-      (picking.movesPieces || (layout.gravity ? false : next.length === empty || layout.style === "lines"));
+      (picking.movesPieces || (layout.gravity ? false : anywhere || layout.style === "lines"));
     const hovered = next.includes(this.hovered) ? [this.hovered] : [];
     const tinted = ["chequered", "grid"].includes(layout.style);
     const { dead = [], owners = new Map() } = advice.count ?? {};
@@ -182,13 +186,14 @@ export class Board {
       advice.played && pointer(layout, advice.played, "played"),
       advice.values?.map(({ path, text, grade }) => badge(layout, path, text, grade)),
     );
-    const unnumbered = (cell) => layout.numbers.length && !layout.words[layout.name(cell)];
+    const unnumbered = (cell) =>
+      layout.style === "chequered" && layout.numbers.length && !layout.words[layout.name(cell)];
     this.input.describe((cell) =>
       unnumbered(cell) ? t("light square") : [
         layout.spoken(cell) +
           (layout.gravity && !layout.row_names[0] ? `, ${layout.rows - Math.floor(cell / layout.cols)}` : "") ||
         String(cell + 1),
-        layout.looks[frame.cells[cell]].name,
+        ...cellWords(layout, cell, layout.looks[frame.cells[cell]]),
         dead.includes(cell) && t("dead"),
         owners.has(cell) && t("territory of {seat}", { seat: owners.get(cell).name }),
         picked.includes(cell) ? t("selected") : next.includes(cell) && t("can be picked"),

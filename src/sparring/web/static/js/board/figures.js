@@ -87,6 +87,23 @@ const FIGURES = {
 
 export const figure = (look, style) => s("g", { class: "figure" }, FIGURES[look.figure](look, style));
 
+/** A line between two dots. */
+export const bar = (look, across) =>
+  s(
+    "g",
+    { class: "figure" },
+    s("path", { class: "bar", d: across ? "M-100 0H100" : "M0-100V100", stroke: look.colour || "#333" }),
+  );
+
+/** On a point, a letter stands on a counter, which hides the lines. */
+export const counter = (look, paper) =>
+  s(
+    "g",
+    { class: "figure" },
+    s("circle", { class: "counter", r: 41, fill: look.background || paper }),
+    FIGURES.text(look),
+  );
+
 export const smallFigure = (content, classes = "seat-icon") =>
   s("svg", { class: classes, viewBox: "-50 -50 100 100", "aria-hidden": "true" }, content);
 

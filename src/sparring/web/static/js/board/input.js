@@ -64,7 +64,7 @@ export class BoardInput {
   }
 
   key(event) {
-    const { rows, cols, flipped } = this.picture.layout;
+    const { rows, cols, flipped, points, cells } = this.picture.layout;
     if (event.key === "Enter" || event.key === " ") this.owner.pick(this.focused);
     else if (event.key === "Escape") this.owner.drop(null);
     else if (STEPS[event.key] && !this.owner.slides) {
@@ -72,7 +72,9 @@ export class BoardInput {
       const [row, col] = [Math.floor(this.focused / cols), this.focused % cols];
       const ahead = range(Math.max(rows, cols)).map((far) => [row + (far + 1) * down, col + (far + 1) * right]);
       const found = ahead.find(([y, x]) => x >= 0 && x < cols && this.cells.has(y * cols + x));
+      const following = points && right ? cells[cells.indexOf(this.focused) + right] : undefined;
       if (found) this.aim(found[0] * cols + found[1]);
+      else if (following !== undefined) this.aim(following); // Points need not share a row or a column with any other.
       this.cells.get(this.focused).focus();
       this.owner.hover(this.focused);
     } else return;

@@ -2,7 +2,13 @@
 
 import { s } from "../dom.js";
 
-export const tint = (layout, cell, kind) => s("path", { class: `tint ${kind}`, d: layout.outline(cell) });
+export function tint(layout, cell, kind) {
+  const [cx, cy] = layout.centre(cell);
+  const classes = { class: `tint ${kind}` };
+  return layout.points
+    ? s("circle", { ...classes, cx, cy, r: 50 })
+    : s("path", { ...classes, d: layout.outline(cell) });
+}
 
 export function ring(layout, cell, kind, r = 45) {
   const [cx, cy] = layout.centre(cell);

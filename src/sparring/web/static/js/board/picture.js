@@ -1,8 +1,8 @@
 // A board's picture: its pieces, and how they move. It knows no rules.
 
 import { put, s, sleep } from "../dom.js";
-import { backdrop, front } from "./backdrop.js";
-import { figure } from "./figures.js";
+import { backdrop, front, PAPER } from "./backdrop.js";
+import { bar, counter, figure } from "./figures.js";
 import { at, layoutOf } from "./layout.js";
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -32,7 +32,14 @@ export class Picture {
   piece(kind, cell) {
     const look = this.board.looks[kind];
     const style = { transform: at(this.layout.centre(cell)) };
-    return look.figure && s("g", { class: "piece", style }, figure(look, this.board.style));
+    const part = this.layout.part(cell);
+    if (!look.figure || part === "dot") return null;
+    const drawn = part === "across" || part === "down"
+      ? bar(look, part === "across")
+      : part === "point" && look.figure === "text"
+      ? counter(look, this.board.looks[0].background || PAPER)
+      : figure(look, this.board.style);
+    return s("g", { class: "piece", style }, drawn);
   }
 
   draw(cells) {
@@ -62,8 +69,11 @@ export class Picture {
 
   /** Shows how a move led to these cells. With `travelled`, a hand has moved the piece already. */
   async animate({ cells, motion }, travelled, superseded) {
-    const { path = [], takes = [], slides = [] } = motion ?? {};
+    const { path: picked = [], takes = [], slides = [] } = motion ?? {};
     const before = [...this.cells];
+    const removes = this.layout.points && this.pieces.has(picked.at(-1)) &&
+      !this.board.looks[cells[picked.at(-1)]].figure;
+    const path = removes ? picked.slice(0, -1) : picked; // In a1-a4xd2, nothing travels to d2.
     if (calm.matches || document.hidden) return this.draw(cells);
     for (const [from, to] of slides) this.carry(from, this.layout.centre(to), SLIDE);
     if (slides.length) await sleep(SLIDE);
