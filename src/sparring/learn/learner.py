@@ -139,3 +139,5 @@ class LearnerKind(NamedTuple):
     fits: Callable[[Rules, Rules], bool] = lambda trained_on, rules: trained_on.fits(rules)
     objection: Callable[[Game], str | None] = lambda game: None  # Why it cannot learn a game at all.
     check: Callable[[Game, str], None] = lambda game, default: None  # May refuse a game, and name its default learner.
+    # The settings and arrays of a file without what only training needs, and with its weights rounded.
+    compact: Callable[[AgentFile], tuple[dict[str, Any], Mapping[str, NDArray[Any]]]] | None = None
