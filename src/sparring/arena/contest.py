@@ -1,6 +1,7 @@
 """Plays the games of a match or a tournament, on threads or on a cluster."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -31,14 +32,15 @@ class Contest:
     """A schedule being played. After an error, `outcomes` has the games that finished.
 
     A `cluster`'s slots must each have a `Runner`. `on_outcome` hears of the games in their order. An `sprt` ends it
-    with the round that gives the verdict, and drops later games, so that threads change nothing.
+    with the round that gives the verdict, and drops later games, so that threads change nothing. The outcomes keep
+    their moves for as long as there is `room_for_moves`, in bytes.
     """
 
     def __init__(self, schedule: Schedule, entrants: Sequence[Entrant], recorder: Recorder | None = None) -> None:
         self.schedule, self.names, self.seconds = schedule, [name for name, _ in entrants], 0.0
         self.cluster: Cluster | None = None
         self.sprt: Sprt | None = None
-        self._total = schedule.total
+        self.room_for_moves, self._total = 0, schedule.total
         self.on_outcome: Callable[[Outcome], None] = lambda _: None
         self._entrants, self._recorder = entrants, recorder
         self._outcomes: dict[int, Outcome] = {}
@@ -138,9 +140,12 @@ class Contest:
             self._total = self._published if self.sprt.verdict else self._total
 
     def _publish(self, number: int) -> None:
-        outcome, moves, seconds = self._pending.pop(number)
+        outcome, moves, seconds, codes = self._pending.pop(number)
         if number >= self._total:
             return
+        if self.room_for_moves > 0:
+            self.room_for_moves -= sys.getsizeof(codes) + sum(map(sys.getsizeof, codes))
+            self._outcomes[number] = outcome._replace(moves=codes)
         if self._recorder:
             seats, start = [self.names[agent] for agent in outcome.seating], self.schedule.fixture(number).start
             ending = "resigned" if outcome.resigned else outcome.forfeit and "forfeit"

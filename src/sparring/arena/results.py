@@ -1,9 +1,12 @@
 """What a match or a tournament found, as users get it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
+from sparring.arena.game_records import GameRecord
 from sparring.arena.sprt import Sprt
 from sparring.core.rules import Rules
 
@@ -79,6 +82,15 @@ class Summary:
     seconds: float
     seed: int
     move_seconds: list[float] | None
+
+    @cached_property
+    def records(self) -> list[GameRecord]:
+        """Each game, in the order of their numbers. It is no field, so `asdict` and `==` leave it out."""
+        return list(vars(self).get("_records", ()))
+
+    def _with(self, records: Iterable[GameRecord]) -> Self:
+        vars(self)["_records"] = records
+        return self
 
 
 @dataclass(frozen=True)

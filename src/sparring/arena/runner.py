@@ -1,7 +1,9 @@
 """Plays single games of a schedule. Each thread, here or on a cluster, has a runner of its own."""
 
+import contextlib
 import time
-from collections.abc import Callable, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import xxhash
@@ -17,6 +19,8 @@ from sparring.search.baselines import QuickGames, Random
 from sparring.util import stopping
 from sparring.util.errors import Forfeit, Resignation
 
+Codes = tuple[Iterable[int], ...]  # The numbers of a game's moves, in parts that take little memory.
+
 
 class Outcome(NamedTuple):
     """One finished game, with the scores by seat. The hashes tell equal starts and equal games."""
@@ -31,6 +35,7 @@ class Outcome(NamedTuple):
     forfeit: str | None = None
     thinking: Sequence[Thinking] = ()  # By seat, if there are clocks.
     resigned: bool = False  # Then `forfeit` only says who did.
+    moves: Codes | None = None  # If its contest keeps them.
 
     @property
     def breakdown(self) -> str | None:
@@ -38,11 +43,12 @@ class Outcome(NamedTuple):
 
 
 class Finished(NamedTuple):
-    """It has the `moves` only if they are to be kept."""
+    """It has the `moves` only if they are to be recorded, but always their `codes`."""
 
     outcome: Outcome
     moves: Sequence[Move]
     seconds: float
+    codes: Codes
 
 
 def forfeited(position: Position) -> tuple[float, ...]:
@@ -56,6 +62,13 @@ def forfeited(position: Position) -> tuple[float, ...]:
 def _state_hash(position: Position) -> int:
     """Unlike its hash, this is the same in every process."""
     return xxhash.xxh3_64_intdigest(position._state[: used_size(position.game.rules, position._state)].tobytes())
+
+
+def _packed(codes: Sequence[int]) -> Iterable[int]:
+    for narrow in "BH":
+        with contextlib.suppress(OverflowError):
+            return array(narrow, codes)
+    return array("q", codes)
 
 
 class Runner:
@@ -78,7 +91,8 @@ class Runner:
         game_hash, milestone = hash((start_hash, game.game_hash, codes)), position.game.rules.milestone(position._state)
         facts = game.plies, milestone, start_hash, game_hash, game.forfeit, clocks.used if clocks else ()
         outcome = Outcome(fixture.seating, fixture.round, scores, *facts, game.resigned)
-        return Finished(outcome, game.moves if self._keeps_moves else (), time.perf_counter() - began)
+        packed = (_packed(codes), *game.compiled) if codes else game.compiled
+        return Finished(outcome, game.moves if self._keeps_moves else (), time.perf_counter() - began, packed)
 
     def _random_opening(self, fixture: Fixture) -> list[Move]:
         position, rng, moves = fixture.start, stream(fixture.opening_seed), list[Move]()
@@ -94,7 +108,7 @@ class Runner:
 
 
 class _Game:
-    """One game under way. Moves that were made in compiled code are only counted, and marked by `game_hash`."""
+    """One game under way. Moves that were made in `compiled` code are only numbers, and are marked by `game_hash`."""
 
     def __init__(self, fixture: Fixture, seated: Sequence[Entrant], opening: Sequence[Move]) -> None:
         self.forfeit: str | None = None
@@ -103,6 +117,7 @@ class _Game:
         self._rng = begin(self._agents, fixture.seed)
         self.position, self.moves = fixture.start, list[Move]()
         self._unseen = self.game_hash = 0
+        self.compiled: Codes = ()
         for move in opening:
             self._make(move)
 
@@ -134,12 +149,13 @@ class _Game:
         if QuickGames.suit(agents):
             state, codes = quick.play(position._state, agents, self._rng)
             self.position = Position(position.game, state, None)
-            self._unseen = len(codes)
+            self._unseen, self.compiled = len(codes), (_packed(codes),)
             self.game_hash = hash(tuple(codes))
         elif position.turn != CHANCE and (
             rushed := optionally(agents[position.turn], "_play_out", position, agents, self._rng)
         ):
-            self.position, self._unseen, self.game_hash = rushed[0], rushed[1], _state_hash(rushed[0])
+            self.position, moves = rushed
+            self._unseen, self.compiled, self.game_hash = len(moves), (moves,), _state_hash(self.position)
         return self.position is not position
 
     def _make(self, move: Move) -> None:

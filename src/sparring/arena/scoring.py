@@ -7,6 +7,7 @@ from typing import Any
 
 from sparring.arena.contest import Contest
 from sparring.arena.elo import RatedGame, cross_table, ratings
+from sparring.arena.game_records import GameRecords
 from sparring.arena.intervals import interval
 from sparring.arena.results import (
     AgentResult,
@@ -40,7 +41,8 @@ def match_result(contest: Contest) -> MatchResult | None:
     for index, (name, (elo, bounds)) in enumerate(zip(contest.names, elos, strict=True)):
         overall, seats = _of_agent(rules, name, index, outcomes)
         agents.append(AgentResult(**vars(overall), seats=seats, elo=elo, elo_interval=bounds, reached=reached))
-    return MatchResult(**_summary(contest, outcomes, rated), agents=agents, reached=reached, sprt=contest.sprt)
+    result = MatchResult(**_summary(contest, outcomes, rated), agents=agents, reached=reached, sprt=contest.sprt)
+    return result._with(GameRecords(contest.schedule, contest.names, outcomes))
 
 
 def tournament_result(contest: Contest) -> TournamentResult | None:
@@ -57,7 +59,8 @@ def tournament_result(contest: Contest) -> TournamentResult | None:
             agents.append(
                 Rating(name, *elo, own.games, own.wins, own.draws, own.losses, own.score, own.interval, seats)
             )
-    return TournamentResult(**_summary(contest, outcomes, rated), agents=agents)
+    result = TournamentResult(**_summary(contest, outcomes, rated), agents=agents)
+    return result._with(GameRecords(contest.schedule, contest.names, outcomes))
 
 
 def _summary(contest: Contest, outcomes: Sequence[Outcome], rated: list[RatedGame] | None) -> dict[str, Any]:

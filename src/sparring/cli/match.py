@@ -1,5 +1,6 @@
 """`sparring match` and `sparring tournament`."""
 
+import dataclasses
 import time
 from pathlib import Path
 from typing import Annotated, Any
@@ -79,7 +80,7 @@ def _run(
     from sparring.catalog.games import find_game
     from sparring.runs.contests import Request, set_up
 
-    request = Request(find_game(game), agents, *how)
+    request = dataclasses.replace(Request(find_game(game), agents, *how), keeps_moves=False)
     outputs.check(csv, outputs.Kind.RESULTS, request.record_file, request.openings_file)
     blocks = options.block_statistics(request.game, block)
     with set_up(request, tournament=tournament) as contest:

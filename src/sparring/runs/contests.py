@@ -25,6 +25,7 @@ from sparring.workers.executor import check_threads
 
 Openings = str | os.PathLike[str] | Sequence[str | Position | Sequence[str | Move]] | None
 _GAMES, _SPRT_GAMES = 100, 100_000
+_ROOM_FOR_MOVES = 256 << 20
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Request:
     encoding: str | None = None  # That of the openings' file.
     clock: str | Sequence[float] | None = None
     sprt: str | Sequence[float] | None = None
+    keeps_moves: bool = True  # For the result's `records`.
 
     @property
     def record_file(self) -> Path | None:
@@ -77,7 +79,7 @@ def set_up(request: Request, *, tournament: bool = False) -> Iterator[Contest]:
         entrants = stack.enter_context(lineup(game, request.agents, seed))
         recorder = stack.enter_context(recording(request.record_file, game, from_opening=not schedule.openings))
         contest = Contest(schedule, entrants, recorder)
-        contest.sprt = sprt
+        contest.sprt, contest.room_for_moves = sprt, _ROOM_FOR_MOVES * request.keeps_moves
         if request.cluster is not None:
             from sparring.runs import remote
 

@@ -136,7 +136,9 @@ def _answer(server: _Server, run: Training, question: dict[str, Any]) -> None:
 def _match(server: _Server) -> None:
     order, told = server.order, 0.0
     game = find_game(order["game"])
-    request = contests.Request(game, order["agents"], order["games"], random_moves=order["random_moves"])
+    request = contests.Request(
+        game, order["agents"], order["games"], random_moves=order["random_moves"], keeps_moves=False
+    )
     with contests.set_up(request) as contest:
         server.send(ready=True)
         stopping.signal.set(server.gone)

@@ -1,11 +1,14 @@
 """Plays a tile game to its end in compiled code, move for move as the plain rules and agents would."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.random import Stream, below
+from sparring.core.random import Stream, below, signed
+from sparring.games.tiles.layout import CHOICE, RANK_STEP
 from sparring.games.tiles.rules import Tiles
 from sparring.games.tiles.search.batch import ILLEGAL, best_slide
 from sparring.games.tiles.search.lookahead import Search, look_ahead, restart
@@ -46,6 +49,30 @@ class Duel(NamedTuple):
     usual: int  # The placer that the slider expects,
     watching: bool  # unless it is watching for a streak of first cells.
     streak: NDArray[np.int64]
+    turns: NDArray[np.uint8]  # Those of the last call, as `Turns` has them.
+
+
+@dataclass(frozen=True, slots=True)
+class Turns:
+    """The numbers of the moves that were made. A byte holds a slide's direction, and then its drop's tile and cell."""
+
+    rules: Tiles
+    packed: bytes
+
+    def __len__(self) -> int:
+        return len(self.packed) * (1 + self.rules.seats)
+
+    def __sizeof__(self) -> int:
+        return self.packed.__sizeof__()
+
+    def __iter__(self) -> Iterator[int]:
+        rules = self.rules
+        for turn in self.packed:
+            (direction, tile), cell = divmod(turn // RANK_STEP, 2), turn % RANK_STEP
+            yield direction
+            if rules.seats > 1:
+                yield CHOICE + (1 + cell if rules.blind else rules.drops[tile])
+            yield rules.drops[tile] * RANK_STEP + cell
 
 
 def play_on(rules: Tiles, ours: Network, theirs: Network, slider: Side, evil: Side, duel: Duel, slides: int) -> int:
@@ -79,4 +106,5 @@ def play_on(rules: Tiles, ours: Network, theirs: Network, slider: Side, evil: Si
             if duel.watching:
                 duel.streak[0] = streak_after(duel.streak[0], cells, cell)
         put_tile(rules, board, cell, tile)
+        duel.turns[made] = (2 * signed(best) + signed(tile)) * RANK_STEP + signed(cell)
     return slides

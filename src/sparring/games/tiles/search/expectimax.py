@@ -91,8 +91,10 @@ class Expectimax:
         limits = self._searcher.limits
         return None if limits.time or limits.sims or limits.tight or limits.threads > 1 else limits.depth
 
-    def _play_out(self, position: Position, agents: Sequence[object], rng: Stream) -> tuple[Position, int] | None:
-        """The final position and the plies to it, as the plain loop would reach them, or None if it cannot tell."""
+    def _play_out(
+        self, position: Position, agents: Sequence[object], rng: Stream
+    ) -> tuple[Position, duel.Turns] | None:
+        """The final position and the moves to it, as the plain loop would reach them, or None if it cannot tell."""
         rules, depth = self._rules_of(position), self._fixed_depth()
         if position.turn != SLIDER or depth not in _SLIDES_A_CALL:
             return None
@@ -117,14 +119,14 @@ class Expectimax:
         play_on = compiled(duel.play_on, rules.without_evil, *networks, purpose=purpose, allocates=False)
         state = position._state.copy()
         expectation = self._usual(rules), self._watches(rules), np.array([self._streak], np.int64)
-        game = duel.Duel(_boards(rules, [state])[0], state[POINTS:], rng, chooser, placer_rng, *expectation)
-        slides = made = play_on(slider, evil, game, _SLIDES_A_CALL[depth])
-        while made == _SLIDES_A_CALL[depth]:
+        turns, packed = np.empty(made := _SLIDES_A_CALL[depth], np.uint8), bytearray()
+        game = duel.Duel(_boards(rules, [state])[0], state[POINTS:], rng, chooser, placer_rng, *expectation, turns)
+        while made == turns.size:
             stopping.check()
-            made = play_on(slider, evil, game, made)
-            slides += made
+            made = play_on(slider, evil, game, turns.size)
+            packed += turns[:made].tobytes()
         state[: rules.area] = game.board[: rules.area]
-        return Position(position.game, state, None), slides * (1 + rules.seats)
+        return Position(position.game, state, None), duel.Turns(rules, bytes(packed))
 
 
 def _boards(rules: Tiles, states: Sequence[State]) -> Boards:
