@@ -1,7 +1,11 @@
 import csv
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+import sparring
+from sparring.learn.loop import Training
 
 
 def test_it_tells_a_good_setting_from_a_bad_one(ask):
@@ -38,3 +42,88 @@ def test_a_game_for_one_is_measured_by_the_finished_agents_too(ask):
 def test_a_setting_cannot_be_both_set_and_varied(cli):
     status, _, error = cli("compare", "sticks", "--vary", "beads=1,2", "--set", "beads=3")
     assert (status, "both --set and --vary" in error) == (2, True)
+
+
+TWO = "compare", "tic-tac-toe", "--vary", "gamma=0.5,1", "--games", 300, "--seeds", 2, "--exam-games", 10
+
+
+def figures(answer):
+    return [{key: part for key, part in one.items() if key != "files"} for one in answer["candidates"]]
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """Counts the trainings, and interrupts the one whose number is `stop`."""
+    counts, run = SimpleNamespace(started=0, stop=None), Training.run
+
+    def counted(training, *args, **options):
+        counts.started += 1
+        training.interrupted = counts.started == counts.stop
+        run(training, *args, **options)
+
+    monkeypatch.setattr(Training, "run", counted)
+    return counts
+
+
+def test_the_agents_are_kept(ask, home):
+    answer = ask(*TWO)
+    assert Path(answer["folder"]).parent == home / "comparisons"
+    kept = [ask("info", file) for one in answer["candidates"] for file in one["files"]]
+    assert [(one["settings"]["gamma"], one["games"]) for one in kept] == [(0.5, 300)] * 2 + [(1, 300)] * 2
+    assert ask(*TWO)["folder"] != answer["folder"]
+
+
+@pytest.mark.parametrize("stop", [1, 2, 4])
+def test_it_resumes_to_the_same_result_without_training_twice(stop, ask, cli, runs):
+    runs.stop = stop
+    status, _, error = cli(*TWO, "--seed", 1, "--csv", "resumed.csv")
+    assert (status, "--resume --out" in error) == (130, True)
+    ask("compare", "sticks", "--games", 10, "--seeds", 1, "--exam-games", 2)  # A later one, which does not fit.
+    runs.started, runs.stop = 0, None
+    resumed = ask(*TWO, "--resume", "--csv", "resumed.csv")
+    assert (runs.started, resumed["seed"]) == (5 - stop, 1)
+    assert figures(resumed) == figures(ask(*TWO, "--seed", 1, "--csv", "whole.csv"))
+    assert len(Path("resumed.csv").read_text().split()) == len(Path("whole.csv").read_text().split())
+
+
+def test_seeds_can_be_added(ask, runs):
+    ask(*TWO, "--out", "kept")
+    with Path("kept/comparison.jsonl").open("a") as log:
+        log.write('{"run": {"candidate": 0, "se')  # As a kill may leave it.
+    assert [ask(*TWO, "--out", "kept", "--resume", "--seeds", 3)["seeds"] for _ in range(2)] == [3, 3]
+    assert runs.started == 6
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--games", 301], "--games was 300, not 301"),
+        (["--seed", 2], "--seed was 1, not 2"),
+        (["--set", "alpha=0.1"], "--set was none"),
+        (["--against", "random"], "--against was none"),
+        (["--vary", "alpha=0.1,0.2"], "candidates"),
+        (["--out", "elsewhere"], "no comparison in elsewhere"),
+    ],
+)
+def test_it_does_not_resume_with_other_settings(words, cause, ask, cli):
+    ask(*TWO, "--out", "kept", "--seed", 1)
+    status, _, error = cli(*TWO, "--out", "kept", "--resume", *words)
+    assert (status, cause in error) == (2, True)
+
+
+def test_it_does_not_resume_against_an_opponent_that_has_changed(ask, cli):
+    sparring.train("tic-tac-toe", games=10, out="rival")
+    ask(*TWO, "--against", "rival")
+    sparring.train("tic-tac-toe", games=10, out="rival", resume=True)
+    assert "opponent's file was" in cli(*TWO, "--against", "rival", "--resume")[2]
+
+
+def test_nothing_in_the_folder_is_replaced_or_mixed_in(ask, cli, runs):
+    runs.stop = 2
+    cli(*TWO, "--out", "kept", "--seed", 1)
+    (first,) = Path("kept").glob("*.safetensors")
+    sparring.train("tic-tac-toe", games=1000, out=first, resume=True)
+    further = first.read_bytes()
+    assert "holds a comparison already" in cli(*TWO, "--out", "kept")[2]
+    assert figures(ask(*TWO, "--out", "kept", "--resume")) == figures(ask(*TWO, "--seed", 1))
+    assert first.read_bytes() == further

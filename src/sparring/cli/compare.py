@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import shlex
 import statistics
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,6 +12,7 @@ import typer
 from sparring.cli import options, output
 from sparring.cli.progress import progress_bar
 from sparring.util import signals
+from sparring.util.errors import FileError
 from sparring.util.settings import read_pairs
 
 if TYPE_CHECKING:
@@ -33,6 +36,12 @@ def compare(
     memory: options.Memory = None,
     against: options.Against = None,
     settings: options.Settings = None,
+    out: Annotated[
+        Path | None, options.path("Keep the agents here. By default in the data folder.", metavar="FOLDER")
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the comparison in --out, or else the latest like this one.")
+    ] = False,
     plot: options.PlotFile = None,
     csv: options.CsvFile = None,
     seed: options.Seed = None,
@@ -40,20 +49,23 @@ def compare(
 ) -> None:
     """Train several learners or settings on one budget, and play them off."""
     from sparring.catalog.games import find_game
-    from sparring.core.random import seed_or_new
     from sparring.formats import curves
     from sparring.runs.comparison import Comparison
     from sparring.runs.training import Request
 
     curves.check_files(plot, csv, None)
-    chosen, seed = find_game(game), seed_or_new(seed)
+    chosen = find_game(game)
     budget = options.seconds(time), games, threads, options.size(memory)
-    base = Request(chosen, None, *budget, against or (), read_pairs(settings or ()), seed)
+    base = Request(chosen, None, *budget, against or (), read_pairs(settings or ()), seed, out, resume)
     values = {key: list(dict.fromkeys(map(str.strip, text.split(",")))) for key, text in read_pairs(vary or ()).items()}
     comparison = Comparison(base, learners or (), values, seeds, exam_games)
     try:
         with progress_bar() as show:
             comparison.run(lambda done, status: show(done, status, ""))
+    except (KeyboardInterrupt, FileError):
+        folder = shlex.quote(str(comparison.folder.path))
+        output.note(f"The finished runs are kept. To go on, repeat the command with --resume --out {folder}")
+        raise
     finally:
         if comparison.candidates[0].games:
             with signals.held():
@@ -61,7 +73,7 @@ def compare(
                     for path in filter(None, (csv, plot)):
                         curves.write_bands(path, f"Learning {chosen}", comparison.bands(), as_csv=path is csv)
                 finally:
-                    _report(comparison, str(chosen), seed)
+                    _report(comparison, str(chosen), comparison.seed)
 
 
 def _report(comparison: Comparison, game: str, seed: int) -> None:
@@ -74,6 +86,7 @@ def _report(comparison: Comparison, game: str, seed: int) -> None:
             {
                 "name": candidate.name,
                 "games": candidate.games,
+                "files": [*map(str, candidate.files)],
                 "exams": {
                     name: {
                         "score": mean.score,
@@ -90,12 +103,14 @@ def _report(comparison: Comparison, game: str, seed: int) -> None:
         cells = map(_cell, scores.values())
         rated = ["{:+.0f} ({:+.0f} to {:+.0f})".format(elo.rating, *elo.interval)] if elo else []
         rows.append([candidate.name, f"{statistics.fmean(candidate.games):,.0f}", *cells, *rated])
-    if not output.answer({"game": game, "seeds": seeds, "seed": seed, "candidates": entries}):
+    folder = str(comparison.folder.path)
+    if not output.answer({"game": game, "seeds": seeds, "seed": seed, "folder": folder, "candidates": entries}):
         over = f"means over {seeds} seeds" if seeds > 1 else "one run each"
         output.say(f"{game}: {over}, without search, with 95% intervals. Seed {seed}.\n")
         output.columns(["Learner", "Games learned", *candidates[0].exams, *["Elo in the play-off"] * bool(elos)], rows)
         if elos:
             output.say("\nElo's intervals cover the play-off's luck only, not the differences between seeds.")
+        output.say(f"\nThe agents are in {folder}")
 
 
 def _cell(mean: Exam) -> str:

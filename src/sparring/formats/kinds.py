@@ -9,6 +9,7 @@ from sparring.util.text_input import latin
 HEAD = 1 << 16  # The bytes that are looked at.
 DRAWN_BY = "Drawn by sparring see"  # In a picture's EXIF.
 PRINTED_BY = '<meta name="generator" content="Sparring">'
+EXPORTED_BY = "sparring"  # An ONNX model's producer.
 
 
 class Kind(enum.Enum):
@@ -16,6 +17,8 @@ class Kind(enum.Enum):
 
     AGENT = "an agent"
     WEIGHTS = "TDL2048+ weights"
+    ONNX = "an exported network"
+    COMPARISON = "a comparison's log"
     RECORD = "a record of games"
     EPISODES = "episode records"
     PDN = "games in PDN"
@@ -38,6 +41,8 @@ _IMAGE = rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP"
 _SIGNATURES = {
     Kind.AGENT: rb'.{8}\{.*?"sparring": ?"\{',
     Kind.WEIGHTS: rb"w?\x00..\x00\x00\x04",
+    Kind.ONNX: rb"\x08.\x12.%s\x1a" % EXPORTED_BY.encode(),
+    Kind.COMPARISON: rb'\{"comparison": \{',
     Kind.PLOT: rb"\x89PNG.{0,200}Software\x00Matplotlib|<\?xml.{0,2000}<dc:title>Matplotlib"
     rb"|%PDF-[\d.]+\n%\xac\xdc \xab\xba",
     Kind.PICTURE: rb"(?:%s).*%s" % (_IMAGE, DRAWN_BY.encode()),
