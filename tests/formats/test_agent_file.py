@@ -58,7 +58,7 @@ def test_other_tensors_are_not_an_agent():
 
 def test_a_newer_format_says_so(saved, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(agent_file, "FORMAT", 2)
+        patch.setattr(agent_file, "_PLAIN", agent_file.FORMAT + 1)
         agent_file.save(Path("new"), saved.header, saved.arrays)
     with pytest.raises(sparring.FileError, match="newer version"):
         sparring.agent("new", GAME)

@@ -1,29 +1,141 @@
 """`sparring convert`."""
 
-import os
+from __future__ import annotations
+
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sparring.cli import options, output
 from sparring.formats import outputs
-from sparring.util.errors import FileError
+from sparring.util import extras
+from sparring.util.errors import FileError, SettingError
 from sparring.util.paths import user_path
+from sparring.util.settings import split_name
 from sparring.util.units import write_size
+
+if TYPE_CHECKING:
+    from sparring.core.position import Game
+
+_ONNX = ".onnx"
+_NETWORKS = ("zero", "dqn", "mlp")
 
 
 def convert(
-    source: Annotated[
-        Path, typer.Argument(metavar="FILE", parser=user_path, help="An agent file, or TDL2048+ weights.")
+    source: Annotated[str, typer.Argument(metavar="FILE", help="An agent file, best, or TDL2048+ weights.")],
+    target: Annotated[
+        Path, typer.Argument(metavar="OUT", parser=user_path, help="NAME.onnx, NAME.w, or NAME.safetensors.")
     ],
-    target: Annotated[Path, typer.Argument(metavar="OUT", parser=user_path, help="NAME.w, or NAME.safetensors.")],
+    compact: Annotated[bool, typer.Option("--compact", help="Write a smaller agent file that plays as well.")] = False,
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="The agent's game: for best, or for one of your own.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an earlier OUT.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Import or export a 2048 network as a weight file of TDL2048+."""
+    """Shrink an agent file, export a network to ONNX, or exchange one with TDL2048+."""
+    from sparring.catalog.games import find_game
+
+    chosen = None if game is None else find_game(game)
+    path = _file(source, chosen)
+    if compact:
+        _compact(path, target, force)
+    elif target.suffix.lower() == _ONNX:
+        _export(path, chosen, target, force)
+    else:
+        _exchange(path, target, force)
+
+
+def _file(source: str, game: Game | None) -> Path:
+    """A game's name stands for its `best`."""
+    from sparring.catalog.adopted import open_adopted
+    from sparring.catalog.agents import agent_names
     from sparring.catalog.folders import find_file
+    from sparring.catalog.games import find_game
+    from sparring.games.registry import GAMES, profile_of
+
+    if found := find_file(source):
+        return found
+    name = split_name(source)[0].lower()
+    if name in GAMES:
+        name, game = "best", find_game(source)
+    if name not in agent_names():
+        return user_path(source)
+    if name != "best":
+        raise SettingError(f"{name} is built in, and has no file or network to convert. Name a trained agent's file.")
+    if game is None:
+        raise SettingError("Each game has its own best. Say which with --game.")
+    if path := (adopted[0].path if (adopted := open_adopted(game)) else profile_of(game).shipped_file):
+        return path
+    raise SettingError(f"In {game}, best is a search with no file or network to convert. Name a trained agent's file.")
+
+
+def _check(target: Path, kind: outputs.Kind, source: Path, force: bool) -> None:
+    outputs.check(target, kind, source)
+    if target.exists() and not force:
+        raise FileError(f"{target} already exists. Add --force to replace it.")
+
+
+def _compact(source: Path, target: Path, force: bool) -> None:
+    from sparring.formats import agent_file
+    from sparring.games.registry import profiles
+    from sparring.runs.compaction import compact
+
+    if target.suffix.lower() in (_ONNX, *(one.weights_suffix for one in profiles().values())):
+        raise FileError(f"--compact writes an agent file. End {target} in {agent_file.SUFFIX}, or leave it out.")
+    _check(target, outputs.Kind.AGENT, source, force)
+    lossy = compact(agent_file.load(source), target)
+    before, after = source.stat().st_size, target.stat().st_size
+    if output.answer({"file": str(target), "bytes": after, "bytes_before": before}):
+        return
+    if after == before:
+        output.say(f"{source} ({write_size(before)}) is as small as it gets, so {target} is a copy of it.")
+        return
+    output.say(f"Wrote {target}: {write_size(after)}, from {write_size(before)}.")
+    if lossy:
+        output.say(
+            "It has rounded weights, and nothing that only training needs. --resume goes on from those weights, "
+            f"without any replay, optimiser or learning rates that were saved. To train further, keep {source}."
+        )
+    else:
+        output.say("Nothing was lost: it plays and resumes just as before. Resuming makes it large again.")
+
+
+def _export(source: Path, game: Game | None, target: Path, force: bool) -> None:
+    from sparring.catalog.games import find_game
+    from sparring.catalog.learners import open_for
+    from sparring.formats import agent_file
+    from sparring.games.registry import GAMES
+
+    _check(target, outputs.Kind.ONNX, source, force)
+    header = agent_file.load(source).header
+    if header.learner not in _NETWORKS:
+        raise FileError(
+            f"{source} was trained by {header.learner}, and has no neural network that Sparring can export. "
+            "Train one with --learner zero, dqn or mlp."
+        )
+    if game is None and split_name(header.game)[0] not in GAMES:
+        raise SettingError(
+            f"{source} is for a game that is not built in, and Sparring runs only code that you name. "
+            f"If you trust it, add --game {shlex.quote(header.game)}"
+        )
+    extras.require("onnx")
+    from sparring.interop.onnx.export import export
+
+    game = game or find_game(header.game)
+    done, size = export(open_for(game, source)[0], game, target), target.stat().st_size
+    if not output.answer({"file": str(target), "bytes": size, **done._asdict()}):
+        inputs, results = (
+            ", ".join(f"{name} ({', '.join(map(str, ['batch', *shape]))})" for name, shape in shapes.items())
+            for shapes in (done.inputs, done.outputs)
+        )
+        output.say(f"Wrote {target} ({write_size(size)}). It takes {inputs}, and gives {results}.")
+        output.say(f"On {done.positions} positions, ONNX Runtime agrees with Sparring to within {done.difference:.1g}.")
+
+
+def _exchange(source: Path, target: Path, force: bool) -> None:
     from sparring.catalog.games import in_full
     from sparring.catalog.learners import open_for
     from sparring.formats import agent_file
@@ -31,14 +143,15 @@ def convert(
     from sparring.games.registry import profiles
 
     profile = next(one for one in profiles().values() if one.weights_suffix)
-    game, theirs, source = profile.game, profile.weights_suffix, find_file(str(source)) or source
+    game, theirs = profile.game, profile.weights_suffix
     if (suffix := target.suffix.lower()) not in (theirs, agent_file.SUFFIX):
-        raise FileError(f"{target} does not say which way to convert. End it in {theirs} or {agent_file.SUFFIX}.")
+        raise FileError(
+            f"{target} does not say which way to convert. End it in {_ONNX}, {theirs} or {agent_file.SUFFIX}."
+        )
     if source.suffix.lower() == suffix:
-        raise FileError(f"{source} is already a {suffix} file. Give OUT the other ending.")
-    outputs.check(target, outputs.Kind.WEIGHTS if suffix == theirs else outputs.Kind.AGENT, source)
-    if target.exists() and not force:
-        raise FileError(f"{target} already exists. Add --force to replace it.")
+        shrink = ", or add --compact to shrink it" * (suffix != theirs)
+        raise FileError(f"{source} is already a {suffix} file. Give OUT another ending{shrink}.")
+    _check(target, outputs.Kind.WEIGHTS if suffix == theirs else outputs.Kind.AGENT, source, force)
     if suffix == theirs:
         names, command = profile.export_weights(open_for(game, source)[0], target)
         use = f"Try it there with: {command}"
@@ -49,4 +162,4 @@ def convert(
         names = settings["tuples"].split("/")
         use = f"Try it with: sparring match {game} {shlex.quote(f'{target}:depth=1')}"
     if not output.answer({"file": str(target), "tuples": names}):
-        output.say(f"Wrote {target} ({write_size(os.path.getsize(target))}). {use}")
+        output.say(f"Wrote {target} ({write_size(target.stat().st_size)}). {use}")

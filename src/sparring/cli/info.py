@@ -26,16 +26,16 @@ def info(
     """Check an agent file, and show how it was trained."""
     from sparring.catalog.folders import find_file, saved_like
     from sparring.formats import agent_file, curves
-    from sparring.formats.header import FORMAT
 
     path = find_file(file) or _shipped(file) or Path(file)
     if not (path.suffix or os.path.lexists(path)) and (similar := saved_like(file)):
         raise FileError(f"The agent file {file} does not exist. Did you mean {similar[0]}?")
-    header = agent_file.load(path).header
+    stored = agent_file.load(path)
+    header, version = stored.header, stored.format
     curves.check_files(plot, csv, path)
     curves.write_files(plot, csv, header)
     last, size = header.curve[-1] if header.curve else None, path.stat().st_size
-    facts = {"file": str(path), "bytes": size, "format": FORMAT, "average_score": last and last.average_score}
+    facts = {"file": str(path), "bytes": size, "format": version, "average_score": last and last.average_score}
     if output.answer(facts | dataclasses.asdict(header)):
         return
     rows = [
@@ -47,7 +47,7 @@ def info(
         *([("Reached", output.tile_shares(last.reached, 6))] if last and last.reached else []),
         *(("Made by", command) for command in header.commands),
     ]
-    output.columns(("File", f"{path} ({write_size(size)}, format {FORMAT}, checksum verified)"), rows, numbers_from=2)
+    output.columns(("File", f"{path} ({write_size(size)}, format {version}, checksum verified)"), rows, numbers_from=2)
 
 
 def _scores(header: Header, path: Path) -> list[tuple[str, str]]:

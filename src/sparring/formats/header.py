@@ -5,7 +5,7 @@ import typing
 from dataclasses import dataclass, field
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2  # The newest. It adds compressed arrays, so a file without them is written as format 1.
 _LARGEST_NUMBER = 2**80
 
 

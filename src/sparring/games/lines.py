@@ -1,12 +1,18 @@
 """The lines of a k-in-a-row board, and whether a position on it could have come about."""
 
 import functools
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from sparring.core.geometry import Geometry
 from sparring.core.position import Move, Position
 from sparring.games.board import EMPTY, B, BoardGame, BoardProfile
 from sparring.util.errors import PositionError
 from sparring.util.language import tr
+
+if TYPE_CHECKING:
+    from sparring.formats.onnx_graph import Graph
 
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 NOBODY = 0
@@ -90,6 +96,16 @@ class LinesProfile(BoardProfile[B]):
     def length(self) -> int:
         """That of a winning line."""
         raise NotImplementedError
+
+    def tactics_in_onnx(self, graph: "Graph", cells: str) -> str:
+        """An empty cell completes a line in which a seat has all the other cells."""
+        lines, seats = np.array(all_lines(self.rules.geometry, self.length)), np.arange(self.game.seats)[:, None]
+        through = np.zeros((len(lines), self.rules.area))
+        np.put_along_axis(through, lines, 1, axis=1)
+        marks = graph.floats(graph.op("Equal", graph.op("Unsqueeze", cells, [1]), 1.0 + seats))
+        threats = graph.floats(graph.op("Equal", graph.op("MatMul", marks, through.T), self.length - 1.0))
+        bits = graph.op("Mul", graph.op("Min", graph.op("MatMul", threats, through), 1.0), 2.0**seats)
+        return graph.op("Where", graph.op("Equal", cells, 0.0), graph.op("ReduceSum", bits, [1], keepdims=0), 0.0)
 
     def gesture(self, position: Position, move: Move) -> dict[str, list[list[int]]]:
         if not self.gravity:

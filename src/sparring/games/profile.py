@@ -20,12 +20,14 @@ from sparring.core.position import Game, Move, Position
 from sparring.core.proof import Result
 from sparring.core.rules import Rules, has_winners
 from sparring.formats.game_files import GameFormat, Scoresheets
+from sparring.util.errors import SettingError
 from sparring.util.language import mark, tr
 from sparring.util.settings import build, split_name
 
 if TYPE_CHECKING:
     from sparring.arena.outside.bridge import Bridge
     from sparring.formats.agent_file import AgentFile
+    from sparring.formats.onnx_graph import Graph
     from sparring.games.counting import Counter
     from sparring.games.tactics import Tactics
     from sparring.search.minimax.solver import Solver, SolverSettings
@@ -186,6 +188,10 @@ class Profile(Generic[R]):
     def import_weights(self, source: Path) -> tuple[str, dict[str, Any], dict[str, Any]]:
         """The learner, the settings and the arrays of an agent file."""
         raise NotImplementedError
+
+    def tactics_in_onnx(self, graph: Graph, cells: str) -> str:
+        """Add the operators that work out the rules' `_tactics` from the features of the `cells`: (batch, area)."""
+        raise SettingError(f"The tactics of {self.game} cannot be exported. Train with --set tactics=false.")
 
     def serve(self, request: EngineRequest, find_agent: FindAgent, say: Callable[[str], None]) -> None:
         """Play for another program."""

@@ -1,4 +1,4 @@
-"""An n-tuple network's weights in an agent file: in full, or if `compact` quantised to 16 bits with one scale."""
+"""Weights in an agent file. An n-tuple network's are in full, or if `compact` quantised to 16 bits with one scale."""
 
 from typing import Any
 
@@ -6,13 +6,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 CHUNK = 1 << 20  # Weights converted at a time, so that a large network needs no second copy.
+_DROPPED_BITS = 13  # Of a float32's 24, which leaves as many as a float16 has.
 
 
-def weight_arrays(weights: NDArray[np.float32], errors: NDArray[np.float32], compact: bool) -> dict[str, NDArray[Any]]:
-    """`errors` are temporal coherence's sums, or empty."""
+def rounded(weights: NDArray[np.float32]) -> NDArray[np.float32]:
+    """With the precision of 16-bit floats and the range of 32-bit ones, so that they compress to under half."""
+    bits = weights.view(np.uint32) + np.uint32(1 << _DROPPED_BITS - 1)
+    return np.where(np.isfinite(weights), (bits >> _DROPPED_BITS << _DROPPED_BITS).view(np.float32), weights)
+
+
+def weight_arrays(
+    weights: NDArray[np.float32], errors: NDArray[np.float32], compact: bool, step: float = 0.0
+) -> dict[str, NDArray[Any]]:
+    """`errors` are temporal coherence's sums, or empty. Quantised weights lie at least `step` apart."""
     if not compact:
         return {"weights": weights} | ({"errors": errors} if errors.size else {})
-    scale = max(float(weights.max()), -float(weights.min()), 1e-6) / np.iinfo(np.int16).max
+    scale = max(max(float(weights.max()), -float(weights.min()), 1e-6) / np.iinfo(np.int16).max, step)
     flat, steps = weights.reshape(-1), np.empty(weights.size, np.int16)
     for start in range(0, steps.size, CHUNK):
         steps[start : start + CHUNK] = np.rint(flat[start : start + CHUNK] / scale)

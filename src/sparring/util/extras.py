@@ -9,6 +9,7 @@ from sparring.util.language import advice, tr
 _BEYOND_SOME = sys.version_info >= (3, 15)  # PettingZoo and OpenSpiel have no builds for it.
 MODULES = {
     "neural": ("torch",),
+    "onnx": ("onnx", "onnxruntime"),
     "rl": ("gymnasium",) if _BEYOND_SOME else ("gymnasium", "pettingzoo"),
     "openspiel": ("pyspiel",),
     "cluster": ("distributed", "cryptography"),

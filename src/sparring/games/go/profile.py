@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sparring.arena.outside.bridge import Bridge, action_text
 from sparring.core.position import Game, Position
@@ -12,6 +13,9 @@ from sparring.games.go.rules import Go
 from sparring.games.profile import SHIPPED, Blurb, EngineRequest, FindAgent
 from sparring.util.errors import SettingError
 from sparring.util.language import mark
+
+if TYPE_CHECKING:
+    from sparring.formats.onnx_graph import Graph
 
 _LONGEST_IN_OPENSPIEL = 2000
 _SAMPLE = "........./...wb..../..w.wb.../...wb.b../..wwb..../..wbb.w../.wb...w../..b..b.../.........:b"
@@ -53,6 +57,11 @@ class GoProfile(BoardProfile[Go]):
     @property
     def default_learners(self) -> Sequence[str]:
         return "rave", "ntuple"
+
+    def tactics_in_onnx(self, graph: "Graph", cells: str) -> str:
+        from sparring.games.go.onnx_liberties import liberties
+
+        return liberties(graph, self.rules, cells)
 
     def serve(self, request: EngineRequest, find_agent: FindAgent, say: Callable[[str], None]) -> None:
         from sparring.games.go.gtp.server import serve

@@ -1,7 +1,7 @@
 """What the engine has learned, as an agent file holds it. It serves boards of every size, for any number of players."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from sparring.games.go.engine import GoEngine, GoSettings
 from sparring.games.go.search.playouts import Policy, logit_count, new_policy, publish
 from sparring.games.go.search.priors import ROWS, Network
 from sparring.jit.simd import Floats
+from sparring.learn.quantisation import rounded
 from sparring.util.settings import build
 
 WIDEST, LARGEST_WEIGHT = 256, 1e3
@@ -55,6 +56,10 @@ def stored(file: AgentFile) -> Learned:
     if not (learned := Learned(*(np.array(file.arrays[name]) for name in Learned._fields))).in_range():
         raise damaged(file.path, "some weights are out of range")
     return learned
+
+
+def compacted(file: AgentFile) -> tuple[dict[str, Any], dict[str, Floats]]:
+    return file.header.settings, {name: rounded(array) for name, array in stored(file)._asdict().items()}
 
 
 def load(file: AgentFile, game: Game, given: Mapping[str, object]) -> GoEngine:

@@ -25,7 +25,7 @@ from sparring.learn.learner import LearnerKind, RunConfig, StepResult
 from sparring.learn.neural.learner import Loss, NeuralLearner, Play
 from sparring.learn.neural.replay import Column, Rows, new_rows
 from sparring.learn.neural.settings import FIXED, NeuralSettings
-from sparring.learn.neural.storage import stored_net
+from sparring.learn.neural.storage import compacted, stored_net
 from sparring.learn.self_play import Method, Rollout, SelfPlayWorker
 from sparring.learn.settings import settings_for, stored_settings
 from sparring.learn.sizing import size_up
@@ -152,7 +152,7 @@ class QNetwork(NeuralLearner[Settings]):
             config = config._replace(settings=preset | dict(config.settings))
         options = settings_for(Settings, name, config, (*FIXED, "preset")).for_game(rules, _columns(rules))
         usual = 1 - 1 / rules.seats if rules._shares_point else size_up(game).points
-        self._unit = _stored_unit(config.earlier) if config.earlier else usual or 1.0
+        self._unit = stored_unit(config.earlier) if config.earlier else usual or 1.0
         self._target_every = options.target
         super().__init__(config, options, 1, _columns(rules))
 
@@ -188,7 +188,7 @@ class QNetwork(NeuralLearner[Settings]):
         return play
 
 
-def _stored_unit(file: AgentFile) -> float:
+def stored_unit(file: AgentFile) -> float:
     unit = file.arrays.get("unit", np.zeros(0))
     if unit.shape != (1,) or not 0 < unit[0] < math.inf:
         raise damaged(file.path, "the unit of its values is missing")
@@ -197,8 +197,10 @@ def _stored_unit(file: AgentFile) -> float:
 
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> QNetworkPlayer:
     ignore_limits(file.header.learner, given)
-    return QNetworkPlayer(game, stored_net(file, game, stored_settings(Settings, file), 1), _stored_unit(file))
+    return QNetworkPlayer(game, stored_net(file, game, stored_settings(Settings, file), 1), stored_unit(file))
 
 
-MLP = LearnerKind("mlp", partial(QNetwork, "mlp"), agent_from, threads=True, learns_points=True, searches=False)
+MLP = LearnerKind(
+    "mlp", partial(QNetwork, "mlp"), agent_from, threads=True, learns_points=True, searches=False, compact=compacted
+)
 DQN = MLP._replace(name="dqn", start=partial(QNetwork, "dqn"))

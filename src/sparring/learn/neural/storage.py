@@ -1,8 +1,10 @@
 """Reads a neural network from the arrays of an agent file."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sparring.core.position import Game
 from sparring.evaluation.neural import Net
@@ -11,6 +13,7 @@ from sparring.learn.neural.packing import Packing
 from sparring.learn.neural.plan import Plan
 from sparring.learn.neural.replay import Column, Rows
 from sparring.learn.neural.settings import NeuralSettings
+from sparring.learn.quantisation import rounded
 from sparring.learn.sizing import HIGHEST_CAP
 
 _LARGEST_WEIGHT = 1e6
@@ -53,3 +56,12 @@ def stored_net(file: AgentFile, game: Game, options: NeuralSettings, values: int
     for index, arrays in enumerate(sets):
         packing.fill(index, arrays["weights"])
     return packing.net
+
+
+def compacted(file: AgentFile) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """Without the optimiser and the replay."""
+    weights = {name: array for name, array in file.arrays.items() if name.startswith("weights.")}
+    if not weights or any(array.dtype != np.float32 for array in weights.values()):
+        raise damaged(file.path, "its weights are missing")
+    shared = {name: array for name, array in file.arrays.items() if "." not in name}
+    return file.header.settings, shared | {name: rounded(array) for name, array in weights.items()}

@@ -23,7 +23,7 @@ from sparring.learn.neural.plan import Plan
 from sparring.learn.neural.replay import Column, Rows, new_rows, row_size
 from sparring.learn.neural.self_play import ENDED, IDLE, NEW, TOO_LONG, WAITING, Pool, Trajectories
 from sparring.learn.neural.settings import FIXED, NeuralSettings
-from sparring.learn.neural.storage import stored_net
+from sparring.learn.neural.storage import compacted, stored_net
 from sparring.learn.self_play import SelfPlayWorker
 from sparring.learn.settings import settings_for, stored_settings, with_defaults
 from sparring.learn.sizing import board_of, feature_caps, size_up
@@ -188,4 +188,4 @@ def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> Neur
     return NeuralPuct(game, net, build(NeuralPuctSettings, "agent", given))
 
 
-ZERO = LearnerKind("zero", Zero, agent_from, threads=True, cluster=True)
+ZERO = LearnerKind("zero", Zero, agent_from, threads=True, cluster=True, compact=compacted)

@@ -122,4 +122,4 @@ class NTupleLearner(BaseLearner[Settings]):
         )
 
 
-NTUPLE = LearnerKind("ntuple", NTupleLearner, storage.agent_from, threads=True, cluster=True)
+NTUPLE = LearnerKind("ntuple", NTupleLearner, storage.agent_from, threads=True, cluster=True, compact=storage.compacted)

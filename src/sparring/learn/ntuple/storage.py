@@ -68,6 +68,17 @@ def stored_weights(file: AgentFile, game: Game, layout: Layout) -> tuple[Floats,
     return weights, output
 
 
+def compacted(file: AgentFile) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """With quantised weights, and without the sums of temporal coherence."""
+    arrays = {name: array for name, array in file.arrays.items() if name != "errors"}
+    if not stored_settings(Settings, file).compact:
+        weights = arrays.get("weights", np.zeros(0))
+        if weights.dtype != np.float32 or not weights.size or not np.abs(weights).max() < _LARGEST_WEIGHT:
+            raise damaged(file.path, "some weights are missing, or are not numbers")
+        arrays |= weight_arrays(weights, weights[:0], compact=True)
+    return file.header.settings | {"compact": True}, arrays
+
+
 def agent_from(file: AgentFile, game: Game, given: Mapping[str, object]) -> NTuplePuct:
     layout = stored_layout(file, game)
     network = network_of(stored_settings(Settings, file), layout, *stored_weights(file, game, layout))

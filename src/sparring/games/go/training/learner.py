@@ -157,4 +157,12 @@ class _Worker:
         return StepResult(1, [finished[1]] if finished else [], [])
 
 
-RAVE = LearnerKind("rave", RaveLearner, weights.load, threads=True, alone=True, fits=lambda trained_on, rules: True)
+RAVE = LearnerKind(
+    "rave",
+    RaveLearner,
+    weights.load,
+    threads=True,
+    alone=True,
+    fits=lambda trained_on, rules: True,
+    compact=weights.compacted,
+)

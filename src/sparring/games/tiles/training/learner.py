@@ -18,6 +18,7 @@ from sparring.games.tiles.search.expectimax import Expectimax
 from sparring.games.tiles.search.placers import ANYWHERE, BLIND, FIRST, SIGHTED, placer_of
 from sparring.games.tiles.search.searcher import ExpectimaxSettings
 from sparring.games.tiles.training import defaults, kernel, pruning, settings, storage
+from sparring.games.tiles.training.compaction import compacted
 from sparring.games.tiles.training.copies import Sharing
 from sparring.games.tiles.training.updates import Config, Parameters
 from sparring.jit.kernels import compiled
@@ -193,4 +194,6 @@ class _WorkerWithOpponent(_Worker):
         self._position = Position(self._game, state, None)
 
 
-NTUPLE = LearnerKind("ntuple", TileLearner, storage.agent_from, threads=True, cluster=True, learns_points=True)
+NTUPLE = LearnerKind(
+    "ntuple", TileLearner, storage.agent_from, threads=True, cluster=True, learns_points=True, compact=compacted
+)
