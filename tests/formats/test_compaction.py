@@ -46,7 +46,7 @@ def test_every_compact_sample_goes_on_learning(name, ask):
 def test_a_large_tile_network_is_a_fraction_of_its_size_and_as_strong(agent_path, ask):
     sizes = ask("convert", agent_path, SMALL, "--compact")
     assert sizes["bytes"] < sizes["bytes_before"] / 15
-    large, small = (sparring.match("2584", [f"{one}:depth=1"], games=1000, seed=1) for one in (agent_path, SMALL))
+    large, small = (sparring.match("2584", [f"{one}:depth=1"], games=5000, seed=1) for one in (agent_path, SMALL))
     assert small.agents[0].score > 0.95 * large.agents[0].score
 
 

@@ -20,6 +20,7 @@ COMMANDS = [
     "info boxes.safetensors",
     "train 2048 --games 20 --set network=2x4 --out tiles.safetensors",
     "convert tiles.safetensors tiles.w",
+    "convert tiles.safetensors small.safetensors --compact",
     "compare sticks --vary beads=1,2 --games 200 --seeds 2 --exam-games 10",
     "match sticks random first --games 4",
     "match 2584 random --games 2",

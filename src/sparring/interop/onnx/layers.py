@@ -32,18 +32,18 @@ def features(graph: Graph, game: Game, plan: Plan, observation: str) -> str:
 
 def encoded(graph: Graph, plan: Plan, net: Net, found: str) -> str:
     """From the features that were `found` to the input layer, as `encode` does."""
-    shape = plan.input.rows * plan.input.cols * plan.input.channels
-    source, wanted, slope = np.zeros(shape, np.int64), np.full(shape, _NEVER), np.zeros(shape)
+    size = plan.input.rows * plan.input.cols * plan.input.channels
+    source, wanted, slope = np.zeros(size, np.int64), np.full(size, _NEVER), np.zeros(size)
     for index, (cap, first, cells, scalar) in enumerate(net.encodings.tolist()):
         starts = np.arange(cells)[:, None] * plan.input.channels
         places = starts + first + np.arange(cap + 1)
         source[places], wanted[places] = index, np.arange(cap + 1)
         if scalar:
             source[starts + scalar], slope[starts + scalar] = index, 1 / cap
-    source, wanted, slope = (one.reshape(plan.input).transpose(2, 0, 1) for one in (source, wanted, slope))
-    spread = graph.op("Gather", found, source, axis=1)
-    one_hot = graph.floats(graph.op("Equal", spread, wanted))
-    return graph.op("Add", one_hot, graph.op("Mul", spread, slope)) if slope.any() else one_hot
+    order = np.arange(size).reshape(plan.input).transpose(2, 0, 1)
+    spread = graph.op("Gather", found, source[order], axis=1)
+    one_hot = graph.floats(graph.op("Equal", spread, wanted[order]))
+    return graph.op("Add", one_hot, graph.op("Mul", spread, slope[order])) if slope.any() else one_hot
 
 
 def forward(graph: Graph, plan: Plan, weights: Floats, inputs: str) -> str:
