@@ -6,7 +6,8 @@ import sys
 from sparring.util.errors import SettingError
 from sparring.util.language import advice, tr
 
-_BEYOND_SOME = sys.version_info >= (3, 15)  # PettingZoo and OpenSpiel have no builds for it.
+_BEYOND_SOME = sys.version_info >= (3, 15)  # PettingZoo, OpenSpiel and ONNX Runtime have no builds for it.
+_LEFT_BEHIND = {"openspiel": "OpenSpiel", "onnx": "ONNX Runtime"}
 MODULES = {
     "neural": ("torch",),
     "onnx": ("onnx", "onnxruntime"),
@@ -23,8 +24,8 @@ def installed(extra: str) -> bool:
 
 
 def remedy(extra: str) -> str:
-    if extra == "openspiel" and _BEYOND_SOME:
-        return _older_python("OpenSpiel")
+    if extra in _LEFT_BEHIND and _BEYOND_SOME:
+        return _older_python(_LEFT_BEHIND[extra])
     # Another Python's pip would not see this installation, and would download whatever has the same name.
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     return tr('Install it with: {python} -m pip install "sparring[{extra}]"', python=python, extra=extra)
