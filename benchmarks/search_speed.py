@@ -1,6 +1,6 @@
 """MCTS simulations a second beside OpenSpiel's C++ bot, and how long a game takes to compile.
 
-Usage: python benchmarks/search_speed.py [speed] [bounds] [first-use]
+Usage: python benchmarks/search_speed.py [speed] [drafts] [bounds] [first-use]
 """
 
 import statistics
@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import open_spiel.python.games.tic_tac_toe  # noqa: F401  (Importing a game registers it.)
+import openspiel_drafts  # noqa: F401
 import openspiel_kalah  # noqa: F401
 import pyspiel
 from common import Trial, begin_table, row, run_parts, whole_command
@@ -30,6 +31,7 @@ PAIRS = {
     str(EXAMPLES / "kalah.py"): "python_kalah",
     str(Path(__file__).with_name("own_tic_tac_toe.py")): "python_tic_tac_toe",
 }
+DRAFTS = Path(__file__).parents[1] / "tests" / "data" / "faults" / "games"
 
 
 def ours(name: str | sparring.Rules) -> Callable[[], int]:
@@ -60,8 +62,17 @@ def rate(search: Callable[[], int]) -> float:
 
 
 def speed(_: Trial) -> None:
+    beside_openspiel(PAIRS)
+
+
+def drafts(_: Trial) -> None:
+    """Two games as they were first written, with lists, generators and whole-array comparisons."""
+    beside_openspiel({str(DRAFTS / f"{name}.py"): f"python_{name}" for name in ("breakthrough", "dots")})
+
+
+def beside_openspiel(pairs: dict[str, str]) -> None:
     begin_table("Game", "Sparring", "OpenSpiel", "Ratio (range)")
-    for name, peer in PAIRS.items():
+    for name, peer in pairs.items():
         searches = ours(name), theirs(peer)
         for search in searches:
             search()
@@ -100,4 +111,4 @@ def first_use(_: Trial) -> None:
 
 
 if __name__ == "__main__":
-    run_parts({"speed": speed, "bounds": bounds, "first-use": first_use})
+    run_parts({"speed": speed, "drafts": drafts, "bounds": bounds, "first-use": first_use})

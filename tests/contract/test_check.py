@@ -97,11 +97,11 @@ def test_a_sound_game_passes_however_much_it_prints(cli):
         ("return 1.0 if", "return 2.0 if", "def score", "set score_range"),
         ("(3, 2, 1, 0)", "(1, 0, 2, 3)", "@property", "Symmetry 1 is wrong"),
         ("(3, 2, 1, 0)", "(3, 3, 1, 0)", "@property", "once"),
-        (PLAYED, "state[4] += sum(1 for _ in range(1))", "sum(1 for", "Numba cannot compile"),
+        (PLAYED, "state[4] += int('{}'.format(1))", "format", "Numba cannot compile"),
         (
             "        count = 0",
-            "        count = 0\n        names = frozenset([count])",
-            "frozenset",
+            "        count = 0\n        names = bytearray([count])",
+            "bytearray",
             "Numba cannot compile",
         ),
         ("else state[4] % 2\n", "else 1 + state[4] % 2\n", "def turn", "turn() returned 2"),
@@ -198,7 +198,7 @@ def test_a_game_is_checked_once_and_again_when_it_changes(cli):
 
 
 def test_rules_that_do_not_compile_still_run_everything(cli, ask):
-    save(PLAYED, "state[4] += sum(1 for _ in range(1))")
+    save(PLAYED, "state[4] += int('{}'.format(1))")
     status, _, note = cli("match", "pairs.py", "greedy", "random", "--games", 2)
     assert (status, "plain Python" in note, "pairs.py, line 33" in note) == (0, True, True)
     assert (ask("solve", "pairs.py")["value"], ask("perft", "pairs.py", 2)["nodes"]) == (1, 12)

@@ -31,7 +31,7 @@ BUILT_IN = [name for name in GAMES if name != "2048"] + VARIANTS
 )
 def test_the_contract(name):
     outcomes = list(check(load_game(name), 0.2))
-    assert [str(outcome.violation) for outcome in outcomes if outcome.violation] == []
+    assert [str(one) for outcome in outcomes for one in outcome.violations] == []
     assert outcomes[-1].part == "Symmetries"
     assert "cannot be tested" not in outcomes[-1].detail
 

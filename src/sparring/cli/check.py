@@ -22,15 +22,17 @@ def check(
     chosen, outcomes = load_game(game), []
     for outcome in contract.check(chosen, _SECONDS_A_PART):
         outcomes.append(outcome)
-        verdict = f"FAILED\n  {outcome.violation}" if outcome.violation else f"ok: {outcome.detail}"
-        output.say(f"{outcome.part:<19}{verdict}")
-    violations = [outcome.violation for outcome in outcomes if outcome.violation]
-    remember(chosen, safe=not any(outcome.vital and outcome.violation for outcome in outcomes))
+        verdict = "FAILED" if outcome.violations else f"ok: {outcome.detail}"
+        output.say("\n  ".join([f"{outcome.part:<19}{verdict}", *map(str, (*outcome.violations, *outcome.notes))]))
+    violations = [one for outcome in outcomes for one in outcome.violations]
+    notes = [one for outcome in outcomes for one in outcome.notes]
+    remember(chosen, safe=not any(outcome.vital and outcome.violations for outcome in outcomes))
     result = {
         "game": str(chosen),
         "ok": not violations,
-        "parts": [{"name": one.part, "ok": not one.violation, "detail": one.detail} for one in outcomes],
+        "parts": [{"name": one.part, "ok": not one.violations, "detail": one.detail} for one in outcomes],
         "failures": [{"file": one.file, "line": one.line, "message": one.problem} for one in violations],
+        "notes": [{"file": one.place.file, "line": one.place.line, "message": one.advice} for one in notes],
     }
     if not output.answer(result | ({"error": str(violations[0])} if violations else {})):
         output.say(f"\n{chosen} " + (f"has {output.counted(len(violations), 'fault')}." if violations else "passes."))

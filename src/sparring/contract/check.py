@@ -3,24 +3,23 @@
 import itertools
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sparring.contract import described
+from sparring.contract import described, speed
 from sparring.contract.compiled_play import check_compiled, compile_checked
+from sparring.contract.compiling import what_does_not_compile
 from sparring.contract.declared import check_declared
 from sparring.contract.plain_play import walk
 from sparring.contract.supervision import supervised
-from sparring.contract.violation import Violation, locate, violation, watching
+from sparring.contract.violation import Violation, violation, watching
 from sparring.core.position import Game
-from sparring.core.rules import Rules, State
-from sparring.jit.kernels import Kernel, compiled
+from sparring.core.rules import Rules
+from sparring.jit.constant import is_ours
 
 _FEWEST_GAMES = 2
 _MOST_GAMES = 3000
+_Result = str | tuple[str, list[speed.Note]]
 
 
 class Outcome(NamedTuple):
@@ -29,23 +28,30 @@ class Outcome(NamedTuple):
     part: str
     vital: bool
     detail: str
-    violation: Violation | None = None
+    violations: Sequence[Violation] = ()
+    notes: Sequence[speed.Note] = ()
 
 
 def check(game: Game, seconds: float) -> Iterator[Outcome]:
     """The whole test, with about `seconds` for each part. After a fault that may crash, it stops."""
-    reported = set()
+    reported = set[str]()
     for name, part, vital in _PARTS:
+        found: Sequence[Violation] = ()
         try:
             with supervised():
-                detail = part(game, seconds)
-            yield Outcome(name, vital, detail)
-        except Violation as found:
-            if str(found) not in reported:
-                yield Outcome(name, vital, "", found)
-            reported.add(str(found))
-            if vital:
-                return
+                result = part(game, seconds)
+        except Violation as one:
+            found = [one]
+        except ExceptionGroup as several:
+            found = [one for one in several.exceptions if isinstance(one, Violation)]
+        else:
+            detail, notes = (result, []) if isinstance(result, str) else result
+            yield Outcome(name, vital, detail, notes=notes)
+        if new := [one for one in found if str(one) not in reported]:
+            yield Outcome(name, vital, "", new)
+        reported.update(map(str, found))
+        if found and vital:
+            return
 
 
 def check_safety(game: Game, seconds: float) -> None:
@@ -76,29 +82,21 @@ def _plain(game: Game, seconds: float) -> str:
 
 
 def _compiles(game: Game, seconds: float) -> str:
-    rules = game.rules
-    _require_compiled(rules, compile_checked(game)[0])
-    kernel = compiled(_call_features_and_action, rules, purpose=f"the features of {game}", checked=True)
-    kernel.prepare(rules.start(), 0, np.zeros(1, np.int64))
-    _require_compiled(rules, kernel)
+    if found := what_does_not_compile(game):
+        raise ExceptionGroup("The rules do not compile.", found)
     return "every method that kernels call"
-
-
-def _require_compiled(rules: Rules, kernel: Kernel[int]) -> None:
-    if obstacle := kernel.obstacle:
-        problem = (
-            f"Numba cannot compile this: {obstacle.cause}. {obstacle.remedy}. Until then the game runs, but slowly."
-        )
-        raise Violation(*(obstacle.place or locate(rules, "")), problem)
-
-
-def _call_features_and_action(rules: Rules, state: State, move: int, out: NDArray[np.int64]) -> int:
-    rules.features(state, 0, out)
-    return rules.action(state, move)
 
 
 def _compiled(game: Game, seconds: float) -> str:
     return f"{check_compiled(game, seconds):,} games with bounds checks"
+
+
+def _speed(game: Game, seconds: float) -> _Result:
+    if is_ours(game.rules):
+        return "not timed: the game is built in"
+    if compile_checked(game)[0].obstacle or not (measured := speed.measure(game, seconds / 4)):
+        return "not timed: until they compile, the rules run hundreds of times slower"
+    return f"{float(f'{measured[0]:.2g}'):,.0f} random moves a second", measured[1]
 
 
 def _text(game: Game, seconds: float) -> str:
@@ -128,11 +126,12 @@ def _symmetries(game: Game, seconds: float) -> str:
     return f"{len(tested)} hold{left}"
 
 
-_PARTS: tuple[tuple[str, Callable[[Game, float], str], bool], ...] = (
+_PARTS: tuple[tuple[str, Callable[[Game, float], _Result], bool], ...] = (
     ("Declarations", _declared, True),
     ("Plain play", _plain, True),
     ("Compiling", _compiles, False),
     ("Compiled play", _compiled, True),
+    ("Speed", _speed, False),
     ("Text and board", _text, False),
     ("Features and keys", _numbers, False),
     ("Symmetries", _symmetries, False),

@@ -99,5 +99,9 @@ def _referred_to(function: FunctionType) -> tuple[Any, ...]:
     scope = {} if function.__module__ == _KERNELS else function.__globals__
     found = [scope[name] for name in names if name in scope]
     found += [cell.cell_contents for cell in function.__closure__ or ()]
-    modules = [thing for thing in found if isinstance(thing, ModuleType) and not from_library(thing)]
-    return *found, *(vars(module)[name] for module in modules for name in names if name in vars(module))
+    modules: list[ModuleType] = []
+    for thing in found:  # It grows, and so reaches `package.module.helper`.
+        if isinstance(thing, ModuleType) and not from_library(thing) and thing not in modules:
+            modules.append(thing)
+            found += [vars(thing)[name] for name in names if name in vars(thing)]
+    return tuple(found)

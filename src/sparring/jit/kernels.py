@@ -8,7 +8,7 @@ import re
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from types import FunctionType
@@ -19,7 +19,7 @@ import numpy as np
 from numba import njit, typeof
 from numba.core import event
 
-from sparring.jit import diagnostics, lowering, numba_compat, simd
+from sparring.jit import diagnostics, lowering, numba_compat
 from sparring.jit.constant import Constant, compiled_as, is_ours
 from sparring.jit.digest import digest
 from sparring.jit.intrinsics import borrowed
@@ -31,8 +31,8 @@ from sparring.util.user_code import Fault, Place, blame, cause, rules_failed
 P = ParamSpec("P")
 R = TypeVar("R")
 _kernels: dict[object, "Kernel[Any]"] = {}
-# What these modules do to compiled code cannot be reached from a kernel, so their text is part of every cache key.
-_COMPILER = [Path(str(module.__file__)).read_bytes() for module in (diagnostics, lowering, numba_compat, simd)]
+# What this package does to compiled code cannot be reached from a kernel, so its text is part of every cache key.
+_COMPILER = digest(*(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))))
 _log = logging.getLogger("sparring")
 _warn_once = functools.cache(_log.warning)
 _compiling = threading.Lock()
@@ -50,6 +50,7 @@ class Kernel(Generic[R]):
         self, function: FunctionType, constants: tuple[Constant, ...], purpose: str, allocates: bool, checked: bool
     ) -> None:
         self.obstacle: diagnostics.Diagnostic | None = None
+        self.obstacles: list[diagnostics.Diagnostic] = []  # All that the compiler met, `obstacle` first.
         self._function, self._constants = function, constants
         self._purpose, self._checked = purpose, checked
         self._options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "boundscheck": checked}
@@ -65,7 +66,8 @@ class Kernel(Generic[R]):
             self._run = _in_compiler_thread(lambda: self._compile(args))
         except Exception as error:  # Numba raises many kinds for code that it does not support.
             _check_numba()
-            self.obstacle = diagnostics.explain(error)
+            self.obstacles = diagnostics.explain_all(error)
+            self.obstacle = self.obstacles[0]
             if not self._may_fall_back:
                 raise GameError(str(self.obstacle)) from error
             self._run = self._function
@@ -115,6 +117,21 @@ def compiled(
     if key not in _kernels:
         _kernels[key] = Kernel(cast(FunctionType, function), constants, purpose, allocates, checked)
     return _kernels[key]
+
+
+def obstacles_in(function: FunctionType, args: Sequence[object]) -> list[diagnostics.Diagnostic]:
+    """Why a user's function does not compile for arguments like these. If it does, or they have no type, nothing."""
+    helper = lowering.helper(function, True)
+    try:
+        kinds = tuple(lowering.type_of(one, True) if isinstance(one, Constant) else typeof(one) for one in args)
+    except (ValueError, TypeError):
+        return []
+    try:
+        if not helper.signatures:
+            _in_compiler_thread(lambda: helper.compile(kinds))
+    except Exception as error:
+        return diagnostics.explain_all(error)
+    return []
 
 
 def busy() -> bool:
@@ -180,7 +197,7 @@ def _check_numba() -> None:
     try:
         _in_compiler_thread(lambda: (kernel(probe, np.zeros(1)), numba_compat.declared_signatures(kernel)))
     except Exception as error:
-        raise numba_compat.incompatible(diagnostics.explain(error).cause) from error
+        raise numba_compat.incompatible(diagnostics.explain_all(error)[0].cause) from error
 
 
 def _in_compiler_thread(build: Callable[[], R]) -> R:

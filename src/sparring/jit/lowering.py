@@ -4,8 +4,11 @@ Numba sees a constant as a type of its own that holds no data. The type carries 
 kernel opens without importing the game that it was compiled for.
 """
 
+import contextvars
+import enum
 import functools
 import inspect
+from collections.abc import Iterator
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -13,16 +16,18 @@ import numpy as np
 from numba import njit, typeof, types
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_constant
-from numba.extending import NativeValue, is_jitted, models, overload, register_model, typeof_impl, unbox
+from numba.extending import NativeValue, is_jitted, models, register_model, typeof_impl, unbox
 
-from sparring.jit import numba_compat
+from sparring.jit import diagnostics, numba_compat, tables
 from sparring.jit.constant import Constant, is_ours
 from sparring.jit.digest import digest, from_library, names_used
+from sparring.jit.rewrite.function import Rewritten, rewrite
 
 _CHECKED = "_checked"
-_NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_LIKELY_ITEMS = 0, (0, 0)  # Of an empty list or set that another function fills: cells, or rows and columns.
 _constants: dict[str, Constant] = {}
 _checked_copies: dict[object, Any] = {}
+_callers = contextvars.ContextVar[tuple[object, ...]]("callers", default=())  # Whose helpers are being looked up.
 
 
 class ConstantType(types.Dummy):  # type: ignore[misc]
@@ -42,7 +47,7 @@ class ConstantType(types.Dummy):  # type: ignore[misc]
     def attribute(self, name: str) -> tuple[Any, Any]:
         """The type and the value of a setting, a property or a static method."""
         member = getattr(self.value, name)
-        value = _compiled_view(member, [], self._checks_bounds(member))
+        value = _compiled_view(member, [], self._checks_bounds(member), not is_ours(self.value))
         try:
             return typeof(value), value
         except (ValueError, TypeError):
@@ -75,29 +80,69 @@ def _type_of(constant: Constant, _: object, checked: bool) -> ConstantType:
 
 
 def with_compiled_helpers(function: FunctionType, checked: bool) -> FunctionType:
-    """A copy of `function` in which the plain functions that it calls are compiled ones."""
+    """A copy of `function` in which the plain functions that it calls are compiled ones. A user's is rewritten too."""
+    users, names = not is_ours(function), names_used(function.__code__)
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    enclosed = {name: cell.cell_contents for name, cell in cells}
     scope = dict(function.__globals__)
-    names = names_used(function.__code__)
-    for name in names:
-        if name in scope and scope[name] is not function:
-            scope[name] = _compiled_view(scope[name], names, checked)
-    closure = tuple(CellType(_compiled_view(cell.cell_contents, names, checked)) for cell in function.__closure__ or ())
-    copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, closure)
-    copy.__qualname__ = function.__qualname__
+    outside = _callers.set((*_callers.get(), function))
+    try:
+        scope |= {name: _compiled_view(scope[name], names, checked, users) for name in set(names) & scope.keys()}
+        views = {name: _compiled_view(thing, names, checked, users) for name, thing in enclosed.items()}
+    finally:
+        _callers.reset(outside)
+    copy = FunctionType(function.__code__, scope, None, function.__defaults__, tuple(map(CellType, views.values())))
+    copy.__name__, copy.__qualname__, copy.__kwdefaults__ = (
+        function.__name__,
+        function.__qualname__,
+        function.__kwdefaults__,
+    )
+
+    def variants() -> Iterator[FunctionType]:
+        for item in _LIKELY_ITEMS:
+            if variant := rewrite(function, function.__globals__ | enclosed, item):
+                yield _assembled(variant, function, scope | views, checked)
+
+    if users and (rewritten := rewrite(function, function.__globals__ | enclosed)):
+        copy = _assembled(rewritten, function, scope | views, checked)
+    vars(copy).update({"variants": variants} if users else {})
     return copy
 
 
-def _compiled_view(thing: Any, names: list[str], checked: bool) -> Any:
+def _assembled(rewritten: Rewritten, written: FunctionType, scope: dict[str, Any], checked: bool) -> FunctionType:
+    scope |= {name: tables.baked(thing) for name, thing in rewritten.added.items()}
+    main, *parts = (FunctionType(code, scope) for code in (rewritten.code, *rewritten.parts))
+    main.__defaults__, main.__kwdefaults__ = written.__defaults__, written.__kwdefaults__
+    for function in (main, *parts):
+        function.__qualname__ = written.__qualname__ + ("" if function is main else function.__name__)
+        vars(function)["written"] = written.__code__  # Its faults are reported as the user's function's.
+    scope |= {part.__name__: _inlined(part, checked) for part in parts}
+    return main
+
+
+def _compiled_view(thing: Any, names: list[str], checked: bool, users: bool) -> Any:
     if isinstance(thing, FunctionType) and not from_library(thing):
-        return helper(thing, checked)
+        return diagnostics.Recursion() if thing in _callers.get() else helper(thing, checked)
     if checked and is_jitted(thing) and not is_ours(thing) and not from_library(thing):
         return _with_bounds_checks(thing)
-    if isinstance(thing, ModuleType) and not from_library(thing):
+    if (isinstance(thing, ModuleType) or (users and _is_namespace(thing))) and not from_library(thing):
         view = ModuleType(thing.__name__)
-        used = {name: part for name, part in vars(thing).items() if name in names}
-        vars(view).update({name: _compiled_view(part, [], checked) for name, part in used.items()})
+
+        def member(name: str) -> Any:
+            if name not in names:  # The digest would not cover it.
+                raise AttributeError(name)
+            return _compiled_view(getattr(thing, name), names, checked, users)
+
+        vars(view)["__getattr__"] = functools.cache(member)
         return view
-    return _as_array(thing)
+    return tables.baked(thing) if users else _as_array(thing)
+
+
+def _is_namespace(thing: object) -> bool:
+    """Whether it is a class that compiled code cannot make, and may name for a constant, as in `Hex.STEPS`."""
+    if not isinstance(thing, type) or issubclass(thing, tuple | enum.Enum | BaseException):
+        return False
+    return issubclass(thing, Constant) or thing.__init__ is object.__init__  # type: ignore[misc]
 
 
 def _with_bounds_checks(jitted: Any) -> Any:
@@ -131,25 +176,15 @@ def helper(function: Any, checked: bool, inline: bool = True) -> Any:
     """What compiled code calls in place of a plain function. Python cannot call it."""
     if "compiled_twin" in vars(function):
         return vars(function)["compiled_twin"]
-    errors = "python" if checked and not is_ours(function) else "numpy"  # Python's raises at a division by zero.
-    options = {"boundscheck": checked, "forceinline": inline, "error_model": errors, **_NO_WRAPPERS}
-    dispatcher = njit(with_compiled_helpers(function, checked), pipeline_class=numba_compat.HelperCompiler, **options)
+    dispatcher = _inlined(with_compiled_helpers(function, checked), checked, inline)
     if is_ours(function):  # A user's function may need a literal, to index a mixed tuple.
         numba_compat.ignore_literals(dispatcher)
     return dispatcher
 
 
-@overload(float, strict=False)  # type: ignore[untyped-decorator]
-def _float_of_bool(x: Any) -> Any:
-    """Numba lacks `float(True)`, which is how many people write a score."""
-    return (lambda x: 1.0 if x else 0.0) if isinstance(x, types.Boolean) else None
-
-
-@overload(bool, strict=False)  # type: ignore[untyped-decorator]
-def _bool_of_optional(x: Any) -> Any:
-    """Numba raises at `if winner:` where the number is None."""
-    optional = isinstance(x, types.Optional) and isinstance(x.type, types.Number | types.Boolean)
-    return (lambda x: x is not None and x != 0) if optional else None
+def _inlined(function: FunctionType, checked: bool, inline: bool = True) -> Any:
+    errors = "python" if checked and not is_ours(function) else "numpy"  # Python's raises at a division by zero.
+    return njit(function, boundscheck=checked, forceinline=inline, error_model=errors, **numba_compat.HELPER_OPTIONS)
 
 
 register_model(ConstantType)(models.OpaqueModel)

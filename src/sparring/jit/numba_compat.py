@@ -1,20 +1,36 @@
 """Every use of Numba's private parts, each with its reason. `tests/jit/test_numba_compat.py` has a test for each."""
 
+import contextlib
 import functools
 import logging
 import operator
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
 
 import llvmlite.binding as llvm
 import numba
-from numba import types
-from numba.extending import infer_getattr, lower_builtin, lower_getattr_generic
+from numba import njit, types
+from numba.core.errors import ForceLiteralArg, TypingError
+from numba.extending import (
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    overload,
+    overload_method,
+    register_model,
+)
 
-from sparring.jit.diagnostics import fault_site
+from sparring.jit import diagnostics, sampling
+from sparring.jit.constant import is_ours
 from sparring.jit.digest import from_library
 from sparring.util.errors import SparringError
-from sparring.util.user_code import Fault
+from sparring.util.user_code import Fault, Place
 
+F = TypeVar("F", bound=Callable[..., Any])
+_REFUSAL = ValueError, "a function that is called there refused its arguments"
+_LIST_ROOM = 32
+_VIEWS = {"reshape", "ravel", "view", "transpose", "asarray", "pop", "get", "present"}
 _REMEDY = 'Run `pip install "numba==0.68.*"`, or upgrade Sparring.'
 
 
@@ -34,10 +50,14 @@ try:
     from numba.core.compiler import Compiler
     from numba.core.compiler_machinery import register_pass
     from numba.core.cpu import CPUContext, CPUTargetOptions
+    from numba.core.errors import WarningsFixer
+    from numba.core.imputils import RefType, iternext_impl
     from numba.core.lowering import Lower
     from numba.core.registry import CPUDispatcher
-    from numba.core.typed_passes import NativeLowering
+    from numba.core.typed_passes import NativeLowering, NopythonTypeInference
+    from numba.core.typeinfer import TypeInferer
     from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
+    from numba.cpython.listobj import ListInstance
 except ImportError as error:
     raise incompatible(error) from error
 
@@ -47,6 +67,9 @@ if _needed := [
     *_missing(CPUContext, "call_conv"),
     *_missing(Lower, "init", "lower_call", "lower_expr"),
     *_missing(NativeLowering, "lowering_class"),
+    *_missing(Compiler, "compile_extra"),
+    *_missing(TypeInferer, "seed_argument", "constrain_statement", "propagate"),
+    *_missing(ListInstance, "allocate", "resize", "move", "zfill", "inititem"),
 ]:
     raise incompatible(f"it has no {_needed[0]}")
 if _no_speedups := [
@@ -136,6 +159,83 @@ def register_members(kind: type[Any]) -> None:
     )
 
 
+def call(context: Any, builder: Any, dispatcher: Any, kinds: Sequence[Any], values: Sequence[Any]) -> Any:
+    """In an intrinsic, call a compiled function."""
+    callee = types.Dispatcher(dispatcher)
+    return context.get_function(callee, callee.get_call_type(context.typing_context, tuple(kinds), {}))(builder, values)
+
+
+def register_refining(kind: type[Any], name: str, refined: Callable[..., Any], choose: Callable[[Any], Any]) -> None:
+    """A method of one argument that settles the type of an empty container, which the extension API cannot.
+
+    `refined(container, argument)` gives that type, and `choose(argument)` the compiled function to call.
+    """
+
+    class Call(AbstractTemplate):  # type: ignore[misc]
+        key = (kind, name)
+
+        def generic(self, args: Any, keywords: Any) -> Any:
+            owner = refined(self.this, *args) if len(args) == 1 and not keywords else None
+            return None if owner is None else types.none(types.unliteral(args[0])).replace(recvr=owner)
+
+    class Method(AttributeTemplate):  # type: ignore[misc]
+        key = kind
+
+        def generic_resolve(self, owner: Any, asked: str) -> Any:
+            return types.BoundFunction(Call, owner) if asked == name else None
+
+    infer_getattr(Method)
+    lower_builtin((kind, name), kind, types.Any)(
+        lambda context, builder, signature, args: call(
+            context, builder, choose(signature.args[1]), signature.args, args
+        )
+    )
+
+
+class Cursor(types.SimpleIteratorType):  # type: ignore[misc]
+    """The iterator of a container that `register_iteration` knows."""
+
+    def __init__(self, container: Any) -> None:
+        self.container = container
+        super().__init__(f"iterator of {container}", container.dtype)
+
+
+@register_model(Cursor)
+class _CursorModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [("container", kind.container), ("place", types.EphemeralPointer(types.int64))])
+
+
+_iterations: dict[type[Any], tuple[Any, Any]] = {}
+
+
+def register_iteration(kind: type[Any], next_place: Any, item_at: Any) -> None:
+    """Let loops run over a type, for which the extension API has nothing.
+
+    Both functions take the container and a place. `next_place` gives the first from there that has an item, or -1.
+    """
+    _iterations[kind] = next_place, item_at
+
+    @lower_builtin("getiter", kind)  # type: ignore[untyped-decorator]
+    def begin(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cursor = context.make_helper(builder, signature.return_type)
+        cursor.container, cursor.place = args[0], cgutils.alloca_once_value(builder, cgutils.intp_t(0))
+        context.nrt.incref(builder, signature.args[0], args[0])
+        return cursor._getvalue()
+
+
+@lower_builtin("iternext", Cursor)  # type: ignore[untyped-decorator]
+@iternext_impl(RefType.NEW)  # type: ignore[untyped-decorator]
+def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    cursor, kinds = context.make_helper(builder, *signature.args, *args), [signature.args[0].container, types.int64]
+    next_place, item_at = _iterations[type(kinds[0])]
+    place = call(context, builder, next_place, kinds, [cursor.container, builder.load(cursor.place)])
+    result.set_valid(found := builder.icmp_signed(">=", place, place.type(0)))
+    with builder.if_then(found):
+        result.yield_(call(context, builder, item_at, kinds, [cursor.container, place]))
+        builder.store(builder.add(place, place.type(1)), cursor.place)
+
+
 class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
     """A helper's code, left for its callers to link. Numba would optimise it and make machine code that never runs."""
 
@@ -170,7 +270,8 @@ class _FaultCallConv(CPUCallConv):  # type: ignore[misc]
 
     def return_status_propagate(self, builder: Any, status: Any) -> None:
         if builder is self.context.lowering.builder and not self.context.lowering.calls_game:
-            self.set_static_user_exc(builder, ValueError, ("a function that is called there refused its arguments",))
+            kind, message = self.context.lowering.refusal
+            self.set_static_user_exc(builder, kind, (message,))
             status = status._replace(excinfoptr=builder.load(self._get_excinfo_argument(builder.function)))
         super().return_status_propagate(builder, status)
 
@@ -179,10 +280,18 @@ class _FaultContext(CPUContext):  # type: ignore[misc]
     call_conv = property(_FaultCallConv)
 
 
+def _is_games(callee: Any) -> bool:
+    """Whether a call is to a function or a method of the rules, and not to one of NumPy or of a container."""
+    if isinstance(callee, types.BoundFunction):
+        return isinstance(callee.this, types.Dummy) and not from_library(type(callee.this))
+    return isinstance(callee, types.Dispatcher | types.RecursiveCall)
+
+
 class _UserLowering(Lower):  # type: ignore[misc]
     """Lowers a user's function so that it fails where Python would, and only there."""
 
     calls_game = False  # Whether the call being compiled leads to code that knows its own place.
+    refusal = _REFUSAL  # What to raise if it does not.
 
     def init(self) -> None:
         super().init()
@@ -190,19 +299,64 @@ class _UserLowering(Lower):  # type: ignore[misc]
         self.context.error_model = type(self.context.error_model)(self.context.call_conv)
 
     def site(self) -> tuple[str, int]:
-        return fault_site(self.func_ir.func_id.code, self.loc.line)
+        function = self.func_ir.func_id.func
+        return diagnostics.fault_site(vars(function).get("written", function.__code__), self.loc.line)
 
     def lower_call(self, resty: Any, expr: Any) -> Any:
         callee = self.typeof(expr.func.name)
-        method = isinstance(callee, types.BoundFunction) and not from_library(type(callee.this))
-        self.calls_game = method or isinstance(callee, types.Dispatcher | types.RecursiveCall)
+        if isinstance(callee, types.BoundFunction) and callee.typing_key in ("list.append", "list.pop"):
+            return self._change_list(resty, expr, callee)
+        self.calls_game = _is_games(callee)
         result = super().lower_call(resty, expr)
         self.calls_game = False
         return result
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
+        subject = self.typeof(expr.value.name) if expr.op in ("getitem", "static_getitem") else None
+        subject = getattr(self.typeof(expr.func.name), "this", None) if expr.op == "call" else subject
+        self.refusal = getattr(subject, "refusal", _REFUSAL)
+        with sampling.marked(self.builder, self.site()) if self._allocates(resty, expr) else contextlib.nullcontext():
+            if expr.op == "build_list" and isinstance(resty, types.List) and not expr.items:
+                return ListInstance.allocate(self.context, self.builder, resty, _LIST_ROOM).value
+            return self._compare(resty, expr)
+
+    def _allocates(self, result: Any, expr: Any) -> bool:
+        owns_memory = isinstance(result, types.Array | types.List | types.DictType | types.StructRef)
+        if expr.op == "call":
+            callee = self.typeof(expr.func.name)
+            definition = self.func_ir.get_definition(expr.func) if not _is_games(callee) else None
+            name = getattr(definition, "attr", None) or getattr(getattr(definition, "value", None), "__name__", None)
+            return name == "add" or (owns_memory and not _is_games(callee) and name not in _VIEWS)
+        if expr.op == "getitem":
+            return owns_memory and isinstance(self.typeof(expr.index.name), types.Array | types.List)
+        return owns_memory and expr.op in ("build_list", "build_map", "arrayexpr", "binop", "unary")
+
+    def _change_list(self, resty: Any, expr: Any, callee: Any) -> Any:
+        """Numba's lists keep shrinking and growing again, and its `pop(0)` leaves a reference that is freed twice."""
+        builder, signature = self.builder, self.fndesc.calltypes[expr]
+        items = ListInstance(self.context, builder, signature.recvr, self.loadvar(expr.func.name))
+        given, size = self.fold_call_args(callee, signature, expr.args, expr.vararg, expr.kws), items.size
+        if callee.typing_key == "list.append":
+            full = builder.icmp_signed(">=", size, items._payload.allocated)
+            with builder.if_then(full, likely=False), sampling.marked(builder, self.site()):
+                items.resize(builder.add(builder.add(size, size), size.type(_LIST_ROOM)))
+            items.size = builder.add(size, size.type(1))
+            items.inititem(size, given[0])
+            return self.context.cast(builder, self.context.get_dummy_value(), types.none, resty)
+        last = builder.sub(size, size.type(1))
+        place = items.fix_index(given[0]) if given else last
+        items.guard_index(place, "pop from an empty list, or beyond its end")
+        item = items.getitem(place)
+        if given:
+            items.move(place, builder.add(place, size.type(1)), builder.sub(last, place))
+        items.zfill(last, size)
+        items.size = last
+        return self.context.cast(builder, item, signature.return_type, resty)
+
+    def _compare(self, resty: Any, expr: Any) -> Any:
         """Numba raises where a value that may be None is compared or negated, and Python does not."""
         compares = expr.op == "binop" and expr.fn in (operator.eq, operator.ne, operator.contains)
+        compares = compares and not hasattr(self.typeof(expr.lhs.name), "takes_none")
         negates = expr.op == "unary" and expr.fn is operator.not_
         operands = [expr.lhs, expr.rhs] if compares else [expr.value] * 2 if negates else []
         if resty != types.boolean or not any(isinstance(self.typeof(one.name), types.Optional) for one in operands):
@@ -228,15 +382,80 @@ class _UserLoweringPass(NativeLowering):  # type: ignore[misc]
     lowering_class = _UserLowering
 
 
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _UserTyping(NopythonTypeInference):  # type: ignore[misc]
+    """Numba's type inference meets all of a function's faults, and raises only the first."""
+
+    _name = "sparring_user_typing"
+
+    def run_pass(self, state: Any) -> Any:
+        try:
+            return super().run_pass(state)
+        except TypingError as first:
+            place = Place(state.func_id.filename, state.func_id.firstlineno)
+            raise TypingError(diagnostics.report(_typing_errors(state) or [first], place)) from None
+
+
+def _typing_errors(state: Any) -> list[Any]:
+    errors, fixer = [], WarningsFixer(numba.NumbaWarning)
+    inferer = TypeInferer(state.typingctx, state.func_ir, fixer)
+    with state.typingctx.callstack.register(state.targetctx.target, inferer, state.func_id, state.args), fixer:
+        for index, (name, kind) in enumerate(zip(state.func_ir.arg_names, state.args, strict=True)):
+            inferer.seed_argument(name, index, kind)
+        for statement in (one for block in state.func_ir.blocks.values() for one in block.body):
+            try:
+                inferer.constrain_statement(statement)
+            except TypingError as error:
+                errors.append(error)
+        errors += inferer.propagate(raise_errors=False) or []
+    # Calling what has no type is no further fault.
+    return [error for error in errors if "Undecided type" not in str(error)]
+
+
 class HelperCompiler(Compiler):  # type: ignore[misc]
-    """Numba's pipeline for the functions that kernels call, with the library and the lowering above."""
+    """Numba's pipeline for the functions that kernels call, with the library, the typing and the lowering above."""
+
+    def compile_extra(self, function: Any) -> Any:
+        """A user's function may bring `variants` to try next. If none compiles, its error lists all its faults."""
+        state = self.state
+        given = state.typingctx, state.targetctx, None, state.args, state.return_type, state.flags, state.locals
+        try:
+            return super().compile_extra(function)
+        except Exception as error:  # Numba raises many kinds for code that it does not support.
+            if is_ours(function) or isinstance(error, ForceLiteralArg):
+                raise
+            for variant in vars(function).get("variants", tuple)():
+                with contextlib.suppress(TypingError):
+                    return HelperCompiler(*given).compile_extra(variant)
+            place = Place(function.__code__.co_filename, function.__code__.co_firstlineno)
+            raise TypingError(diagnostics.report([error], place)) from None
 
     def define_pipelines(self) -> Any:
         state, (pipeline,) = self.state, super().define_pipelines()
         if state.flags.no_cpython_wrapper and not _no_speedups:
             state.library = _LinkOnlyLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
         if not state.func_id.modname.startswith("sparring."):
-            place = [one for one, _ in pipeline.passes].index(NativeLowering)
-            pipeline.passes[place] = _UserLoweringPass, "lowering of a user's function"
+            ours = {NopythonTypeInference: _UserTyping, NativeLowering: _UserLoweringPass}
+            pipeline.passes[:] = [(ours.get(one, one), purpose) for one, purpose in pipeline.passes]
             pipeline.finalize()
         return [pipeline]
+
+
+HELPER_OPTIONS = {"pipeline_class": HelperCompiler, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def inner(function: F) -> F:
+    """A function that only compiled code calls."""
+    dispatcher = njit(function, **HELPER_OPTIONS)
+    ignore_literals(dispatcher)
+    return cast(F, dispatcher)
+
+
+def implements(function: object, **options: bool) -> Callable[[F], F]:
+    """Numba's `overload`, through the pipeline above."""
+    return cast(Callable[[F], F], overload(function, jit_options=HELPER_OPTIONS, strict=False, **options))
+
+
+def implements_method(kind: type[Any], name: str) -> Callable[[F], F]:
+    """Numba's `overload_method`, through the pipeline above."""
+    return cast(Callable[[F], F], overload_method(kind, name, jit_options=HELPER_OPTIONS, strict=False))

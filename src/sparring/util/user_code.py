@@ -56,9 +56,19 @@ def _prefer(folder: Path) -> None:
     if str(folder) in _folders or str(folder) not in sys.path:
         _folders[:] = [str(folder), *(other for other in _folders if other != str(folder))]
         sys.path[:] = [*(entry for entry in sys.path if entry not in _folders), *_folders]
-    for own in folder.glob(f"*{SUFFIX}"):
-        if (file := _file_of(sys.modules.get(own.stem))) != own and str(file.parent) in _folders:
-            _set_aside.append(sys.modules.pop(own.stem))
+    for name, module in list(sys.modules.items()):
+        top, home = name.partition(".")[0], _home_of(name, module)
+        if home in _folders and home != str(folder) and ((folder / top).is_dir() or (folder / (top + SUFFIX)).exists()):
+            _set_aside.append(sys.modules.pop(name))
+
+
+def _home_of(name: str, module: object) -> str | None:
+    """The folder on the module path that a module or a package of that name was imported from."""
+    members = getattr(module, "__dict__", {})
+    spec = members.get("__spec__")
+    places = getattr(spec, "submodule_search_locations", None) or [getattr(spec, "origin", None)]
+    folders = Path(str(next(iter(places)))).parents
+    return str(folders[name.count(".")]) if len(folders) > name.count(".") else None
 
 
 def _file_of(module: object) -> Path:
