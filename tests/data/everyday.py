@@ -1,6 +1,7 @@
 """Each method takes a row of eight numbers from 0 to 4, and must give the same result compiled as plain."""
 
 import collections
+import functools
 from collections import deque, namedtuple
 from typing import Optional
 
@@ -76,6 +77,7 @@ class Everyday(Constant):
             min((at for at in range(8) if row[at] == 0), default=None),
             max(range(8), key=lambda at: row[at]),
             min(places(row, row[0]), key=abs),
+            functools.reduce(lambda one, other: one ^ other, row),
         )
 
     def generators_elsewhere(self, row):
@@ -116,7 +118,9 @@ class Everyday(Constant):
         found = places(row, 4)
         if (pair := first_pair(row)) and pair[0] > 2:
             return pair[0]
-        return len(found) if found else best[0]
+        copy, first = row.copy(), next((at for at in range(8) if row[at] == row[7]), None)
+        copy[first] = row[first] + 1
+        return copy.sum() + (len(found) if found else best[0])
 
     def deques(self, row):
         from collections import deque as Queue

@@ -17,7 +17,8 @@ ROWS = np.random.default_rng(0).integers(0, 5, (200, 8))
 
 @pytest.mark.parametrize("name", METHODS)
 def test_compiled_results_are_pythons(name):
-    kernel = compiled(eval(f"lambda game, row: game.{name}(row)"), EVERYDAY, purpose="a test")
+    Path("kernel.py").write_text(f"def call(game, row):\n    return game.{name}(row)")
+    kernel = compiled(run_file(Path("kernel.py"), GameError, alone=True).call, EVERYDAY, purpose="a test")
     for row in ROWS:
         assert kernel(row) == getattr(EVERYDAY, name)(row), row
 

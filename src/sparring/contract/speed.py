@@ -3,6 +3,7 @@
 import time
 from typing import NamedTuple
 
+from sparring.contract.violation import Violation, locate
 from sparring.core.position import Game
 from sparring.core.random import Stream, stream
 from sparring.core.rules import OVER, Moves, Rules, State, new_moves
@@ -10,7 +11,7 @@ from sparring.core.steps import copy_state, new_states
 from sparring.jit.kernels import compiled
 from sparring.jit.sampling import shares_of_time
 from sparring.util import stopping
-from sparring.util.user_code import Place
+from sparring.util.user_code import Place, cause
 
 _WORTH_A_NOTE = 0.03
 _MOST_NOTES = 5
@@ -30,7 +31,7 @@ class Note(NamedTuple):
 def measure(game: Game, seconds: float) -> tuple[float, list[Note]] | None:
     """Moves a second, and a note for each costly line, the costliest first. None if the rules do not compile."""
     rules = game.rules
-    kernel = compiled(_play_at_random, rules, purpose=f"random games of {game}")
+    kernel = compiled(_play_at_random, rules, purpose=f"random games of {game}", checked=True)
     (state, start), moves, rng = new_states(rules, 2), new_moves(rules)[0], stream(0)
     state[:] = start[:] = rules.start()
     kernel.prepare(start, state, moves, rng, 0)
@@ -40,7 +41,11 @@ def measure(game: Game, seconds: float) -> tuple[float, list[Note]] | None:
     with shares_of_time(rules) as shares:
         while (now := time.perf_counter()) < began + seconds or not played:
             stopping.check()
-            kernel(start, state, moves, rng, plies)
+            try:
+                kernel(start, state, moves, rng, plies)
+            except Exception as error:
+                place = kernel.place_of(error) or locate(rules, "moves")
+                raise Violation(*place, f"This fails in a random game ({cause(error)}). Mend that line.") from error
             played += plies
             plies *= 2 if time.perf_counter() - now < _SLICE_SECONDS else 1
     costly = sorted((place for place in shares if shares[place] >= _WORTH_A_NOTE), key=lambda place: -shares[place])

@@ -1,6 +1,7 @@
 """Finds the user's line behind a compiler's error, which is pages long, or a compiled exception, which has none."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -77,7 +78,7 @@ def _explain(report: str, kind: str) -> Diagnostic:
         cause = "a function calls itself"
     cause = re.sub(r"_[0-9a-f]{20}(_checked)?|\. Raised from .*|, defined at .*", "", cause)
     found = re.findall(r'File "(.+?)", line (\d+)|(?:at|from) (\S[^\n()]*?\.py) \((\d+)\)', report)
-    places = [Place(quoted or bare, int(one or other)) for quoted, one, bare, other in found]
+    places = [Place(os.path.abspath(quoted or bare), int(one or other)) for quoted, one, bare, other in found]
     remedy = next((remedy for pattern, remedy in _REMEDIES if re.search(pattern, cause)), _USUAL)
     return Diagnostic(next(filter(_is_users, places), None), cause.rstrip(".:"), remedy)
 

@@ -306,19 +306,31 @@ class _UserLowering(Lower):  # type: ignore[misc]
         callee = self.typeof(expr.func.name)
         if isinstance(callee, types.BoundFunction) and callee.typing_key in ("list.append", "list.pop"):
             return self._change_list(resty, expr, callee)
+        if getattr(callee, "typing_key", None) is bool and any(map(self._may_be_none, expr.args)):
+            truth = cgutils.alloca_once_value(self.builder, cgutils.false_bit)
+            with self.builder.if_then(self.builder.not_(self._is_none(expr.args[0]))):
+                self.builder.store(super().lower_call(types.boolean, expr), truth)
+            return self.context.cast(self.builder, self.builder.load(truth), types.boolean, resty)
         self.calls_game = _is_games(callee)
         result = super().lower_call(resty, expr)
         self.calls_game = False
         return result
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
-        subject = self.typeof(expr.value.name) if expr.op in ("getitem", "static_getitem") else None
+        subject: Any = self.typeof(expr.value.name) if expr.op in ("getitem", "static_getitem") else None
         subject = getattr(self.typeof(expr.func.name), "this", None) if expr.op == "call" else subject
         self.refusal = getattr(subject, "refusal", _REFUSAL)
         with sampling.marked(self.builder, self.site()) if self._allocates(resty, expr) else contextlib.nullcontext():
             if expr.op == "build_list" and isinstance(resty, types.List) and not expr.items:
                 return ListInstance.allocate(self.context, self.builder, resty, _LIST_ROOM).value
+            if expr.op == "static_getitem" and self._may_be_none(expr.value) and not self.fndesc.calltypes.get(expr):
+                items = self.context.cast(self.builder, self.loadvar(expr.value.name), subject, subject.type)
+                item = self.context.get_function("static_getitem", resty(subject.type, types.literal(expr.index)))
+                return item(self.builder, (items, expr.index))
             return self._compare(resty, expr)
+
+    def _may_be_none(self, variable: Any) -> bool:
+        return isinstance(self.typeof(variable.name), types.Optional)
 
     def _allocates(self, result: Any, expr: Any) -> bool:
         owns_memory = isinstance(result, types.Array | types.List | types.DictType | types.StructRef)
@@ -359,7 +371,7 @@ class _UserLowering(Lower):  # type: ignore[misc]
         compares = compares and not hasattr(self.typeof(expr.lhs.name), "takes_none")
         negates = expr.op == "unary" and expr.fn is operator.not_
         operands = [expr.lhs, expr.rhs] if compares else [expr.value] * 2 if negates else []
-        if resty != types.boolean or not any(isinstance(self.typeof(one.name), types.Optional) for one in operands):
+        if resty != types.boolean or not any(map(self._may_be_none, operands)):
             return super().lower_expr(resty, expr)
         builder, absent = self.builder, [self._is_none(one) for one in operands]
         both = builder.and_(*absent)

@@ -58,11 +58,24 @@ def _not_container(x: Any) -> Any:
 
 @implements(operator.getitem)
 def _item(items: Any, index: Any) -> Any:
-    if isinstance(items, types.Optional) or (isinstance(items, types.Array) and _is_optional_tuple(index)):
+    if isinstance(items, types.Optional) or (isinstance(items, types.Array) and isinstance(index, types.Optional)):
         return lambda items, index: present(items)[present(index)]
     if isinstance(items, types.Array) and isinstance(index, types.List):
         return lambda items, index: items[np.array(index)]
     return None
+
+
+@implements(operator.setitem)
+def _set_item(items: Any, index: Any, value: Any) -> Any:
+    def at_present(items: Any, index: Any, value: Any) -> None:
+        items[present(index)] = present(value)
+
+    def at_each(items: Any, index: Any, value: Any) -> None:
+        items[np.array(index)] = value
+
+    if not isinstance(items, types.Array):
+        return None
+    return at_present if isinstance(index, types.Optional) else at_each if isinstance(index, types.List) else None
 
 
 def _is_optional_tuple(kind: Any) -> bool:
@@ -117,6 +130,17 @@ def _all(items: Any) -> Any:
         return True
 
     return loop if isinstance(items, types.IterableType) else None
+
+
+@implements(sum)
+def _sum(items: Any, start: Any = 0) -> Any:
+    def loop(items: Any, start: Any = 0) -> Any:
+        total = start + 0
+        for item in items:
+            total = total + item
+        return total
+
+    return loop if hasattr(items, "refusal") or isinstance(items, types.DictValuesIterableType) else None
 
 
 @implements(reversed)

@@ -27,6 +27,7 @@ _LARGE = 50_000
 class SetType(types.StructRef, types.IterableType):  # type: ignore[misc]
     """`slots` holds (status, hash, item). `filled` counts the deleted slots too, and `pop` goes on from `finger`."""
 
+    mutable = True  # Or `-=` would make a new set.
     refusal = KeyError, "the set has no such item"
 
     def __init__(self, item: Any) -> None:

@@ -67,6 +67,18 @@ class _Calls(ast.NodeTransformer):
             self._sets.update(bound_in(node))
         return node
 
+    def visit_If(self, node: ast.If) -> list[ast.stmt]:
+        """Numba cannot type `:=` inside an expression. One that the test begins with can go before it."""
+        self.generic_visit(node)
+        parent: ast.AST = node
+        first: ast.AST = node.test
+        while isinstance(first, ast.BoolOp | ast.Compare | ast.UnaryOp):
+            parent, first = first, next(one for one in ast.iter_child_nodes(first) if isinstance(one, ast.expr))
+        if not isinstance(first, ast.NamedExpr):
+            return [node]
+        replace(parent, first, expression(first.target.id, first))
+        return [ast.copy_location(ast.Assign([first.target], first.value), first), node]
+
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
         if node.value is None:
             return node

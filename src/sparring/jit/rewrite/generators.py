@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import functools
 import itertools
 
 from sparring.jit import overloads, sets
@@ -24,6 +25,8 @@ _ANY = "", "if ITEM: return True", "return False"
 _ALL = "", "if not ITEM: return False", "return True"
 _SUM = "$total = $given", "$total = $total + ITEM", "return $total"
 _SET = "$items = NEW_SET()", "$items.add(ITEM)", "return $items"
+_FOLD = "$total = $given", "$total = KEY($total, ITEM)", "return $total"
+_FOLD_FROM_FIRST = "$total = None", "$total = ITEM if $total is None else KEY($total, ITEM)", "return PRESENT($total)"
 _BEST = """\
 $item = ITEM
 $rank = {rank}
@@ -92,6 +95,9 @@ class _Generators(ast.NodeTransformer):
         keywords = {one.arg: one.value for one in call.keywords}
         if (function is min or function is max) and not others and keywords.keys() <= {"key", "default"}:
             return self._best(call, source, "<" if function is min else ">", keywords)
+        if function is functools.reduce and len(others) in (1, 2) and not keywords:
+            loop = _FOLD if len(others) == 2 else _FOLD_FROM_FIRST
+            return self._lift(_generator(others[0]), loop, *others[1:], key=source)
         if function is next and isinstance(source, ast.GeneratorExp):
             loop = "", "return ITEM", "return $given" if others else "raise StopIteration"
             return self._lift(source, loop, *others)
@@ -113,16 +119,13 @@ class _Generators(ast.NodeTransformer):
     def _best(
         self, call: ast.Call, source: ast.expr, beats: str, keywords: dict[str | None, ast.expr]
     ) -> ast.expr | None:
-        if not isinstance(source, ast.GeneratorExp | ast.ListComp):
-            if not keywords:
-                return None
-            source = expression("($one for $one in SOURCE)", call, SOURCE=source)
-            assert isinstance(source, ast.GeneratorExp)
+        if not (keywords or isinstance(source, ast.GeneratorExp | ast.ListComp)):
+            return None
         given = [keywords["default"]] if "default" in keywords else []
         empty = "return $given" if given else f"raise ValueError('{'min' if beats == '<' else 'max'}() got no items')"
         step = _BEST.format(rank="KEY($item)" if "key" in keywords else "$item", beats=beats)
         loop = "$best = $top = None", step, f"if $top is None: {empty}\nreturn PRESENT($best)"
-        return self._lift(source, loop, *given, key=keywords.get("key"))
+        return self._lift(_generator(source), loop, *given, key=keywords.get("key"))
 
     def _lift(
         self,
@@ -168,6 +171,12 @@ class _Generators(ast.NodeTransformer):
             needed += sorted(free_names(defined[name]) & visible - set(needed)) if name in defined else []
         closures = sorted((defined[name] for name in needed if name in defined), key=lambda one: one.lineno)
         return closures, [name for name in needed if name not in defined]
+
+
+def _generator(items: ast.expr) -> ast.GeneratorExp | ast.ListComp:
+    if isinstance(items, ast.GeneratorExp | ast.ListComp):
+        return items
+    return _generator(expression("($one for $one in ITEMS)", items, ITEMS=items))
 
 
 def _listed(generator: ast.GeneratorExp) -> ast.ListComp:
