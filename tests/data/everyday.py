@@ -98,7 +98,9 @@ class Everyday(Constant):
     def comparisons_of_arrays(self, row):
         board = row.reshape(2, 4)
         found = (board == 2).any(), (board[:, 0] == row[0]).all(), np.all(row[[1, 2]] != 0), np.any(row[:0] == 1)
-        return found, np.count_nonzero(board != 1), (board[0] == board[1]).sum()
+        shapes = row.reshape(-1, 2)[1, 1], row[2:].reshape((3, 1, 2))[2, 0, 1], np.flatnonzero(board.T != 2).tolist()
+        kept = [at for at in range(200) if row[at % 8] != 1]
+        return found, shapes, kept, np.count_nonzero(board != 1), (board[0] == board[1]).sum()
 
     def optional_tuples(self, row):
         pair = first_pair(row)

@@ -13,7 +13,7 @@ from sparring.jit.sampling import shares_of_time
 from sparring.util import stopping
 from sparring.util.user_code import Place, cause
 
-_WORTH_A_NOTE = 0.03
+_WORTH_A_NOTE = 0.01
 _MOST_NOTES = 5
 _SLICE_SECONDS = 0.02  # Long, so that few samples fall between the kernel's calls.
 
@@ -49,7 +49,7 @@ def measure(game: Game, seconds: float) -> tuple[float, list[Note]] | None:
             played += plies
             plies *= 2 if time.perf_counter() - now < _SLICE_SECONDS else 1
     costly = sorted((place for place in shares if shares[place] >= _WORTH_A_NOTE), key=lambda place: -shares[place])
-    advice = "This line allocates a list, a set or an array, which takes {:.0%} of the time. A plain loop is faster."
+    advice = "This line allocates a list, a set or an array, which takes at least {:.0%} of the time. Try a plain loop."
     return played / (now - began), [Note(place, advice.format(shares[place])) for place in costly[:_MOST_NOTES]]
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import logging
 import operator
 from collections.abc import Callable, Sequence
@@ -44,7 +45,7 @@ def _missing(owner: type, *names: str) -> list[str]:
 
 
 try:
-    from numba.core import cgutils
+    from numba.core import cgutils, ir
     from numba.core.callconv import CPUCallConv
     from numba.core.codegen import JITCodeLibrary
     from numba.core.compiler import Compiler
@@ -64,8 +65,8 @@ except ImportError as error:
 # An override of a method that has gone would never be called, and nothing else would tell.
 if _needed := [
     *_missing(CPUCallConv, "set_static_user_exc", "set_dynamic_user_exc", "return_status_propagate"),
-    *_missing(CPUContext, "call_conv"),
-    *_missing(Lower, "init", "lower_call", "lower_expr"),
+    *_missing(CPUContext, "call_conv", "populate_array"),
+    *_missing(Lower, "init", "lower_block", "lower_call", "lower_expr"),
     *_missing(NativeLowering, "lowering_class"),
     *_missing(Compiler, "compile_extra"),
     *_missing(TypeInferer, "seed_argument", "constrain_statement", "propagate"),
@@ -163,6 +164,27 @@ def call(context: Any, builder: Any, dispatcher: Any, kinds: Sequence[Any], valu
     """In an intrinsic, call a compiled function."""
     callee = types.Dispatcher(dispatcher)
     return context.get_function(callee, callee.get_call_type(context.typing_context, tuple(kinds), {}))(builder, values)
+
+
+def new_list(context: Any, builder: Any, kind: Any) -> Any:
+    """In an intrinsic, an empty list. It has room from the start, where Numba's would be moved as it grows."""
+    return ListInstance.allocate(context, builder, kind, _LIST_ROOM).value
+
+
+def append_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """In an intrinsic of a list of numbers, its length, a number and a truth value. It gives the new length."""
+    items, (size, item, wanted) = ListInstance(context, builder, signature.args[0], args[0]), args[1:]
+    _make_room(builder, items, size)
+    items.inititem(size, item)
+    items.size = longer = builder.add(size, builder.zext(wanted, size.type))
+    return longer
+
+
+def _make_room(builder: Any, items: Any, size: Any, growing: Any = None) -> None:
+    """For one more item in a list of this size."""
+    full = builder.icmp_signed(">=", size, items._payload.allocated)
+    with builder.if_then(full, likely=False), growing or contextlib.nullcontext():
+        items.resize(builder.add(builder.add(size, size), size.type(_LIST_ROOM)))
 
 
 def register_refining(kind: type[Any], name: str, refined: Callable[..., Any], choose: Callable[[Any], Any]) -> None:
@@ -280,6 +302,10 @@ class _FaultContext(CPUContext):  # type: ignore[misc]
     call_conv = property(_FaultCallConv)
 
 
+def _changes_list(callee: Any) -> bool:
+    return isinstance(callee, types.BoundFunction) and callee.typing_key in ("list.append", "list.pop")
+
+
 def _is_games(callee: Any) -> bool:
     """Whether a call is to a function or a method of the rules, and not to one of NumPy or of a container."""
     if isinstance(callee, types.BoundFunction):
@@ -302,10 +328,27 @@ class _UserLowering(Lower):  # type: ignore[misc]
         function = self.func_ir.func_id.func
         return diagnostics.fault_site(vars(function).get("written", function.__code__), self.loc.line)
 
+    def lower_block(self, block: Any) -> None:
+        """A bound method counts a reference, atomically. One of a list needs none while the list's variable lives."""
+        waiting, self._receivers = dict[str, Any](), dict[str, Any]()
+        for statement in block.body:
+            value = statement.value if isinstance(statement, ir.Assign) else None
+            if getattr(value, "op", None) == "call" and (name := statement.value.func.name) in waiting:
+                self._receivers[name] = waiting[name]
+            if isinstance(statement, ir.Assign | ir.Del):
+                gone = statement.value if isinstance(statement, ir.Del) else statement.target.name
+                waiting = {name: one for name, one in waiting.items() if one.value.name != gone}
+                if getattr(value, "op", None) == "getattr" and statement.target.is_temp:
+                    method, owner = self.typeof(gone), self.typeof(statement.value.value.name)
+                    waiting |= {gone: value} if _changes_list(method) and method.this == owner else {}
+        super().lower_block(block)
+
     def lower_call(self, resty: Any, expr: Any) -> Any:
         callee = self.typeof(expr.func.name)
-        if isinstance(callee, types.BoundFunction) and callee.typing_key in ("list.append", "list.pop"):
+        if _changes_list(callee):
             return self._change_list(resty, expr, callee)
+        if getattr(callee, "typing_key", None) == "array.reshape" and callee.this.layout == "C":
+            return self._reshape(resty, expr, callee)
         if getattr(callee, "typing_key", None) is bool and any(map(self._may_be_none, expr.args)):
             truth = cgutils.alloca_once_value(self.builder, cgutils.false_bit)
             with self.builder.if_then(self.builder.not_(self._is_none(expr.args[0]))):
@@ -317,12 +360,14 @@ class _UserLowering(Lower):  # type: ignore[misc]
         return result
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
+        if any(expr is one for one in self._receivers.values()):
+            return self.context.get_constant_null(resty)
         subject: Any = self.typeof(expr.value.name) if expr.op in ("getitem", "static_getitem") else None
         subject = getattr(self.typeof(expr.func.name), "this", None) if expr.op == "call" else subject
         self.refusal = getattr(subject, "refusal", _REFUSAL)
         with sampling.marked(self.builder, self.site()) if self._allocates(resty, expr) else contextlib.nullcontext():
             if expr.op == "build_list" and isinstance(resty, types.List) and not expr.items:
-                return ListInstance.allocate(self.context, self.builder, resty, _LIST_ROOM).value
+                return new_list(self.context, self.builder, resty)
             if expr.op == "static_getitem" and self._may_be_none(expr.value) and not self.fndesc.calltypes.get(expr):
                 items = self.context.cast(self.builder, self.loadvar(expr.value.name), subject, subject.type)
                 item = self.context.get_function("static_getitem", resty(subject.type, types.literal(expr.index)))
@@ -346,12 +391,11 @@ class _UserLowering(Lower):  # type: ignore[misc]
     def _change_list(self, resty: Any, expr: Any, callee: Any) -> Any:
         """Numba's lists keep shrinking and growing again, and its `pop(0)` leaves a reference that is freed twice."""
         builder, signature = self.builder, self.fndesc.calltypes[expr]
-        items = ListInstance(self.context, builder, signature.recvr, self.loadvar(expr.func.name))
+        holder = self._receivers[expr.func.name].value if expr.func.name in self._receivers else expr.func
+        items = ListInstance(self.context, builder, signature.recvr, self.loadvar(holder.name))
         given, size = self.fold_call_args(callee, signature, expr.args, expr.vararg, expr.kws), items.size
         if callee.typing_key == "list.append":
-            full = builder.icmp_signed(">=", size, items._payload.allocated)
-            with builder.if_then(full, likely=False), sampling.marked(builder, self.site()):
-                items.resize(builder.add(builder.add(size, size), size.type(_LIST_ROOM)))
+            _make_room(builder, items, size, sampling.marked(builder, self.site()))
             items.size = builder.add(size, size.type(1))
             items.inititem(size, given[0])
             return self.context.cast(builder, self.context.get_dummy_value(), types.none, resty)
@@ -364,6 +408,32 @@ class _UserLowering(Lower):  # type: ignore[misc]
         items.zfill(last, size)
         items.size = last
         return self.context.cast(builder, item, signature.return_type, resty)
+
+    def _reshape(self, resty: Any, expr: Any, callee: Any) -> Any:
+        """Numba calls out to C even for a contiguous array, which also hides a constant shape from the optimiser."""
+        builder, context, signature = self.builder, self.context, self.fndesc.calltypes[expr]
+        kinds, given = signature.args, self.fold_call_args(callee, signature, expr.args, expr.vararg, expr.kws)
+        if len(kinds) == 1 and isinstance(kinds[0], types.BaseTuple):
+            kinds, given = kinds[0], cgutils.unpack_tuple(builder, given[0])
+        shape = [context.cast(builder, one, kind, types.intp) for one, kind in zip(given, kinds, strict=True)]
+        old = context.make_array(callee.this)(context, builder, self.loadvar(expr.func.name))
+        itemsize = cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(callee.this.dtype)))
+        size, *strides = reversed(list(itertools.accumulate(reversed(shape), builder.mul, initial=itemsize)))
+        fits = builder.icmp_signed("==", size, builder.mul(old.nitems, itemsize))
+        for length in shape:
+            fits = builder.and_(fits, builder.icmp_unsigned("<=", length, old.nitems))
+        result = cgutils.alloca_once(builder, context.get_value_type(resty))
+        with builder.if_else(fits, likely=True) as (plain, otherwise):
+            with plain:
+                new = context.make_array(signature.return_type)(context, builder)
+                context.populate_array(
+                    new, data=old.data, shape=shape, strides=strides, itemsize=itemsize, meminfo=old.meminfo
+                )
+                context.nrt.incref(builder, signature.return_type, new._getvalue())
+                builder.store(context.cast(builder, new._getvalue(), signature.return_type, resty), result)
+            with otherwise:
+                builder.store(super().lower_call(resty, expr), result)
+        return builder.load(result)
 
     def _compare(self, resty: Any, expr: Any) -> Any:
         """Numba raises where a value that may be None is compared or negated, and Python does not."""

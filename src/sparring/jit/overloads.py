@@ -7,7 +7,8 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from sparring.jit.numba_compat import implements, implements_method, inner
+from sparring.jit import numba_compat
+from sparring.jit.numba_compat import implements, implements_method
 
 
 def without_none(kind: Any) -> Any:
@@ -34,9 +35,16 @@ def uniform(typing: Any, items: Any) -> Any:
     return (items if item is None else types.UniTuple(item, len(items)))(items), converted
 
 
-@inner
-def empty_list(like: Any) -> list[Any]:
-    return [like for _ in range(0)]
+@intrinsic
+def append_if(_: Any, items: Any, length: Any, number: Any, wanted: Any) -> Any:
+    """Without a branch. It takes the list's length and gives the new one, which so stays in a register."""
+    return types.intp(items, types.intp, items.dtype, types.boolean), numba_compat.append_if
+
+
+@intrinsic
+def empty_list(_: Any, like: Any) -> Any:
+    kind = types.List(types.unliteral(like))
+    return kind(like), lambda context, builder, *_: numba_compat.new_list(context, builder, kind)
 
 
 @implements(float)
@@ -177,3 +185,22 @@ def _count_matches(items: Any, value: Any, equal: Any) -> Any:
     if isinstance(items, types.Array) and isinstance(value, types.Number):
         return loop
     return lambda items, value, equal: np.sum(np.asarray((items == value) == equal))
+
+
+def find_matches(items: Any, value: Any, equal: bool) -> Any:
+    """`np.flatnonzero` of the same comparison."""
+    return np.flatnonzero((items == value) == equal)
+
+
+@implements(find_matches)
+def _find_matches(items: Any, value: Any, equal: Any) -> Any:
+    def loop(items: Any, value: Any, equal: bool) -> Any:
+        places, count = np.empty(items.size, np.intp), 0
+        for place, item in enumerate(items.flat):
+            places[count] = place
+            count += (item == value) == equal
+        return places[:count]
+
+    if isinstance(items, types.Array) and isinstance(value, types.Number):
+        return loop
+    return lambda items, value, equal: np.flatnonzero((items == value) == equal)

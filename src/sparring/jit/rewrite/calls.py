@@ -10,7 +10,7 @@ from sparring.jit import overloads, sets
 from sparring.jit.rewrite.syntax import PREFIX, Draft, bound_in, expression, parents, replace
 
 _DEQUE_METHODS = {"popleft": "pop", "appendleft": "insert"}
-_COUNTS = {"any": "COUNT > 0", "all": "COUNT == 0", "sum": "COUNT", "count_nonzero": "COUNT"}
+_COUNTS = {"any": "COUNT > 0", "all": "COUNT == 0", "sum": "COUNT", "count_nonzero": "COUNT", "flatnonzero": "COUNT"}
 _READERS = (len, list, sorted, sum, min, max, any, all, bool, enumerate, zip, sets.set_of)
 
 
@@ -58,7 +58,8 @@ class _Calls(ast.NodeTransformer):
         if name not in _COUNTS or len(test.ops) > 1 or not isinstance(test.ops[0], ast.Eq | ast.NotEq):
             return None
         equal = ast.copy_location(ast.Constant(isinstance(test.ops[0], ast.Eq) != (name == "all")), node)
-        count = self._draft.call(overloads.count_matches, node, test.left, test.comparators[0], equal)
+        fused = overloads.find_matches if name == "flatnonzero" else overloads.count_matches
+        count = self._draft.call(fused, node, test.left, test.comparators[0], equal)
         return expression(_COUNTS[name], node, COUNT=count)
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:

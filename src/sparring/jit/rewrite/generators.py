@@ -25,6 +25,11 @@ _ANY = "", "if ITEM: return True", "return False"
 _ALL = "", "if not ITEM: return False", "return True"
 _SUM = "$total = $given", "$total = $total + ITEM", "return $total"
 _SET = "$items = NEW_SET()", "$items.add(ITEM)", "return $items"
+_FILTER = (
+    "$items, $length = EMPTY_LIST(0), 0",
+    "$item, $wanted = ITEM; $length = APPEND_IF($items, $length, $item, bool($wanted))",
+    "return $items",
+)
 _FOLD = "$total = $given", "$total = KEY($total, ITEM)", "return $total"
 _FOLD_FROM_FIRST = "$total = None", "$total = ITEM if $total is None else KEY($total, ITEM)", "return PRESENT($total)"
 _BEST = """\
@@ -32,6 +37,12 @@ $item = ITEM
 $rank = {rank}
 if $top is None or $rank {beats} $top:
     $best, $top = $item, $rank"""
+_FUNCTIONS = {
+    "PRESENT": overloads.present,
+    "NEW_SET": sets.new_set,
+    "EMPTY_LIST": overloads.empty_list,
+    "APPEND_IF": overloads.append_if,
+}
 _LISTING = (list, sorted, sets.set_of)
 _LISTING_METHODS = ("extend", "update", "union", "intersection", "difference", "issubset", "issuperset", "isdisjoint")
 
@@ -39,6 +50,7 @@ _LISTING_METHODS = ("extend", "update", "union", "intersection", "difference", "
 def rewrite(draft: Draft) -> None:
     _inline_named(draft)
     _Generators(draft).visit(draft.tree)
+    _Filters(draft).visit(draft.tree)
 
 
 def _inline_named(draft: Draft) -> None:
@@ -57,7 +69,7 @@ def _inline_named(draft: Draft) -> None:
                     replace(nodes[first], first, ast.copy_location(ast.Pass(), first))
 
 
-class _Generators(ast.NodeTransformer):
+class _Lifting(ast.NodeTransformer):
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._scopes: list[ast.AST] = []
@@ -69,6 +81,53 @@ class _Generators(ast.NodeTransformer):
         del self._scopes[len(self._scopes) - opens :]
         return node
 
+    def _lift(
+        self,
+        source: ast.GeneratorExp | ast.ListComp | ast.SetComp,
+        loop: _Loop,
+        *given: ast.expr,
+        key: ast.expr | None = None,
+    ) -> ast.expr | None:
+        """A call of a new function that runs the loop. It takes the local variables that it reads, and then `given`."""
+        draft = self._draft
+        closures, outer = self._closures(free_names(source) | (free_names(key) if key else set()))
+        nodes = [one for part in (source, *closures) for one in ast.walk(part)]
+        seen_from_outside = {name for part in (*closures, *filter(None, [key])) for name in free_names(part)}
+        if seen_from_outside & own_names(source) or any(isinstance(one, ast.NamedExpr | ast.Nonlocal) for one in nodes):
+            return None
+        holes = {"ITEM": source.elt, "KEY": key or source.elt}
+        holes |= {hole: draft.name_for(one, source) for hole, one in _FUNCTIONS.items() if hole in "".join(loop)}
+        before, body, after = (
+            statements(text, at, **holes) for text, at in zip(loop, (source, source.elt, source), strict=True)
+        )
+        for clause in reversed(source.generators):
+            for test in reversed(clause.ifs):
+                body = [ast.copy_location(ast.If(test, body, []), test)]
+            body = [ast.copy_location(ast.For(clause.target, clause.iter, body, []), clause.iter)]
+        name = f"{PREFIX}loop{len(draft.parts)}"
+        (part,) = statements(f"def {name}({', '.join([*outer, *['$given'] * len(given)])}): pass", source)
+        assert isinstance(part, ast.FunctionDef)
+        part.body = [*copy.deepcopy(closures), *before, *body, *after]
+        draft.parts.append(part)
+        arguments = [*(ast.copy_location(ast.Name(one, ast.Load()), source) for one in outer), *given]
+        return ast.copy_location(ast.Call(ast.copy_location(ast.Name(name, ast.Load()), source), arguments, []), source)
+
+    def _closures(self, names: set[str]) -> tuple[list[ast.stmt], list[str]]:
+        """The local functions among `names`, which Numba cannot pass as arguments, and the variables that all need."""
+        visible = {name for scope in self._scopes for name in own_names(scope)}
+        defined: dict[str, ast.stmt] = {}
+        for node in (one for part in self._draft.tree.body for one in ast.walk(part)):
+            named = isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
+            if isinstance(node, ast.stmt) and (named or isinstance(node, ast.FunctionDef)):
+                defined |= {name: node for name in [next(bound_in(node))] if self._draft.bindings[name] == 1}
+        needed = sorted(names & visible)
+        for name in needed:
+            needed += sorted(free_names(defined[name]) & visible - set(needed)) if name in defined else []
+        closures = sorted((defined[name] for name in needed if name in defined), key=lambda one: one.lineno)
+        return closures, [name for name in needed if name not in defined]
+
+
+class _Generators(_Lifting):
     def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
         self.generic_visit(node)
         return self._lift(node, _SET) or node
@@ -127,50 +186,22 @@ class _Generators(ast.NodeTransformer):
         loop = "$best = $top = None", step, f"if $top is None: {empty}\nreturn PRESENT($best)"
         return self._lift(_generator(source), loop, *given, key=keywords.get("key"))
 
-    def _lift(
-        self,
-        source: ast.GeneratorExp | ast.ListComp | ast.SetComp,
-        loop: _Loop,
-        *given: ast.expr,
-        key: ast.expr | None = None,
-    ) -> ast.expr | None:
-        """A call of a new function that runs the loop. It takes the local variables that it reads, and then `given`."""
-        draft = self._draft
-        closures, outer = self._closures(free_names(source) | (free_names(key) if key else set()))
-        nodes = [one for part in (source, *closures) for one in ast.walk(part)]
-        seen_from_outside = {name for part in (*closures, *filter(None, [key])) for name in free_names(part)}
-        if seen_from_outside & own_names(source) or any(isinstance(one, ast.NamedExpr | ast.Nonlocal) for one in nodes):
-            return None
-        holes = {"ITEM": source.elt, "KEY": key or source.elt}
-        holes |= {"PRESENT": draft.name_for(overloads.present, source), "NEW_SET": draft.name_for(sets.new_set, source)}
-        before, body, after = (
-            statements(text, at, **holes) for text, at in zip(loop, (source, source.elt, source), strict=True)
-        )
-        for clause in reversed(source.generators):
-            for test in reversed(clause.ifs):
-                body = [ast.copy_location(ast.If(test, body, []), test)]
-            body = [ast.copy_location(ast.For(clause.target, clause.iter, body, []), clause.iter)]
-        name = f"{PREFIX}loop{len(draft.parts)}"
-        (part,) = statements(f"def {name}({', '.join([*outer, *['$given'] * len(given)])}): pass", source)
-        assert isinstance(part, ast.FunctionDef)
-        part.body = [*copy.deepcopy(closures), *before, *body, *after]
-        draft.parts.append(part)
-        arguments = [*(ast.copy_location(ast.Name(one, ast.Load()), source) for one in outer), *given]
-        return ast.copy_location(ast.Call(ast.copy_location(ast.Name(name, ast.Load()), source), arguments, []), source)
 
-    def _closures(self, names: set[str]) -> tuple[list[ast.stmt], list[str]]:
-        """The local functions among `names`, which Numba cannot pass as arguments, and the variables that all need."""
-        visible = {name for scope in self._scopes for name in own_names(scope)}
-        defined: dict[str, ast.stmt] = {}
-        for node in (one for part in self._draft.tree.body for one in ast.walk(part)):
-            named = isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
-            if isinstance(node, ast.stmt) and (named or isinstance(node, ast.FunctionDef)):
-                defined |= {name: node for name in [next(bound_in(node))] if self._draft.bindings[name] == 1}
-        needed = sorted(names & visible)
-        for name in needed:
-            needed += sorted(free_names(defined[name]) & visible - set(needed)) if name in defined else []
-        closures = sorted((defined[name] for name in needed if name in defined), key=lambda one: one.lineno)
-        return closures, [name for name in needed if name not in defined]
+class _Filters(_Lifting):
+    """`[cell for cell in range(9) if state[cell] == 0]` without a branch, which would often be mispredicted."""
+
+    def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
+        self.generic_visit(node)
+        match node:
+            case ast.ListComp(
+                ast.Name(name),
+                [ast.comprehension(ast.Name() as target, items, [ast.Compare(ops=[ast.Eq() | ast.NotEq()]) as test])],
+            ) if name == target.id and self._draft.calls(items, range):
+                pairs = ast.ListComp(
+                    expression("ITEM, TEST", node, ITEM=node.elt, TEST=test), [ast.comprehension(target, items, [], 0)]
+                )
+                return self._lift(ast.copy_location(pairs, node), _FILTER) or node
+        return node
 
 
 def _generator(items: ast.expr) -> ast.GeneratorExp | ast.ListComp:
