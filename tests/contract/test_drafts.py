@@ -56,6 +56,11 @@ def depth(number):
     return 0 if number < 1 else 1 + depth(number - 1)  # bad
 
 
+def leaky(state):  # bad
+    for number in list(state):
+        yield number
+
+
 class Take(Rules):
     def start(self):
         return np.array([10, 0])
@@ -76,6 +81,7 @@ class Take(Rules):
         state[0] -= move
         state[1] = 1 - state[1]
         MIXED[state[1]]  # bad
+        next(leaky(state))
 
     def score(self, state, seat):
         return float(state[0] <= 0 and seat != state[1])

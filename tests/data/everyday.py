@@ -37,6 +37,15 @@ def places(row, value):
     return found if found else None
 
 
+def odd_places(row):
+    return (at for at in range(len(row)) if row[at] % 2)
+
+
+def twice_over(row):
+    for _ in range(2):
+        yield from odd_places(row)
+
+
 def collect(row, into):
     for value in row:
         into.append(value + 0)
@@ -89,6 +98,9 @@ class Everyday(Constant):
         a, b = (value + 1 for value in row[:2])
         later = (value for value in row if value > a)
         return some, sorted(-value for value in row), a, b, sum(high(at) for at in range(8)), sum(later)
+
+    def functions_that_yield(self, row):
+        return list(twice_over(row)), any(at > 5 for at in odd_places(row))
 
     def builtins(self, row):
         few = [value for value in row if value > 3]

@@ -20,7 +20,9 @@ from sparring.util.errors import GameError
 from sparring.util.user_code import Fault
 
 # The modules that Numba's manual offers to extensions.
-PUBLIC = re.compile(r"numba(\.(njit|typeof|types|extending\.\w+|core\.(cgutils|event|errors\.\w+)))?")
+PUBLIC = re.compile(
+    r"numba(\.(njit|typeof|types|experimental\.structref|extending\.\w+|core\.(cgutils|event|errors\.\w+)))?"
+)
 ALSO_PUBLIC = {"numba.core.imputils.lower_constant"}
 PRIVATE_MEMBERS = {"_cache", "_can_compile", "_getvalue", "_nrt", "get_call_template", "make_array", "targetctx"}
 

@@ -142,7 +142,7 @@ def _is_namespace(thing: object) -> bool:
     """Whether it is a class that compiled code cannot make, and may name for a constant, as in `Hex.STEPS`."""
     if not isinstance(thing, type) or issubclass(thing, tuple | enum.Enum | BaseException):
         return False
-    return issubclass(thing, Constant) or thing.__init__ is object.__init__  # type: ignore[misc]
+    return issubclass(thing, Constant) or thing.__init__ is object.__init__
 
 
 def _with_bounds_checks(jitted: Any) -> Any:

@@ -51,7 +51,7 @@ try:
     from numba.core.compiler import Compiler
     from numba.core.compiler_machinery import register_pass
     from numba.core.cpu import CPUContext, CPUTargetOptions
-    from numba.core.errors import WarningsFixer
+    from numba.core.errors import WarningsFixer  # type: ignore[attr-defined]
     from numba.core.imputils import RefType, iternext_impl
     from numba.core.lowering import Lower
     from numba.core.registry import CPUDispatcher
@@ -472,10 +472,20 @@ class _UserTyping(NopythonTypeInference):  # type: ignore[misc]
 
     def run_pass(self, state: Any) -> Any:
         try:
-            return super().run_pass(state)
+            changed = super().run_pass(state)
         except TypingError as first:
             place = Place(state.func_id.filename, state.func_id.firstlineno)
             raise TypingError(diagnostics.report(_typing_errors(state) or [first], place)) from None
+        result = state.return_type
+        if isinstance(result, types.Generator) and any(map(_is_container, (*result.arg_types, *result.state_types))):
+            raise TypingError(
+                "a function that yields holds a list, a set or a dictionary, which Numba would never free"
+            )
+        return changed
+
+
+def _is_container(kind: Any) -> bool:
+    return isinstance(getattr(kind, "container", kind), types.List | types.StructRef | types.DictType)
 
 
 def _typing_errors(state: Any) -> list[Any]:

@@ -22,26 +22,26 @@ def converted(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return value
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def present(_: Any, value: Any) -> Any:
     """A value that may be None, where it is not."""
     return without_none(value)(value), converted
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def uniform(typing: Any, items: Any) -> Any:
     """A tuple with one type for all its items, which a loop over it needs."""
     item = typing.unify_types(*map(types.unliteral, items))
     return (items if item is None else types.UniTuple(item, len(items)))(items), converted
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def append_if(_: Any, items: Any, length: Any, number: Any, wanted: Any) -> Any:
     """Without a branch. It takes the list's length and gives the new one, which so stays in a register."""
     return types.intp(items, types.intp, items.dtype, types.boolean), numba_compat.append_if
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def empty_list(_: Any, like: Any) -> Any:
     kind = types.List(types.unliteral(like))
     return kind(like), lambda context, builder, *_: numba_compat.new_list(context, builder, kind)

@@ -68,12 +68,12 @@ def set_of(items: Any) -> set[Any]:
     return set(items)
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _as_item(_: Any, target: Any, item: Any) -> Any:
     return target.dtype(target, item), converted
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _unused_slot(_: Any, target: Any) -> Any:
     slot = target.field_dict["slots"].dtype
     return slot(target), lambda context, *_: context.get_constant_null(slot)

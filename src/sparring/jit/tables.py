@@ -23,7 +23,7 @@ from sparring.jit.digest import digest
 from sparring.jit.numba_compat import implements, implements_method, inner
 from sparring.jit.overloads import present, same
 
-_NUMBERS = numbers.Real | np.bool_
+_NUMBERS: Any = numbers.Real | np.bool_
 _PRIME = 1_000_000_007
 _FACTOR = 40_503
 _MOST_CODES = (1 << 30) - 1
@@ -130,7 +130,7 @@ def _is_uniform(thing: tuple[Any, ...]) -> bool:
 def _shape(thing: Any) -> tuple[int, ...] | None:
     """That of a number, an array, or a regular nest of lists of those."""
     if not isinstance(thing, list):
-        return np.shape(thing) if isinstance(thing, _NUMBERS | np.ndarray) else None
+        return np.asarray(thing).shape if isinstance(thing, _NUMBERS | np.ndarray) else None
     shapes = set(map(_shape, thing)) or {()}
     return (len(thing), *shape) if len(shapes) == 1 and (shape := shapes.pop()) is not None else None
 
@@ -149,7 +149,7 @@ def _column(values: list[Any]) -> Column:
     if all(isinstance(one, str) for one in values):
         different = {text: at for at, text in enumerate(dict.fromkeys(values))}
         texts, which = _stored(tuple(different)), _column([different[text] for text in values])
-        return Column(texts.kind, lambda *code: texts.read(*code[:2], which.read(*code)))
+        return Column(texts.kind, lambda *code: texts.read(code[0], code[1], which.read(*code)))
     if any(one is None for one in values):
         return _optional(values)
     if all(isinstance(one, tuple) for one in values) and len(set(map(len, values))) == 1 and values[0]:
@@ -243,13 +243,13 @@ lower_constant(TableType)(
 )
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _entry(_: Any, table: Any, index: Any) -> Any:
     column = table.column
     return column.kind(table, types.int64), lambda context, builder, _, args: column.read(context, builder, args[1])
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _part(_: Any, table: Any, start: Any, stop: Any) -> Any:
     signature = table(table, types.int64, types.int64)
     return signature, lambda _, builder, __, args: cgutils.make_anonymous_struct(builder, args[1:])
@@ -291,7 +291,7 @@ def _first_slot(code: int, start: int) -> int:
 _compiled_first_slot = inner(_first_slot)
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _slot(_: Any, table: Any, slot: Any) -> Any:
     """What a slot of the hash table holds. Slots wrap round."""
     slots = table.pool.slots
@@ -305,7 +305,7 @@ def _look_up(table: Any, key: Any) -> int:
     """The key's index in the pool, or -1."""
     slot = _compiled_first_slot(_code(key), table.start)
     while True:
-        entry = _slot(table, slot) + 0
+        entry: int = _slot(table, slot) + 0
         if entry < 0 or (table.start <= entry < table.stop and same(_entry(table, entry), key)):
             return entry
         slot += 1

@@ -62,7 +62,7 @@ def _syntax_of(function: FunctionType) -> ast.FunctionDef | None:
 
 
 def _starts(node: ast.FunctionDef) -> tuple[str, int]:
-    return node.name, min(one.lineno for one in (node, *node.decorator_list))
+    return node.name, min([node.lineno, *(one.lineno for one in node.decorator_list)])
 
 
 @functools.lru_cache(16)

@@ -61,7 +61,7 @@ def _inline_named(draft: Draft) -> None:
         match first:
             case ast.Assign(targets=[ast.Name(id=name) as target], value=ast.GeneratorExp() as generator):
                 uses = [one for one in nodes if isinstance(one, ast.Name) and one.id == name and one is not target]
-                outer = uses[0] if len(uses) == 1 else None
+                outer: ast.AST | None = uses[0] if len(uses) == 1 else None
                 while isinstance(outer, ast.expr) and not isinstance(outer, ast.Lambda | Comprehension):
                     outer = nodes[outer]
                 if outer is second and isinstance(second, ast.Return | ast.Assign | ast.AugAssign | ast.If | ast.Expr):
@@ -100,14 +100,10 @@ class _Lifting(ast.NodeTransformer):
         before, body, after = (
             statements(text, at, **holes) for text, at in zip(loop, (source, source.elt, source), strict=True)
         )
-        for clause in reversed(source.generators):
-            for test in reversed(clause.ifs):
-                body = [ast.copy_location(ast.If(test, body, []), test)]
-            body = [ast.copy_location(ast.For(clause.target, clause.iter, body, []), clause.iter)]
         name = f"{PREFIX}loop{len(draft.parts)}"
         (part,) = statements(f"def {name}({', '.join([*outer, *['$given'] * len(given)])}): pass", source)
         assert isinstance(part, ast.FunctionDef)
-        part.body = [*copy.deepcopy(closures), *before, *body, *after]
+        part.body = [*copy.deepcopy(closures), *before, *_loops(source, body), *after]
         draft.parts.append(part)
         arguments = [*(ast.copy_location(ast.Name(one, ast.Load()), source) for one in outer), *given]
         return ast.copy_location(ast.Call(ast.copy_location(ast.Name(name, ast.Load()), source), arguments, []), source)
@@ -131,6 +127,21 @@ class _Generators(_Lifting):
     def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
         self.generic_visit(node)
         return self._lift(node, _SET) or node
+
+    def visit_Return(self, node: ast.Return) -> ast.AST | list[ast.stmt]:
+        """A function whose only result is a generator expression can yield the items itself."""
+        self.generic_visit(node)
+        tree = self._draft.tree
+        only = [one for one in ast.walk(tree) if isinstance(one, ast.Return)] == [node] and tree.body[-1] is node
+        if only and isinstance(node.value, ast.GeneratorExp):
+            return _loops(node.value, statements("yield ITEM", node.value.elt, ITEM=node.value.elt))
+        return node
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
+        self.generic_visit(node)
+        if isinstance(node.value, ast.YieldFrom):
+            return statements("for $item in ITEMS: yield $item", node, ITEMS=node.value.value)
+        return node
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         if isinstance(node.value, ast.GeneratorExp) and all(isinstance(one, ast.Tuple) for one in node.targets):
@@ -202,6 +213,14 @@ class _Filters(_Lifting):
                 )
                 return self._lift(ast.copy_location(pairs, node), _FILTER) or node
         return node
+
+
+def _loops(source: Comprehension, body: list[ast.stmt]) -> list[ast.stmt]:
+    for clause in reversed(source.generators):
+        for test in reversed(clause.ifs):
+            body = [ast.copy_location(ast.If(test, body, []), test)]
+        body = [ast.copy_location(ast.For(clause.target, clause.iter, body, []), clause.iter)]
+    return body
 
 
 def _generator(items: ast.expr) -> ast.GeneratorExp | ast.ListComp:
