@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 from support import COMMAND, DATA
 
+from sparring.util.errors import GameError
+from sparring.util.user_code import run_file
+
 DRAFTS = DATA / "drafts"
 FAULTS = DATA / "faults" / "games"
 
@@ -36,6 +39,17 @@ def test_an_edit_in_the_games_own_package_is_never_stale():
         done = subprocess.run([*COMMAND, "perft", game, "1", "--json"], capture_output=True, text=True, check=True)
         counts.append((json.loads(done.stdout)["nodes"], "plain Python" in done.stderr))
     assert counts == [(13, False), (11, False)]
+
+
+@pytest.mark.parametrize("marker", ["__init__.py", "notes.txt"])
+def test_two_programs_keep_their_own_packages_of_one_name(marker):
+    package = f"tools_{marker[-2:]}"
+    for number in range(2):
+        Path(f"{number}/{package}").mkdir(parents=True)
+        Path(f"{number}/{package}/{marker}").touch()
+        Path(f"{number}/{package}/board.py").write_text(f"SIZE = {number}")
+        Path(f"{number}/game.py").write_text(f"import {package}.board\nSIZE = {package}.board.SIZE")
+    assert [run_file(Path(f"{number}/game.py"), GameError).SIZE for number in range(2)] == [0, 1]
 
 
 BAD = """\

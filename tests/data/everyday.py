@@ -193,7 +193,7 @@ class Everyday(Constant):
         key = row[0]
         named = NAMED["up" if key else "down"].down, [name for name in NAMED]
         settings = row[SETTINGS["cell"]] * SETTINGS["weight"], SETTINGS["steps"][key % 2]
-        joined = [other for other in JOINED.get(key, [])], row[JOINED[2]].sum()
+        joined = [other for other in JOINED.get(key, [])], row[JOINED[2]].sum(), JOINED[0] + JOINED[4]
         lists = list(RAGGED[key]), TRIPLES[-1], (key, 1, 2) in TRIPLES, list(TRIPLES[key:])
         return named, settings, joined, NESTED[key].get(row[1], (0, 0)), lists
 

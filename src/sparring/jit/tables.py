@@ -102,11 +102,13 @@ def baked(thing: Any) -> Any:
     if isinstance(thing, tuple):
         parts = [baked(part) for part in thing]
         nested = thing and type(thing) is tuple and all(map(_role, thing))
-        if nested and not _is_uniform(thing) and can_hold(thing):
+        if nested and not is_uniform(thing) and _is_all_whole(thing) and can_hold(thing):
             return Table(thing)
         return thing if all(map(operator.is_, parts, thing)) else getattr(type(thing), "_make", tuple)(parts)
     if isinstance(thing, list) and _shape(thing) is not None:
         return np.array(thing) if thing else np.zeros(0, np.int64)
+    if isinstance(thing, list) and all(len(_shape(row) or ()) == 1 for row in thing):
+        return Table([baked(row) for row in thing])
     return Table(thing) if isinstance(thing, list | set | frozenset | dict) and _role(thing) else thing
 
 
@@ -120,11 +122,18 @@ def can_hold(container: Any) -> bool:
     return True
 
 
-def _is_uniform(thing: tuple[Any, ...]) -> bool:
+def is_uniform(thing: tuple[Any, ...]) -> bool:
     try:
         return isinstance(typeof(tuple(map(baked, thing))), types.UniTuple)
     except (ValueError, TypeError, TypingError):
         return False
+
+
+def _is_all_whole(thing: Any) -> bool:
+    """Otherwise a tuple may be a record, whose whole numbers must stay whole."""
+    if isinstance(thing, tuple | list | set | frozenset | dict):
+        return all(map(_is_all_whole, thing.items() if isinstance(thing, dict) else thing))
+    return isinstance(thing, numbers.Integral)
 
 
 def _shape(thing: Any) -> tuple[int, ...] | None:
@@ -167,7 +176,7 @@ def _column(values: list[Any]) -> Column:
         ends = [bounds.read(context, builder, at) for at in (index, builder.add(index, index.type(1)))]
         return cgutils.make_anonymous_struct(builder, ends)
 
-    if all(isinstance(one, list | np.ndarray) and all(isinstance(item, _NUMBERS) for item in one) for one in values):
+    if all(isinstance(one, np.ndarray) and one.ndim == 1 for one in values):
         return _rows(_numbers([item for one in values for item in one]), Column(kind, read))
     return Column(kind, read)
 
@@ -194,7 +203,7 @@ def _stored(items: Any) -> Column:
 
 
 def _rows(flat: Any, ranges: Column) -> Column:
-    """Lists of numbers as arrays, which can index the state as lists do."""
+    """Arrays of different lengths."""
     kind = typeof(flat).copy(readonly=True)
 
     def read(context: Any, builder: Any, index: Any) -> Any:
@@ -380,6 +389,18 @@ def _getitem(table: Any, key: Any) -> Any:
     if _is(table, "list") and isinstance(key, types.SliceType):
         return (lambda table, key: list(table)[key]) if key.has_step else part
     return of_dict if _is(table, "dict") else of_list if _is(table, "list") else None
+
+
+@implements(operator.getitem)
+def _entries_of_array(array: Any, places: Any) -> Any:
+    picks = isinstance(array, types.Array) and _is(places, "list")
+    return (lambda array, places: array[np.array(list(places))]) if picks else None
+
+
+@implements(operator.add)
+def _add(one: Any, other: Any) -> Any:
+    lists = [_is(kind, "list") or isinstance(kind, types.List) for kind in (one, other)]
+    return (lambda one, other: list(one) + list(other)) if all(lists) and (_is(one) or _is(other)) else None
 
 
 @implements_method(TableType, "get")

@@ -56,10 +56,10 @@ def _prefer(folder: Path) -> None:
     if str(folder) in _folders or str(folder) not in sys.path:
         _folders[:] = [str(folder), *(other for other in _folders if other != str(folder))]
         sys.path[:] = [*(entry for entry in sys.path if entry not in _folders), *_folders]
-    for name, module in list(sys.modules.items()):
-        top, home = name.partition(".")[0], _home_of(name, module)
-        if home in _folders and home != str(folder) and ((folder / top).is_dir() or (folder / (top + SUFFIX)).exists()):
-            _set_aside.append(sys.modules.pop(name))
+    own = {path.name.removesuffix(SUFFIX) for path in folder.glob("*")}
+    others = set(_folders) - {str(folder)}
+    homes = {name: _home_of(name, one) for name, one in list(sys.modules.items()) if name.partition(".")[0] in own}
+    _set_aside.extend(sys.modules.pop(name) for name, home in homes.items() if home in others)
 
 
 def _home_of(name: str, module: object) -> str | None:

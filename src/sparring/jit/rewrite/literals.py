@@ -89,8 +89,10 @@ class _Literals(ast.NodeTransformer):
         if use == _Use.SEARCHED and not isinstance(node, ast.Dict) and _is_plain(_tuple(node)):
             return self.generic_visit(_tuple(node))
         if use != _Use.OTHER and self._is_constant(node) and tables.can_hold(value := self._value(node)):
-            mixed = isinstance(value, tuple) and len(set(map(type, value))) > 1
-            return draft.name_for(list(value) if isinstance(value, tuple) and mixed else value, node)
+            as_it_is = isinstance(value, tuple) and (
+                tables.is_uniform(value) or isinstance(self._parents[node], ast.Assign)
+            )
+            return draft.name_for(value if as_it_is else tables.Table(value), node)
         self.generic_visit(node)
         if isinstance(node, ast.Set):
             folded = len(node.elts) >= _FOLDED and self._is_constant(node) and not _has_names(node)
