@@ -11,6 +11,7 @@ from sparring.util.version import VERSION as _VERSION
 
 if _typing.TYPE_CHECKING:
     from sparring.api import agent, game, match, read_pdn, search_agent, tournament, train, write_pdn
+    from sparring.arena.game_records import GameRecord
     from sparring.arena.results import AgentResult, Length, MatchResult, Rating, SeatResult, TournamentResult
     from sparring.arena.sprt import Sprt
     from sparring.core.agent import Agent, MoveValue
@@ -58,6 +59,7 @@ __all__ = [
     "FileError",
     "Game",
     "GameError",
+    "GameRecord",
     "Geometry",
     "IllegalMoveError",
     "Learned",
@@ -112,6 +114,7 @@ _HOMES = (
     "core.position",
     "core.agent",
     "arena.results",
+    "arena.game_records",
     "games.draughts.pdn.games",
     "learn.own_learner",
     "search.mcts.batched_agent",

@@ -55,6 +55,13 @@ def test_names_are_not_taken_for_headings(names):
     assert read_class_list("\n".join(names)) == (names, [])
 
 
+def test_labels_and_totals_are_no_pupils():
+    rows = ["Кружок", "Руководитель: Орлова", "Мальчики:", "Иванов Иван", "Девочки:", "Ли Анна", "Итого: 2"]
+    names, skipped = read_class_list("\n".join(rows))
+    assert names == ["Иванов Иван", "Ли Анна"]
+    assert skipped == [row for row in rows if row not in names]
+
+
 def test_namesakes_are_both_added_and_a_list_can_be_pasted_again(history):
     roster = Roster(history)
     added, _ = roster.add(NAMES, "5B")

@@ -91,5 +91,6 @@ def test_a_tournament_from_the_command_line(ask, cli):
     assert ask("club", "table", "autumn", "--sheet", "a.html", "--csv", "a.csv")["standings"][0]["name"] == "Ann"
     assert ("=&lt;i&gt;Cy" in Path("a.html").read_text("utf-8"), "'=<i>Cy" in Path("a.csv").read_text()) == (True, True)
     assert [one["games"][0]["game_rating"] > 1000 for one in ask("pupils", "list")["pupils"]] == [True, False]
+    assert ask("pupils", "report", "Ann")["games"][0]["games"] == 2
     ask("club", "delete", "autumn", "--yes")
     assert ask("club", "table") == {"tournaments": []}

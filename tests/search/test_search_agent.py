@@ -105,7 +105,8 @@ def test_a_game_for_points_is_searched_by_its_points():
         (lambda n: (np.full((n, 9), np.inf), np.zeros((n, 2))), "infinity"),
         (lambda n: (-np.ones((n, 9)), np.zeros((n, 2))), "softmax"),
         (lambda n: (None, [[1, -1]] * n), "scores run from 0 to 1"),
-        (lambda n: (None, None), "array of numbers"),
+        (lambda n: (None, None), "Return numbers"),
+        (lambda n: (None, [[0.1, -0.1]] * n), "scores run from 0 to 1"),
     ],
 )
 def test_a_wrong_answer_is_named_with_its_line(answer, complaint):

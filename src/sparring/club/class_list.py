@@ -24,7 +24,7 @@ _HEADING_LINES = 4
 
 
 class ClassList(NamedTuple):
-    """`skipped` has the lines that were taken for a title or for headings."""
+    """`skipped` has the lines that were taken for a title, headings or labels."""
 
     names: list[str]
     skipped: list[str]
@@ -42,10 +42,11 @@ def read_class_list(text: str) -> ClassList:
     if len(filled) > MOST_NAMES + _HEADING_LINES:
         raise SettingError(tr("The list has more than {count} names. Add one class at a time.", count=MOST_NAMES))
     headings = _heading_count(filled, apart=len(rows) > 3 and not rows[1] and all(rows[2:]))
-    names = [*filter(None, map(_name_in, filled[headings:]))]
+    labels = _labels(filled[headings:])
+    names = [*filter(None, (_name_in(row) for row in filled[headings:] if row not in labels))]
     if not names:
         raise SettingError(tr("There are no names in this. Give one on each line."))
-    return ClassList([*map(checked_name, names)], [*map(one_line, filled[:headings])])
+    return ClassList([*map(checked_name, names)], [*map(one_line, filled[:headings] + labels)])
 
 
 def checked_name(text: str) -> str:
@@ -76,6 +77,13 @@ def _heading_count(rows: list[str], *, apart: bool) -> int:
         if not (says_so or above_numbers or (not count and (apart or has_number))):
             return count
     return min(len(rows), _HEADING_LINES)
+
+
+def _labels(rows: list[str]) -> list[str]:
+    """Such as "Girls:" or "Total: 7" among the names. If most rows have a remark after a colon, they are names."""
+    found = [row for row in rows if re.match(r"[^\W\d][^:]*:(\s|$)", one_line(row))]
+    remarks = [row for row in found if not one_line(row).endswith(":")]
+    return found if 2 * len(remarks) <= len(rows) else [row for row in found if row not in remarks]
 
 
 def _name_in(row: str) -> str:

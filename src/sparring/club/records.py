@@ -108,6 +108,7 @@ def export(history: History, pupil: Pupil) -> dict[str, Any]:
         "boxes": [json.loads(text) for (text,) in history.db.rows(f"SELECT content {_LESSONS}", person=pupil.id)],
         "tournaments": [
             {"name": one.name, "game": one.game, "place": row.place, "points": row.points}
+            | {"rounds": [{"points": own.points, "played": own.played} for own in row.rounds]}
             for one in all_tournaments(history).values()
             for row in standings(one)
             if one.players[row.player].pupil == pupil.id

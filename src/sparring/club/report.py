@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from sparring.catalog.games import in_short
-from sparring.club.game_ratings import game_ratings
+from sparring.club.game_ratings import game_ratings, games_on_real_boards
 from sparring.club.practice import Practice
 from sparring.club.ratings import Rating
 from sparring.club.reviews import Mistake, reviews_of
@@ -51,6 +51,8 @@ def _figures(history: History, pupil: Pupil, rated: Mapping[tuple[str, str], Rat
     games = defaultdict[str, dict[str, Any]](lambda: dict(_EMPTY))
     for game, count in history.db.rows(query, person=pupil.id):
         games[game]["games"] = count
+    for game, count in games_on_real_boards(history, pupil.id).items():
+        games[game]["games"] += count
     for game, figures in Practice(history, pupil.id).summary().items():
         games[game] |= figures
     for game in (game for who, game in rated if who == pupil.id):

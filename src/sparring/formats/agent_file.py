@@ -63,6 +63,8 @@ class AgentFile:
 
     def is_zero(self, name: str) -> bool:
         """Whether an array is all zeros, likewise without keeping the file's pages."""
+        if self.offsets is None:
+            return not self.arrays[name].any()
         start, size = self.offsets[name], self.arrays[name].nbytes
         try:
             return not any(

@@ -1,5 +1,7 @@
 """A learner from a user's own file, as the training loop sees it."""
 
+import logging
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +14,8 @@ from sparring.learn.learner import StepResult
 from sparring.util.user_calls import call, numbers, wrong
 
 _STORED = ("f8", "f4", "i8", "u8", "i4", "i2", "i1", "u1")
+_PATIENCE = 10.0  # Seconds.
+_NO_GAMES = "learn() has returned no finished game yet. The curve and a budget in games count only those."
 _WIDER = {"f": np.float32, "u": np.int64, "b": np.uint8}
 
 
@@ -28,12 +32,14 @@ class OwnLearner:
 
     def __init__(self, game: Game, learner: Any, settings: dict[str, Any]) -> None:
         self._game, self._learner, self.settings = game, learner, settings
+        self._warn_at: float | None = None
 
     @property
     def file_size(self) -> int:
         return sum(array.nbytes for array in self.arrays().values())
 
     def workers(self, seed: int, quotas: Sequence[int]) -> Sequence["OwnLearner"]:
+        self._warn_at = time.monotonic() + _PATIENCE
         return [self]
 
     def learn(self, progress: float) -> StepResult:
@@ -50,6 +56,10 @@ class OwnLearner:
         losses = self._by_name(learn, "losses", done.losses)
         if bad := next((name for name, loss in losses.items() if loss.size != 1 or not abs(loss) < 1e20), None):
             raise wrong(learn, f"returned {bad} = {losses[bad]}. Return one finite number for each loss.")
+        if self._warn_at and (games or time.monotonic() > self._warn_at):
+            self._warn_at = None
+            if not games:
+                logging.getLogger("sparring").warning(_NO_GAMES)
         marks = [int(rules.milestone(one._state)) for one in games] if rules.milestones else []
         means = {name: float(loss.item()) for name, loss in losses.items()}
         return StepResult(int(done.moves), [one.scores[0] for one in games], marks, means)

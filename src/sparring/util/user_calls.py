@@ -57,11 +57,14 @@ def _line_in(function: Any, error: BaseException) -> Place | None:
 def numbers(function: Any, what: str, given: Any) -> NDArray[Any]:
     """An array, a list or a PyTorch tensor that the function returned, as an array without NaN."""
     try:
-        array = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given)
+        if hasattr(given, "detach"):
+            given = given.detach().cpu()
+            given = given.float() if given.is_floating_point() and given.itemsize < 4 else given
+        array = np.asarray(given)
     except (ValueError, TypeError, RuntimeError) as error:
         raise wrong(function, f"returned {what} that make no array: {cause(error)}. Return a NumPy array.") from error
     if array.dtype.kind not in "biuf":
-        raise wrong(function, f"returned {type(given).__name__} as its {what}. Return an array of numbers.")
+        raise wrong(function, f"returned {type(given).__name__} as its {what}. Return numbers.")
     if np.isnan(array).any():
         raise wrong(function, f"returned NaN in its {what}. Look for a division by zero, or too high a learning rate.")
     return array

@@ -125,6 +125,8 @@ def cards(
     outputs.write_private(out, outputs.Kind.PRINTOUT, page.encode(errors="replace"))
     if not output.answer({"cards": len(pupils), "file": str(out)}):
         output.say(f"{output.counted(len(pupils), 'card')}. Open {out} in a browser to print them.")
+        if not address:
+            output.say("They have no address. To print it too, add --address with the link that `serve` shows.")
 
 
 def _review(history: History, pupil: Pupil) -> None:
@@ -202,6 +204,7 @@ def homework(
     if not output.answer({"added": added}):
         output.say(
             f"{output.counted(added, 'mistake')} set as homework for {pupil.name}."
+            + " No reviewed game has one that is still to set." * (not added and count > 0)
             + f" The sheet is in {sheet}" * bool(sheet)
         )
 

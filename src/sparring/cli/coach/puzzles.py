@@ -126,7 +126,10 @@ def _mine(
         sources = [_of_file(file, game) for file in files]
         if library:
             games = stack.enter_context(opened_library()).shuffled(Query(game, player or ""), random.Random(seed))
-            sources.append(sources_of(games, game))
+            if (first := next(games, None)) is None and not (files or self_play):
+                whose = f" of {player}" if player else ""
+                raise SettingError(f"The library has no game{whose} in {game}. Look with `sparring library find`.")
+            sources.append(sources_of(itertools.chain([first] if first else [], games), game))
         miner, show, before = (
             Miner(game, seed, theme, [one.position for one in found]),
             stack.enter_context(progress_bar()),

@@ -10,13 +10,13 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from sparring.catalog.games import in_full
+from sparring.core.observation import size_of, width_of
 from sparring.core.position import Game, Position
 from sparring.evaluation.neural import Net, evaluate, new_activations
 from sparring.formats import outputs
 from sparring.formats.agent_file import AgentFile
 from sparring.formats.onnx_graph import Graph
 from sparring.interop.onnx import layers
-from sparring.interop.rl.stepper import Stepper
 from sparring.learn.neural import q_network, zero
 from sparring.learn.neural.plan import Plan
 from sparring.learn.neural.storage import stored_net, stored_plan, stored_sets
@@ -52,17 +52,17 @@ class _Network(NamedTuple):
 
 def export(file: AgentFile, game: Game, target: Path) -> Exported:
     """`file` is one of `mlp`, `dqn` or `zero`."""
-    network, stepper = _network(file, game), Stepper(game)
+    network = _network(file, game)
     if (size := sum(one.nbytes for one in network.weights)) > _LARGEST_MODEL:
         raise FileError(f"The network has {write_size(size)}, and an ONNX file holds 2 GB. Train a smaller one.")
     header = file.header
     metadata = {"game": in_full(game), "learner": header.learner, "settings": json.dumps(header.settings)}
     metadata |= {"games": str(header.games), "commands": json.dumps(header.commands), "checksum": file.checksum}
-    content = _graph(network, stepper).serialised(f"Sparring's {header.learner} network for {game}", metadata)
+    content = _graph(network).serialised(f"Sparring's {header.learner} network for {game}", metadata)
     session = onnxruntime.InferenceSession(content, providers=["CPUExecutionProvider"])
     positions = _positions(game)
     batches = (positions[first : first + _BATCH] for first in range(0, len(positions), _BATCH))
-    difference = float(np.max([_difference(network, stepper, session, batch) for batch in batches]))
+    difference = float(np.max([_difference(network, session, batch) for batch in batches]))
     if not difference <= _TOLERANCE:
         raise FileError(
             f"ONNX Runtime's answers differ from the network's by {difference:.2g}, so {target} was not written. "
@@ -82,9 +82,12 @@ def _network(file: AgentFile, game: Game) -> _Network:
     return _Network(game, plan, stored_net(file, game, options, values), weights, unit)
 
 
-def _graph(network: _Network, stepper: Stepper) -> Graph:
+def _graph(network: _Network) -> Graph:
     graph, (game, plan, net, weights, unit) = Graph(), network
-    observation = graph.input("observation", np.int8, [stepper.size], "As the environments give it to the seat to move")
+    width = width_of(game.rules)
+    observation = graph.input(
+        "observation", np.int8, [size_of(game.rules)], "As the environments give it to the seat to move"
+    )
     inputs = layers.encoded(graph, plan, net, layers.features(graph, game, plan, observation))
     raw, *later = (layers.forward(graph, plan, one, inputs) for one in weights)
     if later:
@@ -92,15 +95,15 @@ def _graph(network: _Network, stepper: Stepper) -> Graph:
         for index, own in enumerate(later, 1):
             raw = graph.op("Where", graph.op("Equal", seat, index), own, raw)
     # A game with one action has a mask of two.
-    by_action = graph.op("Gather", raw, np.arange(stepper.width) % plan.actions, axis=1)
+    by_action = graph.op("Gather", raw, np.arange(width) % plan.actions, axis=1)
     values = graph.columns(raw, plan.actions, plan.outputs)
     if unit is None:
-        graph.output("logits", by_action, stepper.width, "The policy is their softmax over the legal actions")
+        graph.output("logits", by_action, width, "The policy is their softmax over the legal actions")
         shares = graph.op("Softmax", values, axis=1)
         graph.output("values", shares, game.seats, "Each seat's share of the point, counted from the seat to move")
     else:
         scores = graph.op("Add", graph.op("Mul", graph.op("Add", by_action, values), unit), network.par)
-        graph.output("action_values", scores, stepper.width, "The mover's score still to come after each action")
+        graph.output("action_values", scores, width, "The mover's score still to come after each action")
     return graph
 
 
@@ -113,11 +116,10 @@ def _positions(game: Game) -> list[Position]:
     return rng.sample(found, min(len(found), _POSITIONS))
 
 
-def _difference(network: _Network, stepper: Stepper, session: Any, positions: list[Position]) -> float:
+def _difference(network: _Network, session: Any, positions: list[Position]) -> float:
     activations, observations, raw = new_activations(network.net), [], []
     for position in positions:
-        stepper.batch.states[0] = position._state
-        observations.append(stepper.view(position.turn))
+        observations.append(position.observation())
         evaluate(network.game.rules, network.net, activations, position._state, position.turn)
         raw.append(activations.outputs.astype(np.float64))
     given = {"observation": np.array(observations), "seat": np.array([one.turn for one in positions], np.int64)}

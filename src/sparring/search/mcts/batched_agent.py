@@ -60,6 +60,8 @@ class SearchAgent:
     def __init__(self, game: Game, evaluate: Evaluate, settings: SearchSettings, name: str = "search") -> None:
         if not callable(evaluate):
             raise SettingError(f"{evaluate!r} cannot be called. Give a function evaluate(positions).")
+        if hasattr(evaluate, "forward") and type(evaluate).__module__.startswith("torch."):
+            raise SettingError("A network takes tensors. Give a function that calls it on the positions' observations.")
         self.name, self._game, self._evaluate, self._settings = name, game, evaluate, settings
         self._sims = settings.sims or (UNLIMITED if settings.time else USUAL_SIMS)
         self._limits = Limits(settings.time, min(self._sims, 10**12))
@@ -186,7 +188,8 @@ class SearchAgent:
         if priors.min() < 0:
             raise wrong(evaluate, "returned priors below zero. Give probabilities, such as a softmax of the logits.")
         low, high = rules.score_range
-        if (beyond := np.maximum(low - values, values - high)).max() > (high - low) / 2:
+        zero_sum = low == 0 and rules.seats > 1 and values.min() < 0 and np.abs(values.sum(1)).max() < 1e-6
+        if (beyond := np.maximum(low - values, values - high)).max() > (high - low) / 2 or zero_sum:
             raise wrong(
                 evaluate,
                 f"returned the value {values.flat[beyond.argmax()]:g}, and scores run from {low:g} to {high:g}. "
