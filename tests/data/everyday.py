@@ -212,3 +212,6 @@ class Everyday(Constant):
         values = []
         collect(row, values)
         return values
+
+    def a_generator_feeds_a_comprehension(self, row):
+        return [twice for twice in (2 * value if value else None for value in row) if twice is not None]

@@ -11,7 +11,6 @@ from sparring.catalog.games import in_full
 from sparring.evaluation.neural import evaluate, new_activations
 from sparring.formats import agent_file
 from sparring.formats.header import Header
-from sparring.interop.rl.kernel import LOAD
 from sparring.interop.rl.stepper import Stepper
 from sparring.learn.neural import q_network, zero
 from sparring.learn.neural.storage import stored_net
@@ -42,8 +41,7 @@ def answers(game, path="net.onnx"):
     positions = [one for seed in range(3) for one in random_game(game, seed) if one.turn >= 0][::-2]
     stepper, session, seen = Stepper(game), onnxruntime.InferenceSession(path), []
     for position in positions:
-        stepper.batch.states[0] = position._state
-        stepper.run(LOAD)
+        stepper.load({0: position})
         seen.append(stepper.observations[0])
     given = {"observation": np.array(seen), "seat": np.array([one.turn for one in positions], np.int64)}
     return zip(positions, *session.run(None, {one.name: given[one.name] for one in session.get_inputs()}), strict=True)

@@ -13,8 +13,7 @@ from sparring.core.agent import Agent
 from sparring.core.position import Game
 from sparring.core.random import combine
 from sparring.formats.agent_file import AgentFile
-from sparring.learn.learner import Budget, LearnerKind, RunConfig
-from sparring.learn.own_learner import OwnLearner
+from sparring.learn.learner import Budget, Learner, LearnerKind, RunConfig
 from sparring.util.errors import AgentError, FileError, SettingError
 from sparring.util.paths import user_path
 from sparring.util.user_calls import call, wrong
@@ -50,7 +49,9 @@ def _signature(method: str) -> str:
     return f"{method}({', '.join(['self', *_METHODS[method]])})"
 
 
-def _start(kind: type, name: str, config: RunConfig, how: str = "--set ") -> OwnLearner:
+def _start(kind: type, name: str, config: RunConfig, how: str = "--set ") -> Learner:
+    from sparring.learn.own_learner import OwnLearner
+
     earlier, named = config.earlier, parameters(kind)
     if config.opponents and "opponents" not in named:
         raise SettingError(f"{name} takes no opponents. Leave out --against, or add opponents to its __init__.")

@@ -84,7 +84,7 @@ def _compact(source: Path, target: Path, force: bool) -> None:
     from sparring.runs.compaction import compact
 
     if target.suffix.lower() in (_ONNX, *(one.weights_suffix for one in profiles().values())):
-        raise FileError(f"--compact writes an agent file. End {target} in {agent_file.SUFFIX}, or leave it out.")
+        raise FileError(f"--compact writes an agent file. End {target} in {agent_file.SUFFIX}, or leave out --compact.")
     _check(target, outputs.Kind.AGENT, source, force)
     lossy = compact(agent_file.load(source), target)
     before, after = source.stat().st_size, target.stat().st_size

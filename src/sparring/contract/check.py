@@ -78,17 +78,19 @@ def _plain(game: Game, seconds: float) -> str:
     if not max(plies):
         problem = "The game is over before it starts. Mend start() or turn()."
         raise violation(game.rules, "turn", problem, game.rules.start())
-    return f"{len(plies):,} random games, of {min(plies)} to {max(plies)} moves"
+    lengths = " to ".join(map(str, sorted({min(plies), max(plies)})))
+    return f"{len(plies):,} random games, of {lengths} moves"
 
 
 def _compiles(game: Game, seconds: float) -> str:
     if found := what_does_not_compile(game):
         raise ExceptionGroup("The rules do not compile.", found)
-    return "every method that kernels call"
+    return "every method that searches and learners call"
 
 
 def _compiled(game: Game, seconds: float) -> str:
-    return f"{check_compiled(game, seconds):,} games with bounds checks"
+    games = check_compiled(game, seconds)
+    return f"{games:,} games {'as plain Python only' if compile_checked(game)[0].obstacle else 'with bounds checks'}"
 
 
 def _speed(game: Game, seconds: float) -> _Result:

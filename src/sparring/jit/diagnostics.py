@@ -16,7 +16,7 @@ _PREAMBLE = ("Failed in", "- Res", "Internal error at", "Pass ", "During:")
 _FINDING = "Sparring found: "
 _USUAL = "Use only numbers, tuples, lists, sets and NumPy arrays there"
 _REMEDIES = (
-    (r"yield in a closure|generator", "Hand the generator straight to any, all, sum, min or max, or write a for loop"),
+    (r"yield in a closure|generator", "Make the generator a list, with [ ] in place of ( ), or write a for loop"),
     (r"never free", "Have it return a list"),
     (r"A constant table holds", "Give all its keys one type, and all its values"),
     (r"Cannot unify|Can't unify|Cannot refine", "Give each variable, and each method's result, one type"),

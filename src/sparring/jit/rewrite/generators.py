@@ -124,6 +124,13 @@ class _Lifting(ast.NodeTransformer):
 
 
 class _Generators(_Lifting):
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        """A comprehension takes all that a generator has, so a list serves as well."""
+        for clause in node.generators if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp) else ():
+            if isinstance(clause.iter, ast.GeneratorExp):
+                clause.iter = _listed(clause.iter)
+        return super().generic_visit(node)
+
     def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
         self.generic_visit(node)
         return self._lift(node, _SET) or node
