@@ -12,7 +12,6 @@ import typer
 from sparring.cli import options, output
 from sparring.formats import outputs
 from sparring.util import extras, language
-from sparring.util.atomic import cannot_write
 from sparring.util.errors import FileError, SettingError
 from sparring.util.language import tr
 
@@ -66,10 +65,7 @@ def clips(
 
 
 def _check_folder(folder: Path, files: Iterable[str]) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise cannot_write(folder, "it is not a folder" if folder.is_file() else str(error.strerror)) from error
+    outputs.make_folder(folder)
     for file in files:
         outputs.check(folder / file, outputs.Kind.CLIP)
 

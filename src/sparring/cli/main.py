@@ -32,7 +32,7 @@ app = typer.Typer(
 _COMMANDS = (
     *("serve", "games", "play", "train", "compare", "info", "boxes", "match", "tournament", "replay", "analyse"),
     *("solve", "check", "perft", "engine", "endgames", "convert", "see", "table", "clips", "doctor"),
-    *("puzzles", "problem", "practise", "drill"),
+    *("export", "puzzles", "problem", "practise", "drill"),
 )
 _MODULES = {"tournament": "match", "solve": "analyse", "perft": "check", "endgames": "engine"}
 _MODULES |= {"puzzles": "coach.puzzles", "problem": "coach.puzzles", "practise": "coach.practice"}

@@ -33,6 +33,7 @@ class Kind(enum.Enum):
     PICTURE = "a marked board"
     CLIP = "a sound clip"
     PHOTO = "a photo or a picture"
+    EXPORT = "a robot's program"
     PROGRAM = "a Python program"
     OTHER = "something else"
 
@@ -52,6 +53,8 @@ _SIGNATURES = {
     Kind.PRINTOUT: rb"<!doctype html>.{0,100}%s" % PRINTED_BY.encode(),
     Kind.PUZZLES: rb'\{"puzzles": \[',
     Kind.PUPIL: rb'\{\s*"pupil": \{',
+    Kind.EXPORT: rb"(?:PK\x03\x04.{0,200}?|\xef\xbb\xbf)?(?:(?:# -\*-|<\?xml)[^\n]*\n)?"
+    rb"(?:#|//|<!--) sparring export \S+ ",
 }
 _CLIP = struct.Struct(">HH4x")  # The brick's code for sampled sound, and the count of samples.
 _SAMPLED = 0x0100

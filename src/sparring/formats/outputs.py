@@ -16,7 +16,18 @@ from sparring.util import atomic
 from sparring.util.errors import FileError
 from sparring.util.text_file import TextFile
 
-__all__ = ["Kind", "appending", "check", "check_apart", "replacing", "write", "write_private", "write_texts"]
+__all__ = [
+    "Kind",
+    "appending",
+    "check",
+    "check_apart",
+    "make_folder",
+    "replacing",
+    "write",
+    "write_keeping",
+    "write_private",
+    "write_texts",
+]
 
 
 def check(path: Path | None, kind: Kind, *in_use: Path | None, size: int = 0) -> None:
@@ -100,12 +111,21 @@ def _is_same_file(one: Path, other: Path) -> bool:
 
 
 def write_texts(path: Path, kind: Kind, texts: Iterable[str], *, backup: bool = False) -> Path | None:
-    """The file is replaced only once the new one is whole, so `texts` may be read from it.
+    """The file is replaced only once the new one is whole, so `texts` may be read from it."""
+    return write_keeping(path, kind, (text.encode(errors="replace") for text in texts), backup=backup)
 
-    With `backup`, a file that was there and differs is kept under another name, which is returned.
-    """
+
+def write_keeping(path: Path, kind: Kind, parts: Iterable[bytes], *, backup: bool = True) -> Path | None:
+    """With `backup`, a file that was there and differs is kept under another name, which is returned."""
     with replacing(path, kind) as file:
-        file.writelines(text.encode(errors="replace") for text in texts)
+        file.writelines(parts)
         file.flush()
         keep = backup and path.exists() and path.stat().st_size and not filecmp.cmp(path, file.name, shallow=False)
         return atomic.back_up(path) if keep else None
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise atomic.cannot_write(folder, "it is not a folder" if folder.is_file() else str(error.strerror)) from error

@@ -1,0 +1,59 @@
+"""`sparring export`."""
+
+import contextlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sparring.cli import options, output
+from sparring.formats import outputs
+from sparring.util.language import tr
+
+
+def export(
+    game: options.GameName,
+    target: Annotated[
+        str,
+        typer.Option(
+            "--for", metavar="pybricks|nxc|nao", help="SPIKE Prime, Robot Inventor and EV3; the NXT; or Choregraphe."
+        ),
+    ],
+    out: Annotated[Path, options.path("The program. For NAO, a folder or a .zip file.", metavar="PATH")],
+    agent: Annotated[
+        str | None,
+        typer.Argument(metavar="[AGENT]", help="Whose play it starts from. By default fresh boxes, or NAO's own."),
+    ] = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a program that a robot runs with no computer."""
+    from sparring.catalog.agents import agent_path, find_agent
+    from sparring.catalog.games import find_game
+    from sparring.core.agent import optionally
+    from sparring.core.random import seed_or_new
+    from sparring.devices.export import targets
+
+    chosen, source = find_game(game), None if agent is None else agent_path(agent)
+    with contextlib.ExitStack() as stack:
+        player = None if agent is None else find_agent(agent, chosen, seed_or_new(seed))
+        stack.callback(optionally, player, "close")
+        made = targets.export(chosen, target, player)
+    if out.suffix.lower() == ".zip":
+        files = {out: made.zipped()}
+    elif len(made.files) == 1 and not out.is_dir():
+        files = {out: next(iter(made.files.values()))}
+    else:
+        files = {out / name: content for name, content in made.files.items()}
+        for folder in sorted({path.parent for path in files}):
+            outputs.make_folder(folder)
+    for path, content in files.items():
+        outputs.check(path, outputs.Kind.EXPORT, source, size=len(content))
+    # Exported programs are there to be changed, so one that differs is kept.
+    written = [outputs.write_keeping(path, outputs.Kind.EXPORT, [content]) for path, content in files.items()]
+    backups = [str(path) for path in written if path]
+    if not output.answer({"files": [str(path) for path in files], "backups": backups}):
+        output.say(tr("Wrote {path}.", path=out if len(files) > 1 else next(iter(files))))
+        for backup in backups:
+            output.say(tr("The earlier file is kept as {path}.", path=backup))
+        output.say(made.advice)

@@ -1,0 +1,1 @@
+"""Programs that a robot runs by itself, with no computer beside it."""

@@ -1,0 +1,33 @@
+"""The robots that a game can be exported for."""
+
+import io
+import pkgutil
+import zipfile
+from typing import NamedTuple
+
+from sparring.core.agent import Agent
+from sparring.core.position import Game
+from sparring.util.errors import unknown
+
+TARGETS = ("pybricks", "nxc", "nao")  # Each is a module here, with the function `export(game, agent)`.
+
+
+class Export(NamedTuple):
+    """The files by their paths in the project, and how to get them onto the robot. Each begins with its `heading`."""
+
+    files: dict[str, bytes]
+    advice: str
+
+    def zipped(self) -> bytes:
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            for name, content in self.files.items():
+                archive.writestr(zipfile.ZipInfo(name), content)
+        return packed.getvalue()
+
+
+def export(game: Game, target: str, agent: Agent | None) -> Export:
+    """In the current language. With no agent, a hub gets fresh boxes, and NAO the shipped evaluation."""
+    if (name := target.strip().lower()) not in TARGETS:
+        raise unknown("robot for --for", target, TARGETS)
+    made: Export = pkgutil.resolve_name(f"sparring.devices.export.{name}:export")(game, agent)
+    return made
