@@ -1,6 +1,7 @@
 """Fills in a program from `programs/`: its constants, and its comments in the user's language.
 
-Each template is a whole program that runs as it is. Its comments are translated in `locales/*/programs/`.
+Each template is a whole program that runs as it is. Its comments are translated in `locales/*/programs/`, and so are
+the strings that stand there with their quotes.
 """
 
 import re
@@ -15,6 +16,7 @@ TEMPLATES = Path(__file__).with_name("programs")
 _WIDTH = 100
 # A paragraph of comment lines, or a comment two spaces after code.
 _COMMENT = r"^(?P<indent> *){0} \S.*(?:\n(?P=indent){0} \S.*)*|(?<=\S)  {0} \S.*"
+_STRING = r'"[^"\n]*"'
 
 
 def heading(game: Game, target: str) -> str:
@@ -40,6 +42,7 @@ def filled(name: str, first_line: str, constants: Mapping[str, object]) -> str:
         return textwrap.fill(str(text), _WIDTH, initial_indent=lead, subsequent_indent=lead)
 
     program = _comment_pattern(name).sub(translated, _read(name))
+    program = re.sub(_STRING, lambda found: str(catalogue.get(found[0], found[0])), program)
     for constant, value in constants.items():
         line = rf"^({constant} = |#define {constant} |[a-z ]+ {constant}\[\] = ).+?(;?(?:  {sign} .*)?)$"
         found = re.search(line, program, re.MULTILINE)
