@@ -40,5 +40,5 @@ benchmarks: .venv/.development
 	@touch $@
 
 .venv/.development: .venv/.runtime
-	$(PIP) --editable '.[dev,neural,onnx,rl,openspiel,cluster,lego,nao]'
+	$(PIP) --editable '.[dev,neural,onnx,rl,openspiel,cluster,lego,pybricks,nao]'
 	@touch $@

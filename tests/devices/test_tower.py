@@ -11,10 +11,11 @@ from sparring.core.agent import Entrant
 from sparring.devices.line_reader import LineReader
 from sparring.devices.nxt import motor, screen
 from sparring.devices.nxt.brick import MENU_DRAWING, MENU_FLAGS, MENU_STATE, SCREEN, Mode
-from sparring.devices.nxt.player import TowerPlayer
+from sparring.devices.nxt.driver import BrickDriver
 from sparring.devices.nxt.simulated_motor import SimulatedMotor
 from sparring.devices.nxt.simulator import SimulatedBrick
 from sparring.devices.robot import LinkLost, RobotError
+from sparring.devices.tower.player import TowerPlayer
 from sparring.table.history import History
 from sparring.table.sitting import Sitting
 from sparring.table.stored_boxes import StoredBoxes
@@ -57,7 +58,8 @@ class Club(World):
 
     def switch_on(self):
         self.boxes = StoredBoxes(self.game, self.history, 1)
-        self.player = TowerPlayer(self, self.boxes, self.history, LineReader(None, shared=True), self.said.append, self)
+        driver, reader = BrickDriver(self, self), LineReader(None, shared=True)
+        self.player = TowerPlayer(driver, self.boxes, self.history, reader, self.said.append, self)
 
     def game_of(self, names, name="game", sitting=None):
         self.sitting = sitting or Sitting(self.game.start(), [], 0)
@@ -246,7 +248,7 @@ def test_the_screen_shows_the_counts(keep, language):
         club.boxes.lesson.set_pace(1)
         club.boxes.lesson.tick(1)
         club.player.tower.pause(3)
-    lines = club.player.tower.screen.lines
+    lines = club.player.tower.lines
     assert (lines[0][-2:], lines[1][-3:] in ("1:0", "0:1"), lines[2][-3:]) == (" 1", True, " 11")
     assert club.brick.peek(SCREEN, 800) == screen.pixels(lines) != bytes(800)
     club.player.close()

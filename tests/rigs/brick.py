@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparring.devices.nxt.brick import BUTTONS, Memory, Mode
-from sparring.devices.nxt.clips import PHRASES
 from sparring.devices.nxt.simulator import SimulatedBrick
+from sparring.devices.tower.phrases import PHRASES
 
 NOT_FOUND, NO_SPACE, CLOSED, EXISTS, UNKNOWN = 0x87, 0x82, 0x88, 0x8F, 0xBE
 LONGEST, HANDLES, LISTING = 64, 16, 0

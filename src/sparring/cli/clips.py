@@ -33,6 +33,7 @@ def clips(
     from sparring.devices.nxt import clips as making
     from sparring.devices.nxt.connect import brick_at
     from sparring.devices.robot import read_address
+    from sparring.devices.tower.phrases import PHRASES
 
     address, spoken = None if robot is None else read_address(robot), options.voice(voice)
     if (address.kind != "nxt") if address else out is None:
@@ -41,13 +42,11 @@ def clips(
         raise SettingError(tr("The clips need a language. Give --voice en or --voice ru."))
     extras.require("lego")
     sounds = _recorded(recordings or [])
-    for name in sorted(sounds.keys() - making.PHRASES):
-        output.say(
-            tr("The tower will not play {name}. Its clips are: {names}.", name=name, names=", ".join(making.PHRASES))
-        )
-    for name in (name for name in making.PHRASES if name not in sounds):
+    for name in sorted(sounds.keys() - PHRASES):
+        output.say(tr("The tower will not play {name}. Its clips are: {names}.", name=name, names=", ".join(PHRASES)))
+    for name in (name for name in PHRASES if name not in sounds):
         with language.speaking(spoken):
-            phrase = tr(making.PHRASES[name])
+            phrase = tr(PHRASES[name])
         sounds[name] = making.read_sound(speech.recording(phrase, spoken), name)
     files = making.fitted(sounds, making.FLASH_BYTES)
     if out:

@@ -68,7 +68,8 @@ CameraSource = Annotated[
 RobotAddress = Annotated[
     str | None,
     typer.Option(
-        metavar="ADDRESS", help="nao://HOST[:PORT], nxt:usb, nxt:PORT, nao:simulated, nxt:simulated or FILE.py."
+        metavar="ADDRESS",
+        help="nao://HOST[:PORT], nxt:usb, nxt:PORT, pybricks:NAME, nao:simulated, nxt:simulated or FILE.py.",
     ),
 ]
 VoiceName = Annotated[str | None, typer.Option(metavar="en|ru|off", help="By default the language of the messages.")]

@@ -33,20 +33,20 @@ def table(
     from sparring.devices.robot import read_address
 
     spoken, address = options.voice(voice), None if robot is None else read_address(robot)
-    kind = address and address.kind
+    kind, on_tower = address and address.kind, bool(address and address.tower)
     if resume and text is not None:
         raise SettingError("--resume goes on from a stored game, and --position starts one. Give only one of them.")
-    if camera is not None and kind in ("nao", "nxt"):
+    if camera is not None and (kind == "nao" or on_tower):
         raise SettingError("This robot needs no --camera. Leave it out.")
-    if camera is None and kind in (None, "nxt") and (corners is not None or manual):
+    if camera is None and (kind is None or on_tower) and (corners is not None or manual):
         raise SettingError("--corners and --manual are for a camera. Add --camera 0, or leave them out.")
-    if pace is not None and kind != "nxt":
+    if pace is not None and not on_tower:
         raise SettingError("--pace is for the tower. Add --robot nxt:simulated, or leave it out.")
     request = TableRequest(
         options.position(game, text), agents or (), seed, record, resume, spoken, RobotPage(host, port, browser)
     )
     with language.speaking(spoken or language.current()):
-        if address and kind == "nxt":
+        if address and on_tower:
             tower.play(request, address, 1.0 if pace is None else pace)
         else:
             board.play(request, address, board.CameraOptions(camera, corners, manual))

@@ -8,6 +8,7 @@ from sparring.devices.camera import open_source
 from sparring.devices.checks import Finding, Findings, check
 from sparring.devices.nao import checkup as nao
 from sparring.devices.nxt import checkup as nxt
+from sparring.devices.pybricks import checkup as pybricks
 from sparring.devices.robot import Address, Say
 from sparring.devices.vision.finder import find_board
 from sparring.table.history import History
@@ -16,13 +17,14 @@ from sparring.util.errors import FileError, SettingError
 from sparring.util.language import speaking, tr
 
 _FRAMES_AWAITED = 40
+_EXTRAS = {"nao": "nao", "nxt": "lego", "pybricks": "pybricks"}
 
 
 def everything(camera: str | None, address: Address | None, language: str | None, ask: Say) -> Findings:
     """`ask` tells the person what to do for a step."""
     if address and address.kind == "file":
         raise SettingError(tr("Only NAO and the tower can be checked. Try your own robot with sparring table."))
-    needed = address and not address.simulated and {"nao": "nao", "nxt": "lego"}[address.kind]
+    needed = address and not address.simulated and _EXTRAS[address.kind]
     yield from check(tr("data folder"), _data_folder)
     for extra in extras.MODULES:
         name = tr("extra {name}", name=extra)
@@ -41,7 +43,13 @@ def everything(camera: str | None, address: Address | None, language: str | None
     if address is None:
         yield Finding(tr("robot"), None, tr("To check one, add --robot ADDRESS."))
     elif not needed or extras.installed(needed):
-        yield from nao.examine(address, language, ask) if address.kind == "nao" else nxt.examine(address, ask)
+        yield from _robot(address, language, ask)
+
+
+def _robot(address: Address, language: str | None, ask: Say) -> Findings:
+    if address.kind == "nao":
+        return nao.examine(address, language, ask)
+    return nxt.examine(address, ask) if address.kind == "nxt" else pybricks.examine(address, ask)
 
 
 def _data_folder() -> str:

@@ -39,20 +39,26 @@ class Clock(Protocol):
 
 
 class Address(NamedTuple):
-    """`place` is NAO's host and port, the brick's serial port or usb, `simulated`, or a file's path."""
+    """`place` is NAO's host and port, the brick's serial port or usb, the hub's name, `simulated`, or a path."""
 
-    kind: Literal["nao", "nxt", "file"]
+    kind: Literal["nao", "nxt", "pybricks", "file"]
     place: str
 
     @property
     def simulated(self) -> bool:
         return self.place == SIMULATED
 
+    @property
+    def tower(self) -> bool:
+        return self.kind in ("nxt", "pybricks")
+
 
 def read_address(text: str) -> Address:
     text = text.strip()
     kind, _, place = text.partition(":")
     kind, place = kind.lower(), place.strip()
+    if kind == "pybricks":
+        return _hub_address(place)
     place = place.lower() if place.lower() in (SIMULATED, "usb") else place
     if kind == "nxt" and place.isprintable() and place and not place.startswith("//"):
         return Address("nxt", place)
@@ -65,11 +71,21 @@ def read_address(text: str) -> Address:
         return Address("file", text)
     raise SettingError(
         tr(
-            "{text!r} is no robot's address. Give nao://HOST, nxt:usb, nxt:PORT, nao:simulated, nxt:simulated or a "
-            ".py file.",
+            "{text!r} is no robot's address. Give nao://HOST, nxt:usb, nxt:PORT, pybricks:NAME, nao:simulated, "
+            "nxt:simulated or a .py file.",
             text=text,
         )
     )
+
+
+def _hub_address(name: str) -> Address:
+    if not name or not name.isprintable() or name.startswith("//"):
+        raise SettingError(
+            tr('The hub needs its name, as in --robot "pybricks:Pybricks Hub". Pybricks Code shows it as it connects.')
+        )
+    if name.lower() == SIMULATED:
+        raise SettingError(tr("There is no simulated hub. The same tower is simulated as nxt:simulated."))
+    return Address("pybricks", name)
 
 
 class Trouble:

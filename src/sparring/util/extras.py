@@ -16,6 +16,7 @@ MODULES = {
     "cluster": ("distributed", "cryptography"),
     "nao": ("qi",),
     "lego": ("nxt", "serial", "soundfile"),
+    "pybricks": ("pybricksdev",),
 }
 
 

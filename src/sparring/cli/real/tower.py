@@ -10,8 +10,10 @@ from sparring.cli.real.request import TableRequest, Transcript, conclude, run
 from sparring.core.random import combine, seed_or_new
 from sparring.devices.line_reader import LineReader
 from sparring.devices.nxt.connect import brick_at
-from sparring.devices.nxt.player import TowerPlayer, check_game
+from sparring.devices.nxt.driver import BrickDriver
+from sparring.devices.pybricks.connect import hub_at
 from sparring.devices.robot import Address
+from sparring.devices.tower.player import TowerPlayer, check_game
 from sparring.table.history import History
 from sparring.table.lesson import FLAT_OUT
 from sparring.table.real_game import RealGame, real_game
@@ -23,7 +25,7 @@ from sparring.util.settings import require
 
 
 def play(request: TableRequest, address: Address, pace: float) -> None:
-    """Given seats play one game. Otherwise the brick's buttons choose each, until Ctrl-C."""
+    """Given seats play one game. Otherwise the tower's buttons choose each, until Ctrl-C."""
     game, transcript, seed = request.start.game, Transcript(), seed_or_new(request.seed)
     check_game(game)
     require("--pace", pace, 0, FLAT_OUT)
@@ -31,15 +33,15 @@ def play(request: TableRequest, address: Address, pace: float) -> None:
         raise SettingError(tr("The tower starts full. In place of --position, give a game such as sticks:pile=7."))
     names, games = fill_seats(game, request.agents, MATCHBOXES) if request.agents else None, list[RealGame]()
     with contextlib.ExitStack() as stack:
-        history, brick = stack.enter_context(contextlib.closing(History())), brick_at(address)
-        stack.callback(brick.close)
+        history = stack.enter_context(contextlib.closing(History()))
+        driver = hub_at(address) if address.kind == "pybricks" else BrickDriver(brick_at(address))
+        stack.callback(driver.close)
         boxes = StoredBoxes(game, history, seed)
-        player = TowerPlayer(brick, boxes, history, LineReader(sys.stdin, shared=True), transcript.show)
-        stack.callback(player.close)
+        player = TowerPlayer(driver, boxes, history, LineReader(sys.stdin, shared=True), transcript.show)
         player.silent = request.voice is None
         stack.enter_context(boxes.learning(pace))
         stack.enter_context(request.page.of(player))
-        if request.voice and not (player.tower.clips or address.simulated):
+        if request.voice and isinstance(driver, BrickDriver) and not (driver.clips or address.simulated):
             output.say(
                 tr("The brick has no clips, so it beeps. For speech: sparring clips nxt:{place}", place=address.place)
             )

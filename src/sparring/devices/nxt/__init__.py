@@ -1,1 +1,1 @@
-"""The LEGO NXT tower, which plays sticks with cubes."""
+"""The tower on a LEGO NXT brick."""

@@ -4,7 +4,6 @@ import enum
 from typing import NamedTuple, Protocol
 
 SENSORS = (1, 2)
-TURN = 360  # Degrees to push out one cube.
 
 
 class Memory(NamedTuple):

@@ -1,4 +1,4 @@
-"""What the tower says: its clips, and how they are made, fitted into the flash and uploaded."""
+"""The tower's phrases as clips for the brick: how they are made, fitted into the flash and uploaded."""
 
 import io
 import re
@@ -11,22 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.devices.nxt.brick import Brick
+from sparring.devices.tower.phrases import PHRASES
 from sparring.util.errors import FileError
-from sparring.util.language import mark, tr
+from sparring.util.language import tr
 
-PHRASES = {
-    "turn_you": mark("Your turn"),
-    "turn_me": mark("My turn"),
-    "turn_1": mark("Player one"),
-    "turn_2": mark("Player two"),
-    "take_1": mark("One cube"),
-    "take_2": mark("Two cubes"),
-    "take_3": mark("Three cubes"),
-    "win_you": mark("You win"),
-    "win_me": mark("I win"),
-    "win_1": mark("Player one wins"),
-    "win_2": mark("Player two wins"),
-}
 FLASH_BYTES = 122_000
 _KILOHERTZ = range(8, 3, -1)  # Tried in turn. Speech is hard to follow below that.
 _HEADER, _SAMPLED = struct.Struct(">4H"), 0x0100

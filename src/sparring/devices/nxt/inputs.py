@@ -3,18 +3,18 @@
 import math
 
 from sparring.devices.nxt.brick import BUTTON_NAMES, BUTTON_STATES, BUTTONS, DOWN, Brick, Sensor
+from sparring.devices.tower.driver import Touch
 
 DEBOUNCE_SECONDS = 0.1
 _COUNTS_A_BUTTON = 8
 
 
-class Touch:
-    """One touch sensor. The brick counts its presses; `presses` are those that have not been used yet."""
+class TouchSensor(Touch):
+    """The brick counts its presses, bounces and all. It is `proven` once one has come."""
 
     def __init__(self) -> None:
-        self.presses, self.proven = 0, False
-        self.active_at = -math.inf
-        self.reading = Sensor(True, True, False, 0)
+        super().__init__()
+        self.proven = False
         self._counted: int | None = None
         self._read_at = self._pressed_at = -math.inf
 
@@ -23,7 +23,7 @@ class Touch:
         self._counted = None
 
     def read(self, reading: Sensor, now: float) -> None:
-        self.reading = reading
+        self.faulty = reading.down or not reading.valid
         if not reading.valid:
             return
         fresh = 0 if self._counted is None else max(0, reading.presses - self._counted)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from sparring.devices.nxt.brick import Brick
 from sparring.devices.robot import Clock, RobotError
+from sparring.devices.tower.driver import Jammed
 
 NEAR = 3  # Degrees.
 _P = 0.5  # Power for each degree that is left.
@@ -15,10 +16,6 @@ _FRICTION = 18.0  # The power that is added at first to get it moving,
 _MORE_POWER, _LESS_POWER = 10, 0.7  # what is added after a stroke that stuck, and the factor after one that overshot.
 _GLIDE = 0.9  # The degrees that it runs on after a stroke, for each unit of power, until a stroke has shown that.
 _PASS, _AT_REST, _STUCK, _JAMMED, _LONGEST = 0.01, 0.05, 0.25, 1.2, 8.0  # Seconds.
-
-
-class Jammed(RobotError):
-    """The motor did not get there."""
 
 
 def turn_to(brick: Brick, target: int, clock: Clock, on_angle: Callable[[int], None] = lambda _: None) -> int:

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from sparring.devices.nxt.brick import MENU_DRAWING, MENU_STATE, MENU_WAITING, SCREEN, Brick
 from sparring.util.fonts import font
 
-WIDTH, HEIGHT, COLUMNS = 100, 64, 16
+WIDTH, HEIGHT = 100, 64
 _STATUS_ROWS, _LINE = 8, 11  # The firmware keeps the top rows for its battery and Bluetooth.
 _CHUNK = 50
 _CHUNK_STARTS = range(WIDTH * _STATUS_ROWS // 8, WIDTH * HEIGHT // 8, _CHUNK)

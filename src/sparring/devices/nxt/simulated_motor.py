@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass, field
 
-from sparring.devices.nxt.brick import TURN, Mode
+from sparring.devices.nxt.brick import Mode
+from sparring.devices.tower.driver import TURN
 
 STEP = 0.002  # Seconds.
 # The firmware's own figures, from its d_output.c.

@@ -27,7 +27,7 @@ export default async function robotPage({ signal }) {
   const words = stack(problem, speech.lines, next, first.simulated && speech.toggle, speech.note);
   const view = first.kind === "nao"
     ? new NaoView(game, words, touch, signal)
-    : new TowerView(game, words, touch, (await get("/robot/boxes")).boxes);
+    : new TowerView(game, words, touch, (await get("/robot/boxes")).boxes, first);
   let heard = 0;
 
   function update(state) {

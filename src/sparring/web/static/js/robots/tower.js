@@ -26,7 +26,7 @@ function cubes({ left, trays, pile }) {
 
 export class TowerView {
   /** With `touch` it is simulated, and its sensors and buttons are pressed here. */
-  constructor(game, words, touch, boxes) {
+  constructor(game, words, touch, boxes, { kind, ports }) {
     this.boxSets = [0, 1].map((seat) => new Matchboxes(game, boxes, seat));
     this.cubes = s("g");
     this.chart = curveChart(200);
@@ -67,7 +67,7 @@ export class TowerView {
           this.drawing,
           div(
             "brick-row",
-            control("sensor-1", t("Sensor {port}", { port: 1 })),
+            control("sensor-1", t("Sensor {port}", { port: ports[1] })),
             div(
               "brick",
               this.screen,
@@ -78,9 +78,9 @@ export class TowerView {
                 control("right", "▶", { "aria-label": t("Right button") }),
               ),
             ),
-            control("sensor-2", t("Sensor {port}", { port: 2 })),
+            control("sensor-2", t("Sensor {port}", { port: ports[2] })),
           ),
-          muted(t("Each press takes a cube. Against the robot, yours is sensor 2.")),
+          kind === "nxt" && muted(t("Each press takes a cube. Against the robot, yours is sensor 2.")),
           words,
         ),
       )),

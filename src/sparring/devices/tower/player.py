@@ -8,12 +8,10 @@ from sparring.catalog.agents import HUMAN
 from sparring.core.position import Game, Move, Position
 from sparring.core.random import below, stream
 from sparring.devices.line_reader import LineReader, command_in
-from sparring.devices.nxt.brick import SENSORS, TURN, Brick
-from sparring.devices.nxt.clips import PHRASES
-from sparring.devices.nxt.screen import COLUMNS
-from sparring.devices.nxt.simulator import SimulatedBrick
-from sparring.devices.nxt.tower import Tower
 from sparring.devices.robot import Clock, Robot, Say
+from sparring.devices.tower.driver import COLUMNS, SIDES, TURN, Display, Driver
+from sparring.devices.tower.machinery import Tower
+from sparring.devices.tower.phrases import PHRASES
 from sparring.games.sticks import Sticks
 from sparring.table.history import History
 from sparring.table.sitting import Began, Ended, Event, Leave, Moved, Resign, Sitting
@@ -22,8 +20,7 @@ from sparring.util.errors import SettingError, SparringError
 from sparring.util.language import tr, trn
 
 _MOST_CUBES, _MOST_TAKEN = 30, 3
-_SECOND_PRESS_SECONDS, _THINKING_SECONDS = 1.0, 1.0
-_UNPROVEN_SECONDS, _PROVEN_SECONDS, _FAULTY_SECONDS = 4.0, 45.0, 3.0
+_SECOND_PRESS_SECONDS, _THINKING_SECONDS, _FAULTY_SECONDS = 1.0, 1.0, 3.0
 
 
 def check_game(game: Game) -> None:
@@ -41,26 +38,25 @@ def check_game(game: Game) -> None:
 
 
 class TowerPlayer(Robot):
-    """`sides` has the sensor on each seat's side."""
+    """`sides` has each seat's side of the tower."""
 
-    kind = "nxt"
     boxes: StoredBoxes
 
     def __init__(
-        self, brick: Brick, boxes: StoredBoxes, history: History, reader: LineReader, show: Say, clock: Clock = time
+        self, driver: Driver, boxes: StoredBoxes, history: History, reader: LineReader, show: Say, clock: Clock = time
     ) -> None:
         super().__init__(boxes.game, show, clock)
         self.boxes, self.sides, self.silent = boxes, [2, 1], False
-        self.simulated = isinstance(brick, SimulatedBrick)
+        self.driver, self.kind, self.simulated = driver, driver.kind, driver.simulated
         self._reader, self._clock, self._id = reader, clock, ""
         self._prompt: list[str] = []
-        self.tower = Tower(brick, history, self.trouble, self._screen, clock)
+        self.tower = Tower(driver, history, self.trouble, self._display, clock)
 
     def close(self) -> None:
-        self.tower.close()
+        self.driver.close()
 
     def menu(self, seed: int) -> list[str]:
-        """The seats that the brick's buttons choose."""
+        """The seats that the buttons choose."""
         self.sitting, self._prompt = None, [tr("< Two people"), tr("> With the robot")]
         self.show(tr("Fill the tower. Press the left button for two people, or the right one to play the robot."))
         if self._await("left", "right") == "left":
@@ -79,13 +75,13 @@ class TowerPlayer(Robot):
                 if (word := command_in(line)) == "quit":
                     raise Leave
                 if (pressed := "centre" if word == "look" else word) not in buttons:
-                    self.show(tr("Press the brick's button, or type left, right, Enter for the centre, or quit."))
+                    self.show(tr(self.driver.wording.use_buttons))
             if pressed in buttons:
                 return pressed
             self.tower.idle()
 
     def take_seat(self, sitting: Sitting, game_id: str, names: Sequence[str]) -> None:
-        """The robot's side is that of sensor 1."""
+        """The robot takes side 1."""
         self._id = game_id
         people = [seat for seat, name in enumerate(names) if name == HUMAN]
         self.sides = [1, 2] if people == [1] else [2, 1]
@@ -93,29 +89,23 @@ class TowerPlayer(Robot):
         self.sit(sitting, people)
 
     def choose(self, position: Position) -> Move:
-        port, most = self.sides[position.turn], len(position.moves())
-        began, hinted = self._clock.monotonic(), False
-        faulty_since = began
+        side, most = self.sides[position.turn], len(position.moves())
+        began = faulty_since = self._clock.monotonic()
+        hinted = None
         while True:
-            touch, now = self.tower.read_touch(port), self._clock.monotonic()
+            touch, now = self.tower.read_touch(side), self._clock.monotonic()
             if touch.presses >= most or (touch.presses and now - touch.active_at > _SECOND_PRESS_SECONDS):
                 self.trouble.clear()
                 return position.move(str(min(touch.presses, most)))
             if not touch.presses and (typed := self._typed(position)):
                 self.trouble.clear()
                 return typed
-            faulty_since = faulty_since if touch.reading.down or not touch.reading.valid else now
+            faulty_since = faulty_since if touch.faulty else now
             if now - faulty_since > _FAULTY_SECONDS:
-                self.trouble.report(
-                    tr("Touch sensor {port} is missing or stuck. Check it and its cable in port {port}.", port=port)
-                )
-            elif not (hinted or touch.presses or self.simulated) and now - began > (
-                _PROVEN_SECONDS if touch.proven else _UNPROVEN_SECONDS
-            ):  # A brick cannot tell a missing touch sensor from one that is not pressed.
-                hinted = True
-                self.show(
-                    tr("No press has come from touch sensor {port}. If you did press, check its cable.", port=port)
-                )
+                self.trouble.report(self.driver.sensor_fault(side))
+            elif not touch.presses and (hint := self.driver.sensor_hint(side, now - began)) and hint != hinted:
+                hinted = hint
+                self.show(hint)
             self.tower.idle()
 
     def _typed(self, position: Position) -> Move | None:
@@ -173,16 +163,16 @@ class TowerPlayer(Robot):
         return str(self.sides[seat]) if len(self.people) != 1 else "you" if seat in self.people else "me"
 
     def _announce(self, what: str, seat: int, before: str = "") -> None:
-        clip = f"{what}_{self._called(seat)}"
-        self._prompt = [tr(PHRASES[clip])]
+        phrase = f"{what}_{self._called(seat)}"
+        self._prompt = [tr(PHRASES[phrase])]
         self.show(f"{before} {self._prompt[0]}.".lstrip())
-        self._speak(clip)
+        self._speak(phrase)
 
-    def _speak(self, clip: str) -> None:
+    def _speak(self, phrase: str) -> None:
         if not self.silent:
-            self.tower.say(clip)
+            self.tower.say(phrase)
 
-    def _screen(self) -> list[str]:
+    def _display(self) -> Display:
         games, wins, _ = self.boxes.lesson.counts["partner"]
         prompt = [tr("See the computer")] if self.trouble.text else self._prompt
         lines = [
@@ -191,11 +181,10 @@ class TowerPlayer(Robot):
             tr("Cubes {count}", count=self._left()),
             *prompt,
         ]
-        return [line[:COLUMNS] for line in lines]
+        return Display([line[:COLUMNS] for line in lines], self._left(), bool(self.trouble.text))
 
     def touch(self, control: str) -> None:
-        brick = self.tower.brick
-        if not (isinstance(brick, SimulatedBrick) and brick.tap(control)):
+        if not self.driver.tap(control):
             super().touch(control)
 
     def shown(self) -> dict[str, Any]:
@@ -204,9 +193,10 @@ class TowerPlayer(Robot):
             "left": self._left(),
             "pile": self._left() + len(pushed),
             "sides": self.sides,
-            "trays": {port: pushed.count(port) for port in SENSORS},
+            "trays": {side: pushed.count(side) for side in SIDES},
+            "ports": self.driver.ports,
             "angle": self.tower.angle - (self.tower.progress.target or 0) % TURN,
-            "screen": self.tower.screen.lines,
+            "screen": self.tower.lines,
         }
 
 

@@ -1,30 +1,26 @@
 """The tower's machinery: it pushes each cube exactly once, through lost links, jams and restarts."""
 
-import contextlib
 import dataclasses
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from sparring.devices.nxt import clips, motor
-from sparring.devices.nxt.brick import MENU_DEAF, MENU_FLAGS, SENSORS, TURN, Brick
-from sparring.devices.nxt.inputs import Buttons, Touch
-from sparring.devices.nxt.screen import Screen
-from sparring.devices.robot import Clock, LinkLost, RobotError, Trouble
+from sparring.devices.robot import Clock, LinkLost, Trouble
+from sparring.devices.tower.driver import TURN, Display, Driver, Jammed, Touch
 from sparring.table.history import History
 from sparring.util.language import tr
 
 T = TypeVar("T")
 
-DIRECTIONS = {1: -1, 2: 1}  # The way that the motor turns to push a cube to each sensor's side.
+DIRECTIONS = {1: -1, 2: 1}  # The way that the motor turns to push a cube to each side.
 _KIND = "tower"
-_POLL_SECONDS, _RETRY_SECONDS, _AWAKE_SECONDS = 0.02, 0.5, 60
+_POLL_SECONDS, _RETRY_SECONDS = 0.02, 0.5
 
 
 @dataclasses.dataclass
 class Progress:
-    """Kept in the history before the motor moves. `target` is None while the brick's count of degrees means nothing."""
+    """Kept in the history before the motor moves. `target` is None while the motor's count of degrees means nothing."""
 
     game: str = ""
     pushed: int = 0
@@ -33,40 +29,25 @@ class Progress:
 
 
 class Tower:
-    """`lines` gives the text for the screen."""
+    """`display` gives what is to be shown, and `lines` has the text of it that was shown last."""
 
     def __init__(
-        self, brick: Brick, history: History, trouble: Trouble, lines: Callable[[], Sequence[str]], clock: Clock
+        self, driver: Driver, history: History, trouble: Trouble, display: Callable[[], Display], clock: Clock
     ) -> None:
-        self.brick, self.screen = brick, Screen()
-        self.touches = {port: Touch() for port in SENSORS}
         self.angle = 0
-        self._history, self._trouble, self._lines, self._clock = history, trouble, lines, clock
-        self._buttons, self._to_say = Buttons(), deque[str]()
-        self._quiet_at = self._woken_at = -math.inf
-        self._address = brick.connect().address
+        self.lines: Sequence[str] = ()
+        self._driver, self._history, self._trouble = driver, history, trouble
+        self._display, self._clock = display, clock
+        self._to_say, self._quiet_at = deque[str](), -math.inf
+        self._address = driver.connect()
         self.progress = Progress(**history.document(_KIND, self._address).content or {})
-        self.clips = clips.clips_on(brick)
-        self._take_over()
+        self._check_count()
 
-    def _take_over(self) -> None:
-        brick = self.brick
-        brick.coast()
-        if not all(brick.sensor(port).counting for port in SENSORS):
+    def _check_count(self) -> None:
+        """The old target is dropped before a new count begins, so that the two can never be taken together."""
+        if not self._driver.counting():
             self._save(target=None)
-            for port in SENSORS:
-                brick.count_presses(port)
-                self.touches[port].restart()
-            self._buttons.forget()
-        brick.poke(MENU_FLAGS, bytes([brick.peek(MENU_FLAGS, 1)[0] | MENU_DEAF]))
-        self.screen.forget()
-
-    def close(self) -> None:
-        with contextlib.suppress(RobotError):
-            self.brick.coast()
-            self.brick.poke(MENU_FLAGS, bytes([self.brick.peek(MENU_FLAGS, 1)[0] & ~MENU_DEAF]))
-            self.screen.clear(self.brick)
-        self.brick.close()
+            self._driver.start_counting()
 
     def _save(self, **changes: object) -> None:
         progress = dataclasses.replace(self.progress, **changes)  # type: ignore[arg-type]
@@ -75,24 +56,24 @@ class Tower:
 
     def _retrying(self, action: Callable[[], T]) -> T:
         """Do it, connecting again as often as that takes. It must do no harm if it is done twice."""
-        lost = False
+        lost: type[LinkLost] | None = None
         while True:
             try:
                 if lost:
-                    self.brick.connect()
-                    self._take_over()
-                    self._trouble.clear(tr("The brick is back."))
-                    lost = False
+                    self._driver.connect()
+                    self._check_count()
+                    self._trouble.clear(tr(self._driver.wording.back))
+                    lost = None
                 return action()
             except LinkLost as error:
-                if not lost:
+                if type(error) is not lost:  # Another kind of fault has another remedy.
                     self._trouble.clear()
-                lost = True
+                lost = type(error)
                 self._trouble.report(" ".join([str(error), tr("The game waits.")]))
                 self._clock.sleep(_RETRY_SECONDS)
 
-    def say(self, clip: str) -> None:
-        self._to_say.append(clip)
+    def say(self, phrase: str) -> None:
+        self._to_say.append(phrase)
 
     def idle(self) -> None:
         """A moment's work on the sound and the screen."""
@@ -108,29 +89,22 @@ class Tower:
     def _update_outputs(self) -> None:
         now = self._clock.monotonic()
         if self._to_say and now >= self._quiet_at:
-            if clip := self.clips.get(self._to_say.popleft()):
-                self.brick.play(clip.file)
-                self._quiet_at = now + clip.seconds
-            else:
-                self.brick.beep()
-        if now - self._woken_at > _AWAKE_SECONDS:
-            self.brick.keep_awake()
-            self._woken_at = now
-        self.screen.send_some(self.brick, self._lines())
+            self._quiet_at = now + self._driver.say(self._to_say.popleft())
+        display = self._display()
+        self._driver.show(display)
+        self.lines = display.lines
 
-    def read_touch(self, port: int) -> Touch:
-        touch = self.touches[port]
-        touch.read(self._retrying(lambda: self.brick.sensor(port)), self._clock.monotonic())
-        return touch
+    def read_touch(self, side: int) -> Touch:
+        return self._retrying(lambda: self._driver.read_touch(side))
 
     def button(self, *, afresh: bool = False) -> str | None:
         """One that was pressed since the last time. With `afresh`, earlier presses are dropped."""
         if afresh:
-            self._buttons.forget()
-        return self._retrying(lambda: self._buttons.pressed(self.brick))
+            self._driver.forget_buttons()
+        return self._retrying(self._driver.button)
 
     def deliver(self, game: str, sides: Sequence[int]) -> None:
-        """`sides` has a sensor's number for each cube that this game has taken. Push those that are still owed."""
+        """`sides` has the side of each cube that this game has taken. Push those that are still owed."""
         if game != self.progress.game:
             self._begin(game, len(sides))
         while self.progress.pushed < len(sides):
@@ -141,27 +115,33 @@ class Tower:
 
     def _begin(self, game: str, gone: int) -> None:
         """The arm rests a whole number of turns from where it rested before, also if a turn was broken off."""
-        self.angle, target = self._retrying(self.brick.motor).angle, self.progress.target
-        nearest = None if target is None else target + TURN * round((self.angle - target) / TURN)
+        self._retrying(self._check_count)
+        angle, target = self._retrying(self._driver.angle), self.progress.target
+        nearest = None if target is None or angle is None else target + TURN * round((angle - target) / TURN)
+        self.angle = angle or 0
         self._save(game=game, pushed=gone, target=nearest, turning=False)
 
     def _push(self, direction: int) -> bool:
+        self._check_count()
         if not self.progress.turning:
-            rest = self.brick.motor().angle if self.progress.target is None else self.progress.target
+            rest = self._driver.angle() if self.progress.target is None else self.progress.target
+            if rest is None:
+                return False
             self._save(target=rest + TURN * direction, turning=True)
         if self.progress.target is None:
             return False
         try:
-            motor.turn_to(self.brick, self.progress.target, self._clock, lambda angle: setattr(self, "angle", angle))
-        except motor.Jammed:
+            self._driver.turn_to(self.progress.target, lambda angle: setattr(self, "angle", angle))
+        except Jammed:
             return False
         return True
 
     def _call_for_help(self) -> None:
         """The motor does not start again by itself, since fingers may be in the works."""
-        by_hand = self.progress.target is None
+        plugged = self._retrying(self._driver.angle) is not None
+        by_hand = plugged and self.progress.turning and self.progress.target is None
         text = (
-            tr("The brick was switched off in mid-turn. Finish the turn by hand, then press the centre button.")
+            tr(self._driver.wording.count_lost)
             if by_hand
             else tr(
                 "The motor on port A is jammed or unplugged, and has stopped. Free it, then press the centre button."
@@ -175,4 +155,5 @@ class Tower:
             self.idle()
         self._trouble.clear()
         if by_hand:
-            self._save(target=self._retrying(self.brick.motor).angle)
+            self._retrying(self._check_count)
+            self._save(target=self._retrying(self._driver.angle))

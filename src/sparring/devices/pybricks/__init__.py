@@ -1,0 +1,1 @@
+"""The tower on a SPIKE Prime or Robot Inventor hub with the Pybricks firmware."""

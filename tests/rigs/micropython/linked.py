@@ -1,0 +1,92 @@
+"""Runs under MicroPython: the bytecode that a hub was sent, with hardware that `rigs/linked_hub.py` simulates.
+
+Whatever changes the hardware is a line of JSON to that rig, which answers with all that can be read.
+"""
+
+import builtins
+import json
+import sys
+
+LARGEST_INTEGER, ENODEV = (1 << 30) - 1, 19
+state, typed = {}, []
+
+
+class Names:
+    def __init__(self, **names):
+        for name, value in names.items():
+            setattr(self, name, value)
+
+
+def constants(names):
+    return Names(**{name: name for name in names.split()})
+
+
+def call(*words):
+    if any(type(word) is int and abs(word) > LARGEST_INTEGER for word in words):
+        raise OverflowError("small int overflow")
+    sys.stdout.write(json.dumps(words) + "\n")
+    state.update(json.loads(sys.stdin.readline()))
+    typed.extend(state["input"])
+    if state["error"]:
+        raise OSError(state["error"])
+
+
+def read(port, name):
+    if port not in state["plugged"]:
+        raise OSError(ENODEV)
+    return state[name]
+
+
+def motor(port, reset_angle=True):
+    call("open_motor", port, reset_angle)
+    return Names(
+        angle=lambda: read(port, "angle"),
+        done=lambda: read(port, "done"),
+        stalled=lambda: read(port, "stalled"),
+        reset_angle=lambda angle: call("reset_angle", angle),
+        run_target=lambda speed, target, wait: call("run_target", speed, target),
+        stop=lambda: call("stop_motor"),
+        close=lambda: call("close_motor"),
+    )
+
+
+def force_sensor(port):
+    read(port, "down")
+    return Names(pressed=lambda: port in read(port, "down"))
+
+
+def this_hub():
+    return Names(
+        battery=Names(voltage=lambda: state["millivolts"]),
+        buttons=Names(pressed=lambda: set(state["down"])),
+        display=Names(char=lambda char: call("display", char), number=lambda number: call("display", number)),
+        speaker=Names(beep=lambda frequency, duration: call("beep", frequency, duration)),
+        system=Names(set_stop_button=lambda button: call("set_stop_button", button)),
+    )
+
+
+MODULES = {
+    "pybricks.hubs": Names(ThisHub=this_hub),
+    "pybricks.parameters": Names(Button=constants("LEFT RIGHT CENTER"), Port=constants("A B C D E F")),
+    "pybricks.pupdevices": Names(Motor=motor, ForceSensor=force_sensor),
+    "pybricks.tools": Names(
+        StopWatch=lambda: Names(time=lambda: state["time"]),
+        read_input_byte=lambda: typed.pop(0) if typed else None,
+        wait=lambda time: call("wait", time),
+    ),
+}
+
+
+def run():
+    sys.path[:] = [sys.argv[1]]
+    load = builtins.__import__
+    builtins.__import__ = lambda name, *_: MODULES[name]
+    builtins.print = lambda *words: call("print", " ".join(map(str, words)))
+    call("wait", 0)
+    try:
+        load("program")
+    except Exception as error:
+        print(f"Traceback (most recent call last):\r\n{type(error).__name__}: {error}")
+
+
+run()
