@@ -65,7 +65,9 @@ nav:
       - devices/camera.md
       - devices/voice.md
       - devices/nao.md
+      - devices/nao-alone.md
       - devices/tower.md
+      - devices/alone.md
   - Reference:
       - commands.md
       - python.md

@@ -1,32 +1,15 @@
 import random
-import re
 
 import pytest
 from rigs.hub import MICROPYTHON, Crashed, Hub, compiled_size
-from rigs.hub_players import board_game, faults, pick_cell, start_tower_game, tower_game
+from rigs.hub_players import board_game, faults, pick_cell, program, start_tower_game, stored_boxes, tower_game
 
 import sparring
 from sparring.catalog.agents import find_agent
 from sparring.catalog.games import find_game
-from sparring.devices.export import targets
 from sparring.util import language
 
 pytestmark = pytest.mark.skipif(not MICROPYTHON, reason="needs micropython")
-
-
-def program(game="sticks", agent=None, **constants):
-    found = find_game(game)
-    (text,) = targets.export(found, "pybricks", agent and find_agent(agent, found, 1)).files.values()
-    text = text.decode()
-    for name, value in constants.items():
-        text = re.sub(rf"(?m)^{name} = \S+", f"{name} = {value}", text, count=1)
-    return text
-
-
-def boxes(hub, pile=11, take=2):
-    """By seat and by the cubes left."""
-    stored = iter(hub.storage[3:])
-    return [{left: [next(stored) for _ in range(take)][:left] for left in range(1, pile + 1)} for _ in range(2)]
 
 
 @pytest.mark.parametrize(
@@ -111,7 +94,7 @@ def test_a_cable_that_comes_out_is_no_crash():
 def test_fresh_boxes_learn_every_winning_move_and_never_overflow(misere):
     with Hub(program(f"sticks:misere={misere}", GAMES_A_SECOND=100)) as hub:
         assert sum(hub.run(20_000, ["wins"])["wins"]) in (1999, 2000)
-        for one_set in boxes(hub):
+        for one_set in stored_boxes(hub):
             for left, beads in one_set.items():
                 if winning := (left - misere) % 3:
                     assert beads[winning - 1] > 0.9 * sum(beads)
@@ -122,7 +105,7 @@ def test_the_boxes_learn_from_people_and_keep_it_until_told_to_forget():
     rules, text = find_game("sticks").rules, program(GAMES_A_SECOND=0)
     with Hub(text) as hub:
         tower_game(hub, rules, random.Random(1), False, lambda left: left % 3 or 1)
-    first, second = boxes(hub)
+    first, second = stored_boxes(hub)
     assert [first[left] for left in (11, 8, 5, 2)] == [[1, 11]] * 4
     assert second[9] == [1, 1]
     with Hub(text, storage=(kept := hub.storage)) as hub:
@@ -131,7 +114,7 @@ def test_the_boxes_learn_from_people_and_keep_it_until_told_to_forget():
         hub.press("LEFT", held=3200)
         assert "X" in hub.shown
         hub.sees("?")
-        assert boxes(hub)[0][11] == [1, 1]
+        assert stored_boxes(hub)[0][11] == [1, 1]
 
 
 @pytest.mark.parametrize("name", ["sticks", "tic-tac-toe"])
@@ -167,8 +150,8 @@ def test_an_agents_beads_are_the_first_beads(tmp_path):
     agent = find_agent(path, game, 1)
     with Hub(program("sticks", path, GAMES_A_SECOND=0), storage=b"\1" * 512) as hub:
         hub.sees("X")
-    assert boxes(hub)[0][11] == agent.beads(game.start()) != [1, 1]
-    assert boxes(hub)[1][5] == agent.beads(game.parse("5:1"))
+    assert stored_boxes(hub)[0][11] == agent.beads(game.start()) != [1, 1]
+    assert stored_boxes(hub)[1][5] == agent.beads(game.parse("5:1"))
 
 
 def test_a_perfect_tower_wins_whenever_it_can_and_practice_does_not_spoil_it():

@@ -1,12 +1,34 @@
 """People at a stand-in hub. They know only what its screen, its light and its cubes show them."""
 
+import re
+
 from rigs.hub import BUTTONS, SENSORS
+
+from sparring.catalog.agents import find_agent
+from sparring.catalog.games import find_game
+from sparring.devices.export import targets
 
 WINS = {
     "prime": {"<": 1, ">": 2},
     "ev3": {"I win": 1, "You win": 2, "Player 1 wins": 1, "Player 2 wins": 2},
 }
 TURNS = {"My turn": 1, "Your turn": 2, "Player 1": 1, "Player 2": 2}
+
+
+def program(game="sticks", agent=None, **constants):
+    """The exported text, with any constants changed as a pupil would."""
+    found = find_game(game)
+    (text,) = targets.export(found, "pybricks", agent and find_agent(agent, found, 1)).files.values()
+    text = text.decode()
+    for name, value in constants.items():
+        text = re.sub(rf"(?m)^{name} = \S+", f"{name} = {value}", text, count=1)
+    return text
+
+
+def stored_boxes(hub, pile=11, take=2):
+    """By seat and by the cubes left."""
+    stored = iter(hub.storage[3:])
+    return [{left: [next(stored) for _ in range(take)][:left] for left in range(1, pile + 1)} for _ in range(2)]
 
 
 def side_to_move(hub):

@@ -26,6 +26,7 @@ from sparring.web.routes import (
     camera,
     coaching,
     endings,
+    exports,
     general,
     jobs,
     lessons,
@@ -65,7 +66,7 @@ def new_app(site: Site, names: Collection[str] = ()) -> FastAPI:
         mimetypes.add_type(media_type, suffix)
     app = FastAPI(title="Sparring", version=VERSION, openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None)
     app.state.site = site
-    for module in (general, tables, coaching, camera, analysis, jobs, lessons, robot):
+    for module in (general, tables, coaching, camera, analysis, jobs, lessons, robot, exports):
         app.include_router(module.router, prefix=API)
     for module in (puzzles, endings, library, signing, pupils, tournaments):
         app.include_router(module.router, prefix=API)

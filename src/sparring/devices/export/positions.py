@@ -55,6 +55,11 @@ def code_of(cells: Iterable[int], seat: int) -> int:
     return code
 
 
+def has_small_board(game: Game) -> bool:
+    board = game.rules.geometry
+    return bool(board and board.rows == board.cols == SIDE and game.seats == 2 and has_winners(game.rules))
+
+
 def table_of(game: Game, agent: Agent | None, hub: str, most_steps: int) -> PositionTable:
     _check_board(game)
     positions = _all_positions(game)
@@ -91,7 +96,7 @@ def _check_board(game: Game) -> None:
                 limit=CELLS,
             )
         )
-    if not (board and board.rows == board.cols == SIDE and game.seats == 2 and has_winners(game.rules)):
+    if not has_small_board(game):
         raise _unsuited(game)
 
 

@@ -21,7 +21,7 @@ def export(game: Game, agent: Agent | None) -> Export:
     name, fill = ("tower.py", _tower) if isinstance(game.rules, Sticks) else ("board.py", _board)
     program = template.filled(name, template.heading(game, "pybricks"), fill(game, agent))
     advice = tr("Open it in Pybricks Code and run it once. It then stays on the hub, and the centre button starts it.")
-    return Export({name: program.encode()}, advice)
+    return Export({template.file_name(game, name): program.encode()}, advice)
 
 
 def _tower(game: Game, agent: Agent | None) -> dict[str, object]:

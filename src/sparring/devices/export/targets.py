@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from sparring.core.agent import Agent
 from sparring.core.position import Game
+from sparring.devices.export.positions import has_small_board
+from sparring.games.registry import profile_of
+from sparring.games.sticks import Sticks
 from sparring.util.errors import unknown
 
 TARGETS = ("pybricks", "nxc", "nao")  # Each is a module here, with the function `export(game, agent)`.
@@ -25,9 +28,16 @@ class Export(NamedTuple):
         return packed.getvalue()
 
 
+def suited(game: Game) -> list[str]:
+    """The targets that are worth offering. One of them may still refuse a setting or an agent."""
+    if isinstance(game.rules, Sticks) or has_small_board(game):
+        return ["pybricks", "nxc"]
+    return ["nao"] * profile_of(game).camera
+
+
 def export(game: Game, target: str, agent: Agent | None) -> Export:
     """In the current language. With no agent, a hub gets fresh boxes, and NAO the shipped evaluation."""
     if (name := target.strip().lower()) not in TARGETS:
-        raise unknown("robot for --for", target, TARGETS)
+        raise unknown("robot", target, TARGETS)
     made: Export = pkgutil.resolve_name(f"sparring.devices.export.{name}:export")(game, agent)
     return made

@@ -24,6 +24,11 @@ def heading(game: Game, target: str) -> str:
     return f"sparring export {re.sub(r'[^A-Za-z0-9:=,.-]|--', '_', str(game))} for {target}"
 
 
+def file_name(game: Game, name: str) -> str:
+    """The game's, with the template's suffix. Pybricks Code wants an identifier, and an NXT at most 15 letters."""
+    return re.sub(r"^[0-9]|[^A-Za-z0-9]", "_", game.name)[:15] + Path(name).suffix
+
+
 def comments(name: str) -> list[str]:
     """The text of each comment in a template."""
     return [_text(found) for found in _comment_pattern(name).finditer(_read(name))]

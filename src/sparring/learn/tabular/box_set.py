@@ -94,6 +94,10 @@ class BoxSet:
             beads = contents.get(str(box.position), {})
             self.store.values[box.slots] = [beads.get(str(move), self.settings.beads) for move in box.moves]
 
+    def agent(self) -> Boxes:
+        """With a copy of the beads as they are now."""
+        return Boxes(self.game, copy.deepcopy(self.store), self.settings, PlaySettings(), None)
+
     def prepare(self) -> None:
         self._kernel.prepare(self._model, self._example, 0, 0)
 

@@ -5,7 +5,7 @@ import { language, t } from "./i18n.js";
 export const API = "/api/v1";
 const [GONE, NO_SECRET] = [4404, 401];
 
-export async function request(method, path, body, signal) {
+async function send(method, path, body, signal) {
   const raw = body instanceof Blob;
   const headers = { "Accept-Language": language, ...(body && !raw && { "Content-Type": "application/json" }) };
   let answer;
@@ -14,9 +14,20 @@ export async function request(method, path, body, signal) {
   } catch (error) {
     throw error.name === "AbortError" ? error : new Error(t("The server does not answer. Is Sparring still running?"));
   }
-  const content = answer.headers.get("Content-Type")?.includes("json") ? await answer.json() : await answer.text();
-  if (!answer.ok) throw Object.assign(new Error(content.error ?? content), { status: answer.status });
-  return content;
+  if (answer.ok) return answer;
+  const content = await contentOf(answer);
+  throw Object.assign(new Error(content.error ?? content), { status: answer.status });
+}
+
+const contentOf = (answer) => answer.headers.get("Content-Type")?.includes("json") ? answer.json() : answer.text();
+
+export const request = async (method, path, body, signal) => contentOf(await send(method, path, body, signal));
+
+/** For a route that answers with a file, and whose refusal should be shown and not saved. */
+export async function getFile(path) {
+  const answer = await send("GET", path);
+  const name = decodeURIComponent(answer.headers.get("Content-Disposition").split("''")[1]);
+  return { name, content: await answer.blob() };
 }
 
 export const get = (path, signal) => request("GET", path, undefined, signal);

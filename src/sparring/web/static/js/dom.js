@@ -87,8 +87,9 @@ export function guarded(action, show = toast) {
   };
 }
 
-export function download(name, text) {
-  const link = h("a", { href: URL.createObjectURL(new Blob([text], { type: "text/plain" })), download: name });
+export function download(name, content) {
+  const file = new Blob([content], { type: "application/octet-stream" }); // To plain text, a phone would add ".txt".
+  const link = h("a", { href: URL.createObjectURL(file), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }

@@ -6,6 +6,7 @@ import { number, percent, t, tn } from "../i18n.js";
 import { Chart } from "../parts/chart.js";
 import { compilingNotice } from "../parts/compiling.js";
 import { button, card, confirmed, dataTable, field, select } from "../parts/controls.js";
+import { exportButton } from "../parts/export.js";
 import { Matchboxes } from "../parts/matchboxes.js";
 import { RoundView } from "../parts/round.js";
 import { recall, remember } from "../prefs.js";
@@ -101,7 +102,11 @@ class Lesson {
       div(
         "heading",
         this.title,
-        row(this.controls, button(t("Reset the boxes"), () => this.reset(), { icon: "undo" })),
+        row(
+          this.controls,
+          exportButton(this.path, game.robots),
+          button(t("Reset the boxes"), () => this.reset(), { icon: "undo" }),
+        ),
       ),
       !state.own && visitNotice(),
       div(

@@ -4,6 +4,7 @@ import { follow, get, post, remove } from "../api.js";
 import { column, div, guarded, h, muted, problemLine, put, refresh, say } from "../dom.js";
 import { compact, t, tn, when } from "../i18n.js";
 import { button, card, confirmed, dataTable, downloadLink, field, iconButton, select } from "../parts/controls.js";
+import { exportButton } from "../parts/export.js";
 import { agentOptions, deleteJob, jobName, learnerName, playAgainst, startMatch, stateTag } from "../parts/jobs.js";
 import { opponentsText, pairsText } from "../parts/runfacts.js";
 import { settingsFields } from "../parts/settings.js";
@@ -145,7 +146,7 @@ async function savedAgents() {
   const box = h("div");
   async function draw() {
     const { agents } = await get("/agents");
-    const rows = agents.map(({ name, game, learner, games }) => {
+    const rows = agents.map(({ name, game, learner, games, robots }) => {
       const path = `/agents/${encodeURIComponent(name)}`;
       const erase = async () =>
         (await confirmed(t("Delete {name} for good?", { name }), t("Delete"))) && remove(path).then(draw);
@@ -158,6 +159,7 @@ async function savedAgents() {
           "row tight",
           button(t("Play"), () => playAgainst(game, `saved:${name}`)),
           status.teacher && button(t("A match"), () => startMatch(game, `saved:${name}`)),
+          exportButton(path, robots),
           downloadLink(`${path}/file`, "", {
             class: "button quiet",
             "aria-label": t("Download"),
