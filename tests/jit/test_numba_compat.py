@@ -47,7 +47,7 @@ def is_our_member(node):
 
 
 def test_no_other_module_uses_private_parts():
-    assert [path.name for path in (ROOT / "src").rglob("*.py") if private_uses(path)] == ["numba_compat.py"]
+    assert {path.parent.name for path in (ROOT / "src").rglob("*.py") if private_uses(path)} == {"numba_compat"}
 
 
 def test_the_versions_are_bounded_and_the_remedy_names_the_same():
