@@ -18,7 +18,7 @@ from sparring.search.baselines import First
 from sparring.web import serving
 
 SOURCE = ROOT / "src" / "sparring"
-FOR_ONE_GAME = "games", "devices/draughts_board", "devices/nao", "devices/tower"
+FOR_ONE_GAME = "games", "devices/draughts_board", "devices/export", "devices/nao", "devices/tower"
 NAME = rf"(?:{'|'.join(map(re.escape, registry.GAMES))})(?::[\w=,.]*)?"
 CLASSES = {
     base.__name__

@@ -1,7 +1,6 @@
 """Programs in NXC, for an NXT with LEGO's own firmware."""
 
 import itertools
-import re
 import textwrap
 import zlib
 from collections.abc import Iterable, Mapping
@@ -13,7 +12,6 @@ from sparring.devices.export.beads import box_sets, tower_rules
 from sparring.devices.export.positions import table_of
 from sparring.devices.export.targets import Export
 from sparring.games.sticks import Sticks
-from sparring.util import language
 from sparring.util.language import tr
 
 HUB = "NXT"
@@ -29,7 +27,7 @@ def export(game: Game, agent: Agent | None) -> Export:
         name, constants = "tower.nxc", _tower(game, agent)
     else:
         name, constants = "board.nxc", _board(game, agent)
-    program = _with_screen_translated(template.filled(name, template.heading(game, "nxc"), constants), name)
+    program = template.filled(name, template.heading(game, "nxc"), constants)
     advice = tr(
         "Plug in the NXT, and load the program with nbc -d -S=usb FILE, or from Bricx Command Center. "
         "The brick needs firmware 1.28 or later."
@@ -76,9 +74,3 @@ def _array(numbers: Iterable[int], row: int | None = None) -> str:
     rows = (" ".join(words[first : first + size]) for first in range(0, len(words), size))
     lines = "\n".join(textwrap.fill(text, _WIDTH, initial_indent="  ", subsequent_indent="  ") for text in rows)
     return f"{{\n{lines.removesuffix(',')}\n}}"
-
-
-def _with_screen_translated(program: str, name: str) -> str:
-    """The catalogue has the screen's texts in their quotes. They are in Latin letters, as the NXT's font is."""
-    catalogue = language.catalogue(language.current(), f"programs/{name}")
-    return re.sub(r'"[^"\n]*"', lambda text: str(catalogue.get(text[0], text[0])), program)

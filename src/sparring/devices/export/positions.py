@@ -164,6 +164,6 @@ def _seen(cells: Cells, view: Cells) -> Cells:
 def _keeps_the_rules(view: Cells, nodes: dict[tuple[Cells, int], _Node]) -> bool:
     return all(
         nodes.get((_seen(cells, view), seat))
-        == (result, {(view.index(origin), view.index(target)) for origin, target in steps})
+        == _Node(result, frozenset((view.index(origin), view.index(target)) for origin, target in steps))
         for (cells, seat), (result, steps) in nodes.items()
     )

@@ -23,4 +23,4 @@ function chooseRobot(path, offered) {
 
 /** `path` is that of a lesson or a saved agent, and `offered` names the robots that can play its game. */
 export const exportButton = (path, offered) =>
-  offered.length > 0 && button(t("For a robot"), () => chooseRobot(path, offered), { icon: "download" });
+  offered.length > 0 && button(t("For a robot"), () => chooseRobot(path, offered));
