@@ -32,7 +32,10 @@ class Board:
         self._still = self._film.still(np.zeros(64, int))
 
     def set_up(self, position: Position) -> None:
-        cells = list(position.game.rules.cells(position._state))
+        self.lay_out(list(position.game.rules.cells(position._state)))
+
+    def lay_out(self, cells: list[int]) -> None:
+        """The kinds from a8 to h1, which need not be a position."""
         with self._lock:
             if cells != self._cells:
                 self._coming = deque(itertools.islice(self._film.making(cells), 3) if self._cells else ())
