@@ -1,6 +1,7 @@
 """`sparring export`."""
 
 import contextlib
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,11 @@ import typer
 
 from sparring.cli import options, output
 from sparring.formats import outputs
+from sparring.util.errors import FileError
 from sparring.util.language import tr
+from sparring.util.paths import user_path
+
+_SUFFIXES = {"pybricks": ".py", "nxc": ".nxc"}
 
 
 def export(
@@ -19,7 +24,7 @@ def export(
             "--for", metavar="pybricks|nxc|nao", help="SPIKE Prime, Robot Inventor and EV3; the NXT; or Choregraphe."
         ),
     ],
-    out: Annotated[Path, options.path("The program. For NAO, a folder or a .zip file.", metavar="PATH")],
+    place: Annotated[str, typer.Option("--out", metavar="PATH", help="A file, a folder or a .zip. NAO's is a folder.")],
     agent: Annotated[
         str | None,
         typer.Argument(metavar="[AGENT]", help="Whose play it starts from. By default fresh boxes, or NAO's own."),
@@ -35,14 +40,18 @@ def export(
     from sparring.devices.export import targets
 
     chosen, source = find_game(game), None if agent is None else agent_path(agent)
+    out, target = user_path(place), target.strip().lower()
+    zipped = out.suffix.lower() == ".zip"
+    in_folder = not zipped and (target == "nao" or out.is_dir() or place.endswith(("/", os.sep)))
+    if not in_folder:
+        _check_suffix(out, target)
+        outputs.check(out, outputs.Kind.EXPORT, source)
     with contextlib.ExitStack() as stack:
         player = None if agent is None else find_agent(agent, chosen, seed_or_new(seed))
         stack.callback(optionally, player, "close")
         made = targets.export(chosen, target, player)
-    if out.suffix.lower() == ".zip":
-        files = {out: made.zipped()}
-    elif len(made.files) == 1 and not out.is_dir():
-        files = {out: next(iter(made.files.values()))}
+    if not in_folder:
+        files = {out: made.zipped() if zipped else next(iter(made.files.values()))}
     else:
         files = {out / name: content for name, content in made.files.items()}
         for folder in sorted({path.parent for path in files}):
@@ -57,3 +66,10 @@ def export(
         for backup in backups:
             output.say(tr("The earlier file is kept as {path}.", path=backup))
         output.say(made.advice)
+
+
+def _check_suffix(out: Path, target: str) -> None:
+    if (wanted := _SUFFIXES.get(target)) and out.suffix.lower() in set(_SUFFIXES.values()) - {wanted}:
+        raise FileError(
+            tr("{name} is a name for another robot's program. End it with {suffix}.", name=out, suffix=wanted)
+        )

@@ -38,6 +38,7 @@ def export(game: Game, agent: Agent | None) -> Export:
 def _tower(game: Game, agent: Agent | None) -> Mapping[str, object]:
     rules = tower_rules(game, HUB, ROOM)
     constants: dict[str, object] = {"PILE": rules.pile, "TAKE": rules.max_moves, "LAST_LOSES": int(rules.misere)}
+    constants["START_TAKE"] = rules.max_moves
     if agent is not None:
         # Every box has all the colours. Those that would take more cubes than are left are never drawn.
         boxes = (box for pair in zip(*box_sets(game, agent), strict=True) for box in pair)

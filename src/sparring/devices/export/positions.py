@@ -77,8 +77,7 @@ def table_of(game: Game, agent: Agent | None, hub: str, most_steps: int) -> Posi
             )
         )
     entries = []
-    for key in least:
-        beads = [] if positions[key].over else beads_in(agent, positions[key])
+    for key, beads in zip(least, beads_in(agent, [positions[key] for key in least]), strict=True):
         moves = [Step(*step, count) for step, count in zip(_steps(positions[key], key[1]), beads, strict=True)]
         entries.append(Entry(code_of(*key), nodes[key].result, moves))
     return PositionTable(_cells(game.start()), views, sorted(entries))

@@ -10,7 +10,8 @@ from sparring.core.position import Game
 from sparring.devices.export.positions import has_small_board
 from sparring.games.registry import profile_of
 from sparring.games.sticks import Sticks
-from sparring.util.errors import unknown
+from sparring.util.errors import SettingError
+from sparring.util.language import tr
 
 TARGETS = ("pybricks", "nxc", "nao")  # Each is a module here, with the function `export(game, agent)`.
 
@@ -38,6 +39,10 @@ def suited(game: Game) -> list[str]:
 def export(game: Game, target: str, agent: Agent | None) -> Export:
     """In the current language. With no agent, a hub gets fresh boxes, and NAO the shipped evaluation."""
     if (name := target.strip().lower()) not in TARGETS:
-        raise unknown("robot", target, TARGETS)
+        text = tr(
+            "Unknown robot {name!r}. Give pybricks for SPIKE Prime, Robot Inventor and EV3, nxc for the NXT, or nao.",
+            name=target,
+        )
+        raise SettingError(text)
     made: Export = pkgutil.resolve_name(f"sparring.devices.export.{name}:export")(game, agent)
     return made

@@ -6,6 +6,7 @@ the strings that stand there with their quotes.
 
 import re
 import textwrap
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -26,7 +27,9 @@ def heading(game: Game, target: str) -> str:
 
 def file_name(game: Game, name: str) -> str:
     """The game's, with the template's suffix. Pybricks Code wants an identifier, and an NXT at most 15 letters."""
-    return re.sub(r"^[0-9]|[^A-Za-z0-9]", "_", game.name)[:15] + Path(name).suffix
+    stem = game.name.replace("-", "_")
+    plain = re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,14}", stem)
+    return (stem if plain else f"game_{zlib.crc32(stem.encode()):08x}") + Path(name).suffix
 
 
 def comments(name: str) -> list[str]:

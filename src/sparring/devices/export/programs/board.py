@@ -16,8 +16,8 @@ HUB_LIGHT = 35
 STORED_AT = 0  # Where in the hub's 512 stored bytes it keeps what it has learned.
 
 # Times are in milliseconds: 1000 is one second.
-THINKING_MS = 700
-FORGET_MS = 3000
+THINKING_MS = 700  # The pause before it moves.
+FORGET_MS = 3000  # How long to hold the left button.
 
 # The cells are numbered 0 to 8, row by row. A cell holds 0 if it is empty, 1 for the first
 # player's piece, and 2 for the second player's.

@@ -27,10 +27,10 @@ SOUND = True
 JAM_MS = 3000  # The arm is jammed if it is this late.
 BOUNCE_MS = 40  # A button that is up for less than this has only bounced.
 NEXT_PRESS_MS = 1000  # How long you have for another press, after you let go.
-THINKING_MS = 1000
-FORGET_MS = 3000
+THINKING_MS = 1000  # The pause before it moves.
+FORGET_MS = 3000  # How long to hold the left button.
 
-GAMES_A_SECOND = 1  # The two sets of boxes practise against each other. 0 stops that.
+GAMES_A_SECOND = 1  # The two sets of boxes practise against each other. From 0 to 100.
 WIN_BEADS = 10  # A win adds this many beads of each colour that was drawn.
 
 # For each pile: the first player's box, and the second player's. A box has the beads for taking 1
@@ -204,6 +204,8 @@ def draw(now):
     elif sign:
         text = sign + " " + score + " " if sign == "?" else sign
         hub.display.char(text[now // 700 % len(text)] if now % 700 < 600 else " ")
+    elif cubes > 99:
+        hub.display.char("+")
     else:
         hub.display.number(cubes)
 
