@@ -28,6 +28,7 @@ COMMANDS = [
     "analyse sticks",
     "analyse draughts --pdn game.pdn --agent best:depth=2,tables=0",
     "solve sticks",
+    "export sticks --for pybricks --out tower.py",
     "perft sticks 2",
     "check sticks",
     "endgames --pieces 2",
