@@ -20,6 +20,7 @@ def test_it_writes_the_program_that_it_names(ask, tmp_path):
         ask("export", "hexapawn", "--for", "pybricks", "--out", tmp_path / "all.zip")
     with zipfile.ZipFile(tmp_path / "all.zip") as archive:
         assert archive.namelist() == ["hexapawn.py"]
+        assert archive.getinfo("hexapawn.py").date_time > (2020,)
 
 
 def test_a_program_that_was_changed_is_kept_and_any_other_file_is_left_alone(ask, cli, tmp_path):
@@ -76,3 +77,10 @@ def test_an_easy_level_stays_easy():
 @pytest.mark.parametrize(("out", "cause"), [("none/tower.py", "no folder"), ("tower.nxc", "End it with .py")])
 def test_a_bad_place_is_refused_before_the_agent_is_loaded(cli, out, cause):
     assert cause in cli("export", "sticks", "missing.safetensors", "--for", "pybricks", "--out", out)[2]
+
+
+def test_another_project_in_the_folder_is_left_as_it_is(cli, tmp_path):
+    (folder := tmp_path / "project").mkdir()
+    (folder / "manifest.xml").write_text("<package />")
+    assert "Choose another folder" in cli("export", "draughts", "--for", "nao", "--out", folder)[2]
+    assert [path.name for path in folder.iterdir()] == ["manifest.xml"]

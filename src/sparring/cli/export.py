@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -54,6 +55,7 @@ def export(
         files = {out: made.zipped() if zipped else next(iter(made.files.values()))}
     else:
         files = {out / name: content for name, content in made.files.items()}
+        _check_folder(files)
         for folder in sorted({path.parent for path in files}):
             outputs.make_folder(folder)
     for path, content in files.items():
@@ -65,7 +67,19 @@ def export(
         output.say(tr("Wrote {path}.", path=out if len(files) > 1 else next(iter(files))))
         for backup in backups:
             output.say(tr("The earlier file is kept as {path}.", path=backup))
-        output.say(made.advice)
+        output.say(" ".join([tr("Unpack it first.")] * zipped + [made.advice]))
+
+
+def _check_folder(files: Iterable[Path]) -> None:
+    """The user chose the folder, and not the names in it."""
+    for path in filter(Path.is_file, files):
+        if not outputs.may_replace(path, outputs.Kind.EXPORT):
+            raise FileError(
+                tr(
+                    "{path} was not exported, or has since been saved by another program. Choose another folder.",
+                    path=path,
+                )
+            )
 
 
 def _check_suffix(out: Path, target: str) -> None:

@@ -22,6 +22,7 @@ __all__ = [
     "check",
     "check_apart",
     "make_folder",
+    "may_replace",
     "replacing",
     "write",
     "write_keeping",
@@ -85,6 +86,10 @@ def appending(path: Path, kind: Kind, gap: int = 1) -> Iterator[Callable[[str], 
         yield lambda text: atomic.append(path, text.encode(encoding, errors="replace"), gap)
     finally:
         atomic.sync(path)
+
+
+def may_replace(path: Path, kind: Kind) -> bool:
+    return kind_of(_head(path), path.suffix) in (None, kind)
 
 
 def _check_kind(path: Path, kind: Kind) -> None:

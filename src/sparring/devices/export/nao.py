@@ -50,10 +50,15 @@ def export(game: Game, agent: Agent | None) -> Export:
         "settings.py": _module("The game's rules, and the evaluation's shape.", _settings(game, evaluation.shape)),
         "phrases.py": _module("What NAO says, by the English text.", {"PHRASES": _phrases(code)}),
     }
-    files = {f"{PACKAGE}/{name}": f"# -*- coding: utf-8 -*-\n# {title}\n{text}" for name, text in (code | made).items()}
+    titles = dict.fromkeys(code, heading(game.name, "nao"))  # The code is the same for all variants.
+    files = {
+        f"{PACKAGE}/{name}": f"# -*- coding: utf-8 -*-\n# {titles.get(name, title)}\n{text}"
+        for name, text in (code | made).items()
+    }
     files[f"{PACKAGE}/weights.txt"] = f"# {title}\n{_packed(evaluation)}"
     blanks = {
         "heading": title,
+        "variant": variant_of(game.rules).name,
         "box": box,
         "language": language.current(),
         "positions": MOST_POSITIONS,
@@ -76,7 +81,8 @@ def _evaluation_of(game: Game, agent: Agent | None) -> Evaluation:
         raise SettingError(
             tr(
                 "NAO carries only an evaluation from the learner patterns, and this agent has none. Leave the agent "
-                "out, or train one: sparring train {game} --learner patterns",
+                "out, and for an easier game lower the box's Positions a move. Or train one: sparring train {game} "
+                "--learner patterns",
                 game=game,
             )
         )

@@ -2,6 +2,7 @@
 
 import io
 import pkgutil
+import time
 import zipfile
 from typing import NamedTuple
 
@@ -25,7 +26,10 @@ class Export(NamedTuple):
     def zipped(self) -> bytes:
         with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
             for name, content in self.files.items():
-                archive.writestr(zipfile.ZipInfo(name), content)
+                # With one date for all exports, Python 2.7 would go on using the bytecode of an earlier one.
+                entry = zipfile.ZipInfo(name, time.localtime()[:6])
+                entry.external_attr = 0o644 << 16
+                archive.writestr(entry, content)
         return packed.getvalue()
 
 

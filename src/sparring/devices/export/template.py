@@ -20,7 +20,7 @@ _COMMENT = r"^(?P<indent> *){0} \S.*(?:\n(?P=indent){0} \S.*)*|(?<=\S)  {0} \S.*
 _STRING = r'"[^"\n]*"'
 
 
-def heading(game: Game, target: str) -> str:
+def heading(game: Game | str, target: str) -> str:
     """The first comment of every exported file. It tells `kind_of` that the file is ours."""
     return f"sparring export {re.sub(r'[^A-Za-z0-9:=,.-]|--', '_', str(game))} for {target}"
 

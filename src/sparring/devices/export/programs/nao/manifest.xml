@@ -1,8 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- $heading -->
-<package uuid="sparring-draughts-alone" version="1.0.0">
+<package uuid="sparring-draughts-$variant" version="1.0.0">
     <names>
-        <name lang="en_US">Draughts</name>
+        <name lang="en_US">Draughts ($variant)</name>
     </names>
     <supportedLanguages>
         <language>en_US</language>

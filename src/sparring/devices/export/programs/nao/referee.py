@@ -121,8 +121,8 @@ class Referee(object):
         return self._accept(hypothesis) if self._steady(hypothesis, SETTLED + signs * _UNSURE) else ()
 
     def _is_set_up_anew(self, reading):
-        """After only a move each, it is likelier that those were taken back."""
-        return len(self.steps) > 2 and reading.seen(self.known, _PLAIN) in (SET_UP, SET_UP[::-1])
+        """A first move alone may have been taken back, and be made again."""
+        return len(self.steps) > 1 and reading.seen(self.known, _PLAIN) in (SET_UP, SET_UP[::-1])
 
     def _rest(self):
         """Nothing is learned, or a piece that is slid off slowly would never be missed."""
