@@ -9,7 +9,7 @@ import numpy as np
 from sparring.core.position import Move
 from sparring.devices.draughts_board.referee import Referee
 from sparring.devices.vision.finder import read_corners
-from sparring.devices.vision.grid import SIDE
+from sparring.devices.vision.grid import Points
 from sparring.devices.vision.pictures import decode
 from sparring.table import commentary
 from sparring.table.hosted import HostedTable
@@ -20,8 +20,12 @@ from sparring.web import limits
 _looking = limits.ConcurrencyLimit(
     limits.PICTURES_AT_ONCE, mark("Too many pictures are being looked at. Send the next in a moment.")
 )
-_LINES = np.array([[(at, step)[::way] for step in range(SIDE + 1)] for way in (1, -1) for at in range(SIDE + 1)], float)
 _REPLY_SECONDS = limits.THINKING_SECONDS + 1
+
+
+def _lines(side: int) -> Points:
+    steps = range(side + 1)
+    return np.array([[(at, step)[::way] for step in steps] for way in (1, -1) for at in steps], float)
 
 
 class TableCamera:
@@ -89,7 +93,7 @@ class TableCamera:
                 "said": [{"text": text, "speech": commentary.pronounced(text)} for text in said],
                 "question": referee.question and str(referee.question),
                 "corners": grid and (self._scale * grid.corners).round(1).tolist(),
-                "lines": grid and (self._scale * grid.to_picture(_LINES)).round(1).tolist(),
+                "lines": grid and (self._scale * grid.to_picture(_lines(grid.side))).round(1).tolist(),
                 "seen": None if referee.seen is None else referee.seen.tolist(),
                 "plies": plies,
                 "thinking": self._table.thinking,

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.core.position import Move, Position
-from sparring.devices.vision.grid import SIDE
-from sparring.devices.vision.photo import DARK, EMPTY, LIGHT
+from sparring.devices.vision.squares import DARK, EMPTY, LIGHT
 from sparring.devices.vision.tracker import Kinds, Sight
 from sparring.games.draughts.moves import Board, after, removed_by, target_of
 from sparring.games.draughts.rules import variant_of
-from sparring.games.draughts.squares import SMALL
+from sparring.games.draughts.squares import Squares
 from sparring.games.draughts.state import board_in
 from sparring.games.draughts.variants import WHITE
 
@@ -19,7 +18,6 @@ SURE = 0.85  # Every square that a move changes must be at least this likely as 
 POSSIBLE = 0.1  # and every other square at least this likely.
 _LIKELY = 0.55
 _MARGIN = 4.0  # In logits, over the next best hypothesis.
-CELL_OF = {square: (SIDE - 1 - rank) * SIDE + file for square, (rank, file) in SMALL.places.items()}
 
 
 class Hypothesis(NamedTuple):
@@ -29,13 +27,19 @@ class Hypothesis(NamedTuple):
     kinds: Kinds
 
 
+@functools.cache
+def cells_of(squares: Squares) -> dict[int, int]:
+    """The cell of each of the bitboard's squares."""
+    return {square: (squares.size - 1 - rank) * squares.size + file for square, (rank, file) in squares.places.items()}
+
+
 def kinds_of(position: Position) -> Kinds:
-    return _kinds(board_in(position._state))
+    return _kinds(variant_of(position.game.rules).squares, board_in(position._state))
 
 
-def _kinds(board: Board) -> Kinds:
-    kinds, (own, other) = np.zeros(SIDE * SIDE, int), (LIGHT, DARK) if board.colour == WHITE else (DARK, LIGHT)
-    for square, cell in CELL_OF.items():
+def _kinds(squares: Squares, board: Board) -> Kinds:
+    kinds, (own, other) = np.zeros(squares.size**2, int), (LIGHT, DARK) if board.colour == WHITE else (DARK, LIGHT)
+    for square, cell in cells_of(squares).items():
         kinds[cell] = own if board.mine >> square & 1 else other if board.theirs >> square & 1 else 0
     return kinds
 
@@ -46,8 +50,8 @@ def _appearances(position: Position, move: Move) -> list[Kinds]:
     """
     variant, board, code = variant_of(position.game.rules), board_in(position._state), move._code
     reached, huffed = after(variant, board, code), removed_by(variant, code) & ~board.theirs
-    unhuffed = [_kinds(reached._replace(theirs=reached.theirs | huffed))] if huffed else []
-    return unhuffed if huffed >> target_of(code) & 1 else [_kinds(reached), *unhuffed]
+    unhuffed = [_kinds(variant.squares, reached._replace(theirs=reached.theirs | huffed))] if huffed else []
+    return unhuffed if huffed >> target_of(code) & 1 else [_kinds(variant.squares, reached), *unhuffed]
 
 
 @functools.lru_cache(16)

@@ -3,13 +3,13 @@
 import numpy as np
 
 from sparring.core.position import Game, Move, Position
-from sparring.devices.draughts_board.move_detection import CELL_OF, hypotheses, kinds_of
-from sparring.devices.vision.photo import DARK, EMPTY, LIGHT, cell_name
+from sparring.devices.draughts_board.move_detection import cells_of, hypotheses, kinds_of
+from sparring.devices.vision.squares import DARK, EMPTY, LIGHT, cell_name, in_order
 from sparring.devices.vision.tracker import Kinds
 from sparring.games.draughts.moves import origin_of, target_of
 from sparring.games.draughts.notation import routes, victims_of
 from sparring.games.draughts.rules import variant_of
-from sparring.games.draughts.squares import SMALL, squares_of
+from sparring.games.draughts.squares import squares_of
 from sparring.games.draughts.state import board_in
 from sparring.table.status import seat_name
 from sparring.util.language import capital, tr
@@ -22,13 +22,14 @@ def _cells(mask: Kinds) -> set[int]:
 
 
 def _named(game: Game, cells: set[int]) -> str:
-    names = (game._shown(cell_name(cell)) for cell in cells)
-    return ", ".join(sorted(names, key=lambda name: (len(name), name)))
+    side = variant_of(game.rules).squares.size
+    return ", ".join(in_order(game._shown(cell_name(cell, side)) for cell in cells))
 
 
 def victims(position: Position, move: Move) -> set[int]:
-    taken = victims_of(variant_of(position.game.rules), board_in(position._state), move._code)
-    return {CELL_OF[square] for square in squares_of(taken)}
+    laws = variant_of(position.game.rules)
+    taken = victims_of(laws, board_in(position._state), move._code)
+    return {cells_of(laws.squares)[square] for square in squares_of(taken)}
 
 
 def remedy(game: Game, seen: Kinds, wanted: Kinds) -> str:
@@ -71,14 +72,15 @@ def _vanished(game: Game, cells: set[int]) -> str:
 
 def _explain_route(position: Position, origin: int, target: int, taken: set[int]) -> str:
     game, laws, board = position.game, variant_of(position.game.rules), board_in(position._state)
-    own = [move for move in position.moves() if CELL_OF[origin_of(move._code)] == origin]
-    if ending := [victims(position, move) for move in own if CELL_OF[target_of(move._code)] == target]:
+    cell_of, side = cells_of(laws.squares), laws.squares.size
+    own = [move for move in position.moves() if cell_of[origin_of(move._code)] == origin]
+    if ending := [victims(position, move) for move in own if cell_of[target_of(move._code)] == target]:
         due = min(ending, key=lambda cells: len(cells ^ taken))
         if due != taken:
             return _vanished(game, taken - due) if taken - due else still_there(game, due - taken)
-    names = [cell_name(origin), cell_name(target)]
+    names = [cell_name(origin, side), cell_name(target, side)]
     for route in (route for move in own for route in routes(laws, board, move._code)):
-        passed = [SMALL.names[square] for square in route]
+        passed = [cell_name(cell_of[square], side) for square in route]
         names = passed[: passed.index(names[-1], 1) + 1] if names[-1] in passed[1:-1] else names
     reason = position.game.rules.why_illegal(position._state, "-".join(names))
     shown = game._shown((":" if taken or len(names) > 2 else "-").join(names))

@@ -29,8 +29,6 @@ State = Literal["searching", "setting up", "covered", "waiting", "watching", "as
 def check_game(game: Game) -> None:
     if not isinstance(game.rules, Draughts):
         raise SettingError(tr("The camera watches only draughts. Play {game} without it.", game=game.name))
-    if game.rules.laws.squares.large:
-        raise SettingError(tr("The camera watches only boards of 8x8. Play {game} without it.", game=game))
 
 
 class Referee:
@@ -41,7 +39,7 @@ class Referee:
 
     def __init__(self, sitting: Sitting, people: Collection[int], say: Callable[[str], None]) -> None:
         check_game(sitting.position.game)
-        self.tracker = BoardTracker()
+        self.tracker = BoardTracker(variant_of(sitting.position.game.rules).squares.size)
         self.state: State = "searching"
         self.seen: Kinds | None = None
         self._sitting, self._people, self._say = sitting, people, say

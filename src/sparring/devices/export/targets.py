@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sparring.core.agent import Agent
 from sparring.core.position import Game
 from sparring.devices.export.positions import has_small_board
-from sparring.games.registry import profile_of
+from sparring.games.draughts.rules import Draughts
 from sparring.games.sticks import Sticks
 from sparring.util.errors import SettingError
 from sparring.util.language import tr
@@ -37,7 +37,7 @@ def suited(game: Game) -> list[str]:
     """The targets that are worth offering. One of them may still refuse a setting or an agent."""
     if isinstance(game.rules, Sticks) or has_small_board(game):
         return ["pybricks", "nxc"]
-    return ["nao"] * profile_of(game).camera
+    return ["nao"] if isinstance(game.rules, Draughts) and not game.rules.laws.squares.large else []
 
 
 def export(game: Game, target: str, agent: Agent | None) -> Export:

@@ -1,24 +1,25 @@
 """Finds the board in a picture, and follows it from one picture to the next."""
 
 import re
+from collections.abc import Sequence
 from itertools import product
 
 import cv2
 import numpy as np
 
 from sparring.devices.vision import lattice, nets
-from sparring.devices.vision.grid import SIDE, Grid, Image, Lens, Points, project
+from sparring.devices.vision.grid import SIDES, Grid, Image, Lens, Points, project
 from sparring.devices.vision.lattice import Lattice
 from sparring.util.errors import SettingError, SparringError
 from sparring.util.language import tr
 
 _SIZES = (512, 896, 288)  # The picture's longer side, in the order tried.
-_PLENTY, _FEWEST = 44, 14  # Crossings, of the 49.
+_PLENTY, _FEWEST = 44, 14  # Crossings, of the 49 that the smaller board has.
 _PITCH, _WIDE_MARGIN = 24, 4
 _DISTORTIONS = np.linspace(-0.1, 0.6, 29)
 _FLAT = 6.0  # A picture whose pixels vary less than this shows nothing.
 _LARGEST_SIDE = 14
-_USUAL, _SQUARE = 0.6, 1.5  # The score of eight squares along an axis, and of as many along both.
+_USUAL, _SQUARE = 0.6, 1.5  # The score of a size that is played on along an axis, and of as many along both.
 _STILL = 0.05  # Of a square. A board that seems to have moved less has not.
 
 
@@ -35,11 +36,12 @@ def find_board(image: Image) -> Grid:
     found = lattice.largest(detection.crossings)
     if found is None or len(found.places) < _FEWEST or not _is_chequered(view, found):
         raise _no_board()
-    places = found.places - _first_corner(found, detection)
-    inner = ((places > 0) & (places < SIDE)).all(axis=1)
+    corner, side = _extent(found, detection)
+    places = found.places - corner
+    inner = ((places > 0) & (places < side)).all(axis=1)
     if inner.sum() < _FEWEST:
         raise _no_board()
-    grid = _fitted(places[inner], rough.to_picture((found.pixels[inner] + 0.5) / _PITCH - _WIDE_MARGIN), image)
+    grid = _fitted(places[inner], rough.to_picture((found.pixels[inner] + 0.5) / _PITCH - _WIDE_MARGIN), image, side)
     _check_whole(grid, image)
     return min((grid.turned(quarters) for quarters in range(4)), key=_lean)
 
@@ -47,7 +49,7 @@ def find_board(image: Image) -> Grid:
 def rough_centre(image: Image) -> Points | None:
     """The middle of as much of a board as the picture shows."""
     try:
-        return _rough_grid(image).to_picture(np.full(2, SIDE / 2))
+        return _rough_grid(image).to_picture(np.full(2, SIDES[0] / 2))
     except NoBoard:
         return None
 
@@ -82,7 +84,9 @@ def _rough_grid(image: Image) -> Grid:
             break
     if best is None or len(best.places) < _FEWEST // 2 or np.ptp(best.places, axis=0).min() < 2:
         raise _no_board()
-    return _fitted(best.places - np.rint(best.places.mean(axis=0)) + SIDE / 2, best.pixels, image, bends=False)
+    return _fitted(
+        best.places - np.rint(best.places.mean(axis=0)) + SIDES[0] / 2, best.pixels, image, SIDES[0], bends=False
+    )
 
 
 def _is_chequered(view: Image, found: Lattice) -> bool:
@@ -94,8 +98,8 @@ def _is_chequered(view: Image, found: Lattice) -> bool:
     return bool(np.linalg.norm(usual) > 2 * _FLAT and (contrasts @ usual > 0).mean() > 0.75)
 
 
-def _first_corner(found: Lattice, detection: nets.Detection) -> Points:
-    """Where in the lattice the board begins. Its crossings and its area vote for every place and size."""
+def _extent(found: Lattice, detection: nets.Detection) -> tuple[Points, int]:
+    """Where in the lattice the board begins, and its side. Its crossings and its area vote for every place and size."""
     lines = np.arange(-3, int(found.places.max()) + 4)
     centres = np.dstack(np.meshgrid(lines, lines, indexing="ij")) + 0.5
     area = detection.area_at(project(found.matrix, centres)) - 0.5
@@ -111,33 +115,33 @@ def _first_corner(found: Lattice, detection: nets.Detection) -> Points:
         return spans[0][sizes[0]][0] + spans[1][sizes[1]][0] + _SQUARE * (sizes[0] == sizes[1])
 
     one, other = max(product(*spans), key=score)
-    if (one, other) != (SIDE, SIDE):
+    if one != other or one not in SIDES:
         text = tr(
-            "The board that can be seen is {one} by {other} squares. Show the whole of an 8 by 8 board.",
+            "The board that can be seen is {one} by {other} squares. Show a whole board of 8 by 8 or 10 by 10.",
             one=one,
             other=other,
         )
         raise NoBoard(text)
-    return np.array([lines[span[SIDE][1]] for span in spans], np.float64)
+    return np.array([lines[span[one][1]] for span in spans], np.float64), one
 
 
 def _best_spans(votes: Points, crossed: Points) -> dict[int, tuple[float, int]]:
     """For each number of squares along one axis, the score of its best place, and that place."""
     return {
         size: max(
-            (float(votes[at : at + size].sum() + crossed[at + 1 : at + size].sum() + _USUAL * (size == SIDE)), at)
+            (float(votes[at : at + size].sum() + crossed[at + 1 : at + size].sum() + _USUAL * (size in SIDES)), at)
             for at in range(len(votes) - size + 1)
         )
         for size in range(3, min(len(votes), _LARGEST_SIDE) + 1)
     }
 
 
-def _fitted(places: Points, pixels: Points, image: Image, *, bends: bool = True) -> Grid:
+def _fitted(places: Points, pixels: Points, image: Image, side: int, *, bends: bool = True) -> Grid:
     """The lens is taken to bulge only if that fits far better."""
 
     def fit(distortion: float) -> tuple[float, Grid]:
         lens = Lens(image.shape[1], image.shape[0], distortion)
-        grid = Grid(Lattice(places, lens.undistort(pixels)).matrix, lens)
+        grid = Grid(Lattice(places, lens.undistort(pixels)).matrix, lens, side)
         return float(np.linalg.norm(grid.to_picture(places) - pixels, axis=1).mean()), grid
 
     miss, plain = fit(0.0)
@@ -149,7 +153,7 @@ def _fitted(places: Points, pixels: Points, image: Image, *, bends: bool = True)
 
 def _check_whole(grid: Grid, image: Image) -> None:
     inset = 0.35  # A corner may be cut off, as long as the piece on its square shows.
-    pixels = grid.to_picture(np.array(list(product((inset, SIDE - inset), repeat=2))))
+    pixels = grid.to_picture(np.array(list(product((inset, grid.side - inset), repeat=2))))
     if not ((pixels >= 0) & (pixels < image.shape[1::-1])).all():
         raise NoBoard(tr("Part of the board is outside the picture. Move the camera back."))
 
@@ -160,15 +164,15 @@ def track(image: Image, grid: Grid) -> Grid | None:
     exact = (detection.crossings + 0.5) / _PITCH - 1
     places = np.rint(exact)
     errors = np.abs(exact - places).max(axis=1)
-    near = (errors < 0.3) & ((places > 0) & (places < SIDE)).all(axis=1)
-    centres = (np.dstack(np.meshgrid(*[np.arange(SIDE + 2)] * 2)) + 0.5) * _PITCH
+    near = (errors < 0.3) & ((places > 0) & (places < grid.side)).all(axis=1)
+    centres = (np.dstack(np.meshgrid(*[np.arange(grid.side + 2)] * 2)) + 0.5) * _PITCH
     area = detection.area_at(centres)
     edges = [(one[1, 1:-1].mean(), one[0, 1:-1].mean()) for one in (area, area[::-1], area.T, area.T[::-1])]
     if near.sum() < max(_FEWEST, 0.8 * len(exact)) or any(inside < 0.3 or outside > 0.7 for inside, outside in edges):
         return None
     if np.quantile(errors[near], 0.8) < _STILL:
         return grid
-    return Grid(Lattice(places[near], grid.lens.undistort(grid.to_picture(exact[near]))).matrix, grid.lens)
+    return Grid(Lattice(places[near], grid.lens.undistort(grid.to_picture(exact[near]))).matrix, grid.lens, grid.side)
 
 
 def read_corners(text: str) -> Points:
@@ -179,20 +183,32 @@ def read_corners(text: str) -> Points:
     return np.array(numbers, np.float64).reshape(4, 2)
 
 
-def grid_at(corners: Points, image: Image) -> Grid:
-    """The board with these corners. If they do not go round it clockwise, they are put in order from the top left."""
+def grid_at(corners: Points, image: Image, sides: Sequence[int] = SIDES) -> Grid:
+    """The board with these corners, of the size whose squares alternate most.
+
+    If the corners do not go round it clockwise, they are put in order from the top left.
+    """
     edges = np.roll(corners, -1, axis=0) - corners
     turns = edges[:, 0] * np.roll(edges[:, 1], -1) - edges[:, 1] * np.roll(edges[:, 0], -1)
     ordered = (
         corners if (turns > 0).all() else corners[np.argsort(np.arctan2(*(corners - corners.mean(axis=0)).T[::-1]))]
     )
     outline = ordered.astype(np.float32)
-    if not cv2.isContourConvex(outline) or cv2.contourArea(outline) < (4 * SIDE) ** 2:
+    if not cv2.isContourConvex(outline) or cv2.contourArea(outline) < (4 * SIDES[0]) ** 2:
         raise SettingError(tr("These corners enclose no board. Give the four corners of the playing area."))
+    grid = max((Grid.of_corners(ordered, image, side) for side in sides), key=lambda one: _alternation(image, one))
     try:
-        _check_whole(grid := Grid.of_corners(ordered, image), image)
+        _check_whole(grid, image)
     except NoBoard:
         raise SettingError(
             tr("These corners lie outside the picture. Give them in its pixels, from its top left.")
         ) from None
     return grid
+
+
+def _alternation(image: Image, grid: Grid) -> float:
+    """How far the two colours of squares differ. Their corners are the least covered by pieces."""
+    view = grid.rectified(image, 8, 0).reshape(grid.side, 8, grid.side, 8, 3).astype(float)
+    rims = view[:, [1, 6]][:, :, :, [1, 6]].mean(axis=(1, 3))
+    signs = (-1) ** np.indices(rims.shape[:2]).sum(axis=0)
+    return float(np.linalg.norm((rims * signs[..., None]).mean(axis=(0, 1))))

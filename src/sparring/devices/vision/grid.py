@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 Image = NDArray[Any]  # Rows, columns, and blue, green and red from 0 to 255.
 Points = NDArray[np.float64]
 
-SIDE = 8
+SIDES = 8, 10  # The boards that are read, by their squares along an edge.
 MARGIN = 1  # Squares around the board in a straightened picture.
-CORNERS = np.array([(0, 0), (SIDE, 0), (SIDE, SIDE), (0, SIDE)], np.float64)
+
+
+def corners_of(side: int) -> Points:
+    return np.array([(0, 0), (side, 0), (side, side), (0, side)], np.float64)
 
 
 def project(matrix: NDArray[Any], points: NDArray[Any]) -> Points:
@@ -48,20 +51,21 @@ class Grid:
 
     matrix: NDArray[Any]
     lens: Lens
+    side: int
 
     @classmethod
-    def of_corners(cls, corners: Points, image: Image) -> "Grid":
-        matrix = cv2.getPerspectiveTransform(CORNERS.astype(np.float32), corners.astype(np.float32))
-        return cls(matrix, Lens(image.shape[1], image.shape[0]))
+    def of_corners(cls, corners: Points, image: Image, side: int) -> "Grid":
+        matrix = cv2.getPerspectiveTransform(corners_of(side).astype(np.float32), corners.astype(np.float32))
+        return cls(matrix, Lens(image.shape[1], image.shape[0]), side)
 
     @property
     def corners(self) -> Points:
-        return self.to_picture(CORNERS)
+        return self.to_picture(corners_of(self.side))
 
     @property
     def pitch(self) -> float:
         """About how many pixels wide a square is."""
-        return float(np.sqrt(cv2.contourArea(self.corners.astype(np.float32)))) / SIDE
+        return float(np.sqrt(cv2.contourArea(self.corners.astype(np.float32)))) / self.side
 
     def to_picture(self, places: Points) -> Points:
         return self.lens.distort(project(self.matrix, places))
@@ -71,13 +75,16 @@ class Grid:
 
     def turned(self, quarters: int) -> "Grid":
         """The same board, with the corner that many places clockwise as its first."""
-        turn = np.array([[0, -1, SIDE], [1, 0, 0], [0, 0, 1]], np.float64)
-        return Grid(self.matrix @ np.linalg.matrix_power(turn, quarters % 4), self.lens)
+        turn = np.array([[0, -1, self.side], [1, 0, 0], [0, 0, 1]], np.float64)
+        return Grid(self.matrix @ np.linalg.matrix_power(turn, quarters % 4), self.lens, self.side)
 
     def rectified(self, image: Image, pitch: int, margin: int = MARGIN) -> Image:
         """The board as from above, with squares of so many pixels. Large pictures are averaged, not sampled."""
         fine = pitch * int(np.clip(round(self.pitch / pitch), 1, 3))
-        count, coarse = (SIDE + 2 * margin) * fine, 8  # The map is smooth, so it is worked out for one pixel in 64.
+        count, coarse = (
+            (self.side + 2 * margin) * fine,
+            8,
+        )  # The map is smooth, so it is worked out for one pixel in 64.
         steps = (np.arange(-1, count // coarse + 1) + 0.5) * coarse / fine - margin
         sparse = np.nan_to_num(self.to_picture(np.dstack(np.meshgrid(steps, steps)))).clip(-3e4, 3e4).astype(np.float32)
         places = cv2.resize(sparse, None, fx=coarse, fy=coarse)[coarse:-coarse, coarse:-coarse]

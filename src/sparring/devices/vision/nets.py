@@ -1,6 +1,7 @@
 """Runs the two small networks, which `tools/train_vision.py` makes."""
 
 import functools
+import math
 import threading
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.devices.vision.grid import SIDE, Grid, Image, Points
+from sparring.devices.vision.grid import Grid, Image, Points
 
 _STRIDE, _MULTIPLE = 4, 16
 _PITCH, _PATCH = 24, 6
@@ -34,14 +35,24 @@ class Detection(NamedTuple):
 class Reading(NamedTuple):
     """For each square, row by row: a piece's logit, the chance that it is hidden, and a piece's lightness and look.
 
-    Pieces of one side have looks that lie close together. A `patch` is the square itself, in a few coarse pixels.
+    Pieces of one side have looks that lie close together. `king` is a logit, and `offset` how far right and down the
+    piece is from the square's centre. A `patch` is the square itself, in a few coarse pixels.
     """
 
     piece: NDArray[Any]
     hidden: NDArray[Any]
     tone: NDArray[Any]
     look: NDArray[Any]
+    king: NDArray[Any]
+    offset: NDArray[Any]
     patch: NDArray[Any]
+
+    @property
+    def side(self) -> int:
+        return math.isqrt(len(self.piece))
+
+    def of(self, squares: NDArray[Any]) -> "Reading":
+        return Reading(*(part[squares] for part in self))
 
 
 @functools.lru_cache(8)
@@ -71,10 +82,17 @@ def detect(image: Image) -> Detection:
 
 def read(image: Image, grid: Grid, turns: int = 1) -> Reading:
     """The mean over 1, 2 or 4 turns of the board, since the network's slips depend on which way up it sees a square."""
-    view = grid.rectified(image, _PITCH)
-    runs = [np.rot90(_run("reader", np.rot90(view, turn).copy()), -turn, (1, 2)) for turn in range(0, 4, 4 // turns)]
-    found = np.mean(runs, axis=0).reshape(-1, SIDE * SIDE)
+    view, side = grid.rectified(image, _PITCH), grid.side
+    found = np.mean([_read_turned(view, turn) for turn in range(0, 4, 4 // turns)], axis=0).reshape(-1, side * side)
     empty, piece, hidden = found[:3]
-    coarse = cv2.resize(view[_PITCH:-_PITCH, _PITCH:-_PITCH], (SIDE * _PATCH,) * 2, interpolation=cv2.INTER_AREA)
-    patches = coarse.reshape(SIDE, _PATCH, SIDE, _PATCH, 3).swapaxes(1, 2).reshape(-1, _PATCH, _PATCH, 3)
-    return Reading(piece - empty, sigmoid(hidden - np.logaddexp(empty, piece)), found[3], found[4:].T, patches)
+    coarse = cv2.resize(view[_PITCH:-_PITCH, _PITCH:-_PITCH], (side * _PATCH,) * 2, interpolation=cv2.INTER_AREA)
+    patches = coarse.reshape(side, _PATCH, side, _PATCH, 3).swapaxes(1, 2).reshape(-1, _PATCH, _PATCH, 3)
+    covered = sigmoid(hidden - np.logaddexp(empty, piece))
+    return Reading(piece - empty, covered, found[3], found[4:10].T, found[10], found[11:].T, patches)
+
+
+def _read_turned(view: Image, quarters: int) -> NDArray[Any]:
+    found = np.rot90(_run("reader", np.rot90(view, quarters).copy()), -quarters, (1, 2))
+    offsets = (found[11] + 1j * found[12]) * 1j**quarters
+    found[11:] = offsets.real, offsets.imag
+    return found

@@ -9,7 +9,9 @@ from sparring.devices.vision import change, nets
 from sparring.devices.vision.finder import NoBoard, check_exposure, find_board, grid_at, track
 from sparring.devices.vision.grid import Grid, Image, Points
 from sparring.devices.vision.nets import Reading, sigmoid
-from sparring.devices.vision.photo import DARK, EMPTY, KIN, LAYOUTS, LIGHT, PLAYED_ON
+from sparring.devices.vision.pieces import KIN, placed, squares_in_use
+from sparring.devices.vision.squares import DARK, EMPTY, LIGHT, layouts, played_on
+from sparring.util.language import tr
 
 Kinds = NDArray[Any]  # For a8, b8 ... h1: empty, White's or Black's.
 
@@ -38,7 +40,8 @@ class Sight(NamedTuple):
 
 
 class BoardTracker:
-    def __init__(self) -> None:
+    def __init__(self, side: int) -> None:
+        self.side, self._played_on = side, played_on(side)
         self.grid: Grid | None = None
         self.layout: NDArray[Any] | None = None
         self._corners: Points | None = None
@@ -50,7 +53,9 @@ class BoardTracker:
     @property
     def mirrored(self) -> bool:
         """Whether the pieces stand on the other squares, so that a1 is on White's right."""
-        return self.layout is not None and any(np.array_equal(self.layout, one) for one in LAYOUTS[4:])
+        return self.layout is not None and any(
+            one.mirrored and np.array_equal(self.layout, one.squares) for one in layouts(self.side)
+        )
 
     @property
     def sides_alike(self) -> bool:
@@ -65,15 +70,26 @@ class BoardTracker:
         before, self._reading = self._reading, None
         check_exposure(image)
         if self._corners is not None and (self.grid is None or image.shape != self._shape):
-            self.grid = grid_at(self._corners, image)
+            self.grid = grid_at(self._corners, image, [self.side])
         self._shape, old = image.shape, self.grid
         self.grid = (old and track(image, old)) or self._redetect(image, old)
         reading = nets.read(image, self.grid, 4 if closely else 2)
-        self._reading = change.smoothed(reading, None if closely else before)
+        used = squares_in_use(reading) if self.layout is None else self._played_on[np.argsort(self.layout)]
+        self._reading = change.smoothed(placed(reading, used), None if closely else before)
+
+    def _find(self, image: Image) -> Grid:
+        if (grid := find_board(image)).side != self.side:
+            text = tr(
+                "This board is {seen} by {seen}, and the game needs {side} by {side}. Change the board or the game.",
+                seen=grid.side,
+                side=self.side,
+            )
+            raise NoBoard(text)
+        return grid
 
     def _redetect(self, image: Image, old: Grid | None) -> Grid:
         try:
-            grid = find_board(image)
+            grid = self._find(image)
         except NoBoard:
             if old and (self._corners is not None or (nets.read(image, old).hidden > 0.5).sum() > 3):
                 return old  # An arm may hide so much that the board cannot be found.
@@ -101,7 +117,8 @@ class BoardTracker:
         assert self._reading
         reading, tries = self._reading, list[tuple[float, int, Any]]()
         self._learned = None
-        for self.layout in LAYOUTS:
+        for layout in layouts(self.side):
+            self.layout = layout.squares
             self._looks = self._median_looks(kinds, 1)
             apart = ((self._looks[0] - self._looks[1]) ** 2).sum() > KIN / 2
             tones = [
@@ -112,7 +129,7 @@ class BoardTracker:
                 (self.sight(kinds).cost(kinds) + 5 * (not apart) + 5 * (tones[0] < tones[1]), len(tries), tones)
             )
         _, best, self._tones[:] = min(tries)
-        self.layout = LAYOUTS[best]
+        self.layout = layouts(self.side)[best].squares
         self._looks = self._median_looks(kinds, 1)
         return self.sight(kinds)
 
@@ -124,10 +141,11 @@ class BoardTracker:
     def sight(self, known: Kinds) -> Sight:
         """The latest picture. Most pieces are still where they were `known` to be, and show each side in this light."""
         assert self._reading
-        piece, hidden, _, look, patch = (part[self.layout] for part in self._reading)
+        assert self.layout is not None
+        piece, hidden, _, look, *_, patch = self._reading.of(self.layout)
         looks = self._median_looks(known, 3)
         light = sigmoid(((look[:, None] - looks) ** 2).sum(axis=2) @ (-1, 1))
-        present = sigmoid(piece + self._allowance(piece, patch) - _OFF_THE_PATH * ~PLAYED_ON.ravel())
+        present = sigmoid(piece + self._allowance(piece, patch) - _OFF_THE_PATH * ~self._played_on)
         odds = np.column_stack([1 - present, present * light, present * (1 - light)])
         return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR))
 
@@ -137,10 +155,10 @@ class BoardTracker:
         A square that contradicted the position then, and agrees with it `now`, was wrong and has been put right.
         """
         if self._learned is None:
-            return np.zeros(PLAYED_ON.size)
+            return np.zeros(len(now))
         kinds, pieces, old_patches = self._learned
         sign = np.where(kinds == EMPTY, -1, 1)
-        changed, calm = change.evidence(patches, old_patches, 2 * kinds + PLAYED_ON.ravel())
+        changed, calm = change.evidence(patches, old_patches, 2 * kinds + self._played_on)
         mended = (sign * pieces < 0) & (sign * now > _KNOWN / 2)
         if mended.any():
             pieces[mended], old_patches[mended], changed[mended] = now[mended], patches[mended], 0
@@ -154,7 +172,8 @@ class BoardTracker:
 
     def _median_looks(self, kinds: Kinds, fewest: int) -> NDArray[Any]:
         assert self._reading
-        piece, hidden, _, look, _ = (part[self.layout] for part in self._reading)
+        assert self.layout is not None
+        piece, hidden, _, look, *_ = self._reading.of(self.layout)
         samples = [look[(kinds == side) & (piece > 0) & (hidden < 0.3)] for side in (LIGHT, DARK)]
         return np.array(
             [

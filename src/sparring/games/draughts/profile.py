@@ -129,7 +129,7 @@ class DraughtsProfile(Profile[Draughts]):
 
     @property
     def camera(self) -> bool:
-        return not self.rules.laws.squares.large
+        return True
 
     def played_on(self, position: Position) -> Position:
         return played_on(position)

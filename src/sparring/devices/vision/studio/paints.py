@@ -49,7 +49,7 @@ def lightness(colour: Colour) -> float:
 
 
 def ink(colour: Colour) -> list[float]:
-    return list(colour.clip(0, 255).tolist())
+    return [min(255.0, max(0.0, channel)) for channel in colour.tolist()]
 
 
 def clouds(rng: Generator, height: int, width: int, down: int, across: int) -> NDArray[Any]:
@@ -69,7 +69,7 @@ def shaded(image: Image, factor: NDArray[Any]) -> Image:
 
 
 def fixed(points: NDArray[Any]) -> NDArray[np.int32]:
-    return np.asarray(np.rint(points.clip(-3e4, 3e4) * (1 << _FINE)), np.int32)
+    return np.asarray(np.rint(np.minimum(np.maximum(points, -3e4), 3e4) * (1 << _FINE)), np.int32)
 
 
 def fill(image: Image, points: NDArray[Any], colour: Colour) -> None:
@@ -78,6 +78,16 @@ def fill(image: Image, points: NDArray[Any], colour: Colour) -> None:
 
 def stroke(image: Image, points: NDArray[Any], colour: Colour, width: float = 1, closed: bool = False) -> None:
     cv2.polylines(image, [fixed(points)], closed, ink(colour), max(1, round(width)), cv2.LINE_AA, _FINE)
+
+
+def page(rng: Generator, height: int, width: int, paper: Colour) -> Image:
+    """Paper with lines of print."""
+    image, step = np.empty((height, width, 3), np.uint8), int(rng.integers(12, 30))
+    cv2.rectangle(image, (0, 0), (width, height), ink(paper), -1)
+    for y in range(step, height, step) if rng.random() < 0.6 else ():
+        words = "".join(rng.choice(list("abcdefgh12345678-x.  "), width // 8))
+        cv2.putText(image, words, (int(rng.integers(-9, 30)), y), cv2.FONT_HERSHEY_SIMPLEX, step / 45, ink(paper / 6))
+    return image
 
 
 def table_top(rng: Generator, height: int, width: int) -> Image:

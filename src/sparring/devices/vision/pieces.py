@@ -1,0 +1,69 @@
+"""Gives each piece that the reader has found one square, and one of the two sides."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparring.devices.vision.nets import Reading, sigmoid
+from sparring.devices.vision.squares import DARK, LIGHT, played_on
+
+KIN = 4.0  # Pieces whose looks lie further apart than this, squared, are of different sides.
+_ABSENT = -8.0  # The logit of a piece that belongs to another square.
+_SAME_PIECE = 0.5  # Squares. Two detections that are nearer than this are of one piece.
+_OVER_THE_LINE = 0.62  # Squares. A piece that is further than this from a centre has left that square.
+_ONE_SIDE, _TWO_SIDES = 0.3 * KIN, 1.2 * KIN  # Between these, two groups of looks may or may not be one side.
+_PALE, _DEEP = 0.6, 0.33  # A lone side with a lightness between these could be either.
+
+
+class Sides(NamedTuple):
+    kinds: NDArray[Any]
+    doubtful: NDArray[Any]
+
+
+def squares_in_use(reading: Reading) -> NDArray[Any]:
+    """Those of the colour that most pieces stand on."""
+    weights, dark = sigmoid(reading.piece) * (1 - abs(reading.offset).max(axis=1)), played_on(reading.side)
+    return dark if weights[dark].sum() >= weights[~dark].sum() else ~dark
+
+
+def placed(reading: Reading, used: NDArray[Any]) -> Reading:
+    """A piece across a line is found from both sides. It counts on the square that is `used`, unless it has left it."""
+    logits, side = reading.piece.copy(), reading.side
+    centres = np.indices((side, side))[::-1].reshape(2, -1).T
+    places, homes = centres + reading.offset, np.flatnonzero(used)
+    for square in np.flatnonzero(~used & (logits > _ABSENT)):
+        home = homes[np.linalg.norm(centres[homes] - places[square], axis=1).argmin()]
+        gap = abs(places[square] - centres[home]).max()
+        if reading.piece[home] > 0 and np.linalg.norm(places[home] - places[square]) < _SAME_PIECE:
+            logits[home if (gap + abs(reading.offset[home]).max()) / 2 > _OVER_THE_LINE else square] = _ABSENT
+        elif gap < _OVER_THE_LINE:  # Only the other square has found it, which leaves it in doubt.
+            logits[home], logits[square] = max(logits[home], min(logits[square], 0)), _ABSENT
+    return reading._replace(piece=logits)
+
+
+def sides(looks: NDArray[Any], tones: NDArray[Any], most: int) -> Sides:
+    """Split the pieces in two by their looks, unless all look alike and are no more than the `most` that a side has."""
+    split = _best_split(looks)
+    if split is not None:
+        centres = np.array([looks[~split].mean(axis=0), looks[split].mean(axis=0)])
+        apart, fewer = ((centres[0] - centres[1]) ** 2).sum(), split == (split.mean() < 0.5)
+        unclear = fewer & (_ONE_SIDE < apart < _TWO_SIDES)
+        if apart > 0.6 * KIN * (len(looks) <= most):
+            distances = ((looks[:, None] - centres) ** 2).sum(axis=2)
+            between = abs(distances[:, 0] - distances[:, 1]) < 0.55 * apart
+            kinds = np.where(split == (np.median(tones[split]) > np.median(tones[~split])), LIGHT, DARK)
+            return Sides(kinds, unclear | between | (apart < _ONE_SIDE))
+    tone = float(np.median(tones)) if len(tones) else 0.0
+    doubtful = np.full(len(looks), _DEEP < tone < _PALE) | (split is not None and unclear)
+    return Sides(np.full(len(looks), LIGHT if tone > (_PALE + _DEEP) / 2 else DARK), doubtful)
+
+
+def _best_split(looks: NDArray[Any]) -> NDArray[Any] | None:
+    """The cut across their main axis that leaves the least spread."""
+    if len(looks) < 2:
+        return None
+    along = looks @ np.linalg.svd(looks - looks.mean(axis=0), full_matrices=False)[2][0]
+    splits = [along > cut for cut in np.unique(along)[:-1]]
+    spreads = [sum(looks[part].var(axis=0).sum() * part.sum() for part in (split, ~split)) for split in splits]
+    return splits[int(np.argmin(spreads))] if splits else None
