@@ -17,7 +17,7 @@ from sparring.table.status import standing
 from sparring.util.language import mark, tr
 from sparring.web import limits
 
-_looking = limits.ConcurrencyLimit(
+looking = limits.ConcurrencyLimit(
     limits.PICTURES_AT_ONCE, mark("Too many pictures are being looked at. Send the next in a moment.")
 )
 _REPLY_SECONDS = limits.THINKING_SECONDS + 1
@@ -40,7 +40,7 @@ class TableCamera:
 
     def look(self, data: bytes, settled: bool, corners: str | None) -> dict[str, Any]:
         """A settled picture's answer waits for an agent's reply, since no other picture may follow to fetch it."""
-        with _looking.entered():
+        with looking.entered():
             image, scale = decode(data, tr("The picture"), limits.FRAME_PIXELS)
             with self._lock:
                 self._scale = scale

@@ -31,6 +31,7 @@ _LARGE_BODIES = {
     "read": limits.PDN_BYTES,
     "files": limits.PDN_BYTES,
     "frames": limits.FRAME_BYTES,
+    "photos": limits.FRAME_BYTES,
 }  # By the last word of the route.
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "

@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import PlainTextResponse
@@ -108,6 +108,21 @@ def review(body: Line, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
         steps.append((found := profile_of(found.game).played_on(found), found.move(text)))
         found = found.play(steps[-1][1])
     return reviewed(site, steps, body.first)
+
+
+@router.post("/photos")
+async def read_photo(
+    request: Request, site: SiteDep, game: Short, white: Literal["bottom", "left", "top", "right"] | None = None
+) -> dict[str, Any]:
+    """The body is a picture of a board or a diagram. `white` is its edge where White sits, which is else guessed."""
+    data = await request.body()
+
+    def read() -> dict[str, Any]:
+        from sparring.web.photo import position_in
+
+        return position_in(data, site.games, game, white)
+
+    return await asyncio.to_thread(read)
 
 
 @router.post("/pdn/read")

@@ -53,8 +53,8 @@ export class Board {
     this.mark();
   }
 
-  /** `advice` may have a `hint` path, `wrong` and `pointed` cells, and `values` with a path, a text and a grade each.
-   * With `awaited`, the last move is yet to be made on a real board.
+  /** `advice` may have a `hint` path, `wrong`, `doubtful` and `pointed` cells, and `values` with a path, a text and a
+   * grade each. With `awaited`, the last move is yet to be made on a real board.
    * A `count` has the `dead` cells, and `owners`, a map from each cell of territory to its seat's `name` and `colour`. */
   advise(advice) {
     this.advice = { ...this.advice, ...advice };
@@ -180,6 +180,7 @@ export class Board {
       picking.movesPieces && !picked.length && !forced.length && next.map((cell) => ring(layout, cell, "movable")),
       [...owners].map(([cell, { colour }]) => claim(layout, cell, colour)),
       advice.wrong?.map((cell) => ring(layout, cell, "played")),
+      advice.doubtful?.map((cell) => [ring(layout, cell, "halo", 34), ring(layout, cell, "doubtful", 34)]),
       advice.pointed?.map((cell) => ring(layout, cell, "winning")),
       advice.awaited && last.length > 1 && pointer(layout, last, "hint"),
       advice.hint && pointer(layout, advice.hint, "hint"),
@@ -188,12 +189,14 @@ export class Board {
     );
     const unnumbered = (cell) =>
       layout.style === "chequered" && layout.numbers.length && !layout.words[layout.name(cell)];
+    const doubt = (cell) => advice.doubtful?.includes(cell) && t("doubtful");
     this.input.describe((cell) =>
-      unnumbered(cell) ? t("light square") : [
+      unnumbered(cell) ? [t("light square"), doubt(cell)].filter(Boolean).join(", ") : [
         layout.spoken(cell) +
           (layout.gravity && !layout.row_names[0] ? `, ${layout.rows - Math.floor(cell / layout.cols)}` : "") ||
         String(cell + 1),
         ...cellWords(layout, cell, layout.looks[frame.cells[cell]]),
+        doubt(cell),
         dead.includes(cell) && t("dead"),
         owners.has(cell) && t("territory of {seat}", { seat: owners.get(cell).name }),
         picked.includes(cell) ? t("selected") : next.includes(cell) && t("can be picked"),

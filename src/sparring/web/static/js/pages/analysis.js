@@ -6,6 +6,7 @@ import { EngineLines } from "../analysis/engine.js";
 import { downloadGame, isLarge, readEntry, readTable, underRules, variantText } from "../analysis/files.js";
 import { encodingNote, importGame, rulesOfFen } from "../analysis/importer.js";
 import { drawNotation } from "../analysis/notation.js";
+import { PhotoReader } from "../analysis/photo.js";
 import { playFrom } from "../analysis/playing.js";
 import { Tree } from "../analysis/tree.js";
 import { post } from "../api.js";
@@ -91,10 +92,12 @@ class Analysis {
       const position = await setUpPosition(this.game, this.stage.frame);
       return position && { game: this.game.game, position };
     };
+    const photos = new PhotoReader(this.signal, (file) => guarded(replace(() => photos.read(this.game, file)))());
     return div(
       "actions",
       button(t("Open…"), replace(() => importGame(this.game))),
       button(t("Set up…"), replace(setUp)),
+      button(t("Photo…"), replace(() => photos.read(this.game)), { icon: "camera" }),
       button(t("New"), replace(() => ({ game: this.game.game }))),
       button(t("Review"), onceLoaded(() => void this.review())),
       button(t("Play from here"), onceLoaded(() => playFrom(this.game, this.node.position, this.stage.frame.turn))),
