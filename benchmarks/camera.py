@@ -6,37 +6,70 @@ import os
 import random
 import statistics
 import subprocess
+import sys
 import time
 from collections import Counter
 from functools import partial
+from pathlib import Path
 
 import cv2
 import numpy as np
 from common import COMMAND, Trial, begin_table, outside, row, run_parts, sparring
 
+sys.path.append(str(Path(__file__).parents[1] / "tools"))
+import vision_samples
+
 from sparring import SparringError, game
 from sparring.devices.draughts_board.referee import Referee
 from sparring.devices.vision import photo, pictures
-from sparring.devices.vision.grid import CORNERS, Grid
+from sparring.devices.vision.grid import SIDES, Grid, corners_of
+from sparring.devices.vision.studio import paints
 from sparring.devices.vision.studio.film import Film
 from sparring.table.sitting import Sitting
 
 MOVES, PLIES_A_SET, FIRST_SEED = 2000, 40, 10**10  # Training uses the seeds below that.
 FRAME_SECONDS, REST_FRAMES = 0.3, 8
-VARIANTS = ("russian", "english", "brazilian", "pool", "poddavki")
+VARIANTS = {8: ("russian", "english", "brazilian", "pool", "poddavki"), 10: ("international", "antidraughts")}
+PHOTOS, CORNERS = 300, corners_of(8)
 
 
-def misread(label: dict, rows: list[str]) -> int:
-    """Kings count as men, and sides of like lightness may have either name."""
-    truth, read = "".join(label["rows"]).lower(), "".join(rows)
-    readings = [read, read.translate(str.maketrans("wb", "bw"))][: 1 + label["sides_similar_lightness"]]
-    return min(sum(map(str.__ne__, truth, one)) for one in readings)
+def misread(truth: str, read: str, alike: bool) -> set[int]:
+    """The squares that differ. Sides that are `alike` in lightness may have either name."""
+    readings = [read, read.translate(str.maketrans("wbWB", "bwBW"))][: 1 + alike]
+    return min(({at for at, kind in enumerate(one) if truth[at : at + 1] != kind} for one in readings), key=len)
+
+
+def judge(seen: photo.Seen, truth: str, alike: bool, counts: Counter) -> None:
+    """Pieces are judged with kings as men, and the kings apart."""
+    read = "".join(seen.rows)
+    wrong, with_kings = misread(truth.lower(), read.lower(), alike), misread(truth, read, alike)
+    warned = bool(seen.doubtful or seen.hidden)
+    counts.update(
+        right=not wrong,
+        needless=not wrong and warned,
+        silent=bool(wrong) and not warned,
+        unnamed=bool(wrong - set(seen.to_check)),
+        kings=sum(map(str.isupper, truth)),
+        kings_found=sum(one.isupper() and other.isupper() for one, other in zip(truth, read, strict=False)),
+        false_kings=sum(one.islower() and other.isupper() for one, other in zip(truth, read, strict=False)),
+        silent_kings=len(with_kings - wrong - set(seen.to_check)),
+    )
+
+
+def begin_photo_table(*first: str) -> None:
+    doubts = "Of those, with a doubt", "Wrong with no doubt", "Wrong on a square not named"
+    begin_table(*first, "Without an error", *doubts, "Kings found", "False kings", "King or man wrong, not named")
+
+
+def photo_row(first: list, counts: Counter) -> None:
+    doubts, kings = (counts[key] for key in ("needless", "silent", "unnamed")), f"{counts['kings_found']} of {counts['kings']}"
+    row([*first, counts["right"], *doubts, kings, counts["false_kings"], counts["silent_kings"]])
 
 
 def corner_error(label: dict, corners: np.ndarray, image: np.ndarray) -> float:
     """In squares."""
     return float(
-        np.linalg.norm(Grid.of_corners(np.array(label["corners"]), image).to_board(corners) - CORNERS, axis=1).max()
+        np.linalg.norm(Grid.of_corners(np.array(label["corners"]), image, 8).to_board(corners) - CORNERS, axis=1).max()
     )
 
 
@@ -59,31 +92,53 @@ def is_the_board(label: dict, image: np.ndarray, found: bool, points: np.ndarray
 
 
 def stills(_: Trial) -> None:
-    """A board that is not found counts as 64 wrong squares."""
     labels = json.loads(outside("photos", "labels.json").read_text())
-    begin_table("Photos", "Board found", "By OpenCV's finder", "Squares right", "Boards without an error")
+    begin_photo_table("Photos", "Board found", "By OpenCV's finder")
     for kind in ("still", "sequence"):
-        found, theirs, errors = [], [], []
-        for label in (label for label in labels if label["set"] == kind):
+        counts, own = Counter(), [label for label in labels if label["set"] == kind]
+        for label in own:
             image = cv2.imread(str(outside("photos", label["file"])))
-            theirs.append(opencv_finds(label, image))
-            try:
+            counts["theirs"] += opencv_finds(label, image)
+            with contextlib.suppress(SparringError):
                 picture = pictures.open_picture(outside("photos", label["file"]))
                 seen = photo.see(picture.image)
-            except SparringError:
-                found, errors = [*found, False], [*errors, 64]
-            else:
-                found.append(corner_error(label, picture.scale * seen.grid.corners, image) <= 0.25)
-                errors.append(misread(label, seen.rows))
-        count, right = len(found), 1 - statistics.fmean(errors) / 64
-        row([f"{count} {kind} pictures", sum(found), sum(theirs), f"{right:.2%}", errors.count(0)])
+                counts["found"] += corner_error(label, picture.scale * seen.grid.corners, image) <= 0.25
+                judge(seen, "".join(label["rows"]), label["sides_similar_lightness"], counts)
+        photo_row([f"{len(own)} {kind} pictures", counts["found"], counts["theirs"]], counts)
     begin_table("Picture", "Answer")
     for extra in json.loads(outside("photos", "extras.json").read_text()):
         done = subprocess.run(
             [*COMMAND, "see", outside("photos", extra["file"]), "--json"], capture_output=True, check=False
         )
         answer = json.loads(done.stdout)
-        row([extra["what"], (answer.get("error") or " ".join(answer["warnings"])).partition(". ")[0]])
+        row([extra["what"], (answer.get("error") or " ".join(answer["warnings"]) or f"Read as {answer['size']} by {answer['size']}").partition(". ")[0]])
+
+
+def generated_photo(seed: int, side: int) -> tuple[photo.Seen | None, str, bool]:
+    """What is seen in it, the truth as the picture shows it, and whether the sides are alike in lightness."""
+    image, _, grid, kit, pieces = vision_samples.photo(np.random.default_rng(seed), side, 640, (0.55, 0.95), hands=0)
+    try:
+        seen = photo.see(image)
+    except SparringError:
+        return None, "", False
+    truth = np.full((side, side), ".")
+    for piece in (one for one in pieces if 0 < min(one[:2]) <= max(one[:2]) < side):
+        x, y = np.floor(seen.grid.to_board(grid.to_picture(np.floor(piece[:2]) + 0.5))).astype(int).clip(0, side - 1)
+        truth[y, x] = "wbWB"[piece.side + 2 * piece.king]
+    return seen, "".join(truth.ravel()), np.ptp([*map(paints.lightness, kit.men.colours)]) < 30
+
+
+def photos(_: Trial) -> None:
+    begin_photo_table("Generated photos", "Board found")
+    cv2.setNumThreads(1)
+    for side in SIDES:
+        counts = Counter()
+        for seed in range(FIRST_SEED + side * PHOTOS, FIRST_SEED + (side + 1) * PHOTOS):
+            seen, truth, alike = generated_photo(seed, side)
+            if seen:
+                counts["found"] += 1
+                judge(seen, truth, alike, counts)
+        photo_row([f"{PHOTOS} of {side}x{side}", counts["found"]], counts)
 
 
 def sequence(trial: Trial) -> None:
@@ -101,10 +156,10 @@ def sequence(trial: Trial) -> None:
     )
 
 
-def film_a_game(seed: int, counts: Counter, times: list[float]) -> None:
+def film_a_game(seed: int, side: int, counts: Counter, times: list[float]) -> None:
     """A move is unaided if it is found within 2.4 s of the hand leaving. Otherwise it is typed in."""
-    chance, film, clock = random.Random(seed), Film(seed), 0.0
-    sitting = Sitting(game(f"draughts:variant={VARIANTS[seed % 5]}").start(), [], 0)
+    chance, film, clock = random.Random(seed), Film(seed, side=side), 0.0
+    sitting = Sitting(game(f"draughts:variant={VARIANTS[side][seed % len(VARIANTS[side])]}").start(), [], 0)
     referee, cells = Referee(sitting, [0, 1], lambda _: None), sitting.start.game.rules.cells
 
     def look(image: np.ndarray) -> tuple:
@@ -135,14 +190,14 @@ def film_a_game(seed: int, counts: Counter, times: list[float]) -> None:
             referee.answer(True)
 
 
-def generated(_: Trial) -> None:
-    counts, seed = Counter(), FIRST_SEED
+def games(side: int, _: Trial) -> None:
+    counts, seed = Counter(), (first := FIRST_SEED + 1000 * (side - 8))
     cv2.setNumThreads(1)
     while counts["moves"] < MOVES:
-        film_a_game(seed := seed + 1, counts, [])
-    begin_table("Sets", "Moves", "Right unaided", "Asked about", "Had to be typed", "Wrong")
+        film_a_game(seed := seed + 1, side, counts, [])
+    begin_table("Board", "Sets", "Moves", "Right unaided", "Asked about", "Had to be typed", "Wrong")
     unaided = f"{counts['unaided'] / MOVES:.2%}"
-    row([seed - FIRST_SEED, MOVES, unaided, counts["asked"], counts["typed"], counts["wrong"]])
+    row([f"{side}x{side}", seed - first, MOVES, unaided, counts["asked"], counts["typed"], counts["wrong"]])
 
 
 def speed(_: Trial) -> None:
@@ -157,7 +212,7 @@ def speed(_: Trial) -> None:
     cv2.setNumThreads(1)
     frames, reading = [], []
     for seed in range(1, 4):
-        film_a_game(FIRST_SEED + seed, Counter(), frames)
+        film_a_game(FIRST_SEED + seed, 8, Counter(), frames)
     for file in files:
         began = time.perf_counter()
         with contextlib.suppress(SparringError):
@@ -170,4 +225,5 @@ def speed(_: Trial) -> None:
 
 
 if __name__ == "__main__":
-    run_parts({"stills": stills, "sequence": sequence, "speed": speed, "generated": generated})
+    filmed = {f"games-{side}": partial(games, side) for side in SIDES}
+    run_parts({"stills": stills, "photos": photos, "sequence": sequence, "speed": speed, **filmed})

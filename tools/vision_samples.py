@@ -42,7 +42,7 @@ def _free_place(chance, centre, slop, others, radius):
     for x, y in chance.normal(0, slop, (4, 2)).tolist():
         place = centre[0] + x, centre[1] + y
         apart = all((one.x - place[0]) ** 2 + (one.y - place[1]) ** 2 >= 4 * radius**2 for one in others)
-        if apart and abs(x) + abs(y) < REACH and max(abs(x), abs(y)) < 0.52:
+        if apart and abs(x) + abs(y) < REACH and max(abs(x), abs(y)) < 0.5:
             return place
     return centre
 

@@ -13,6 +13,7 @@ from sparring.util.language import mark, tr
 from sparring.util.paths import user_path
 
 _TURNS = {"white": "W", "w": "W", "black": "B", "b": "B"}
+_VARIANTS = {8: "", 10: "&game=draughts:variant=international"}
 _EDGES = {
     "bottom": mark("bottom edge"),
     "left": mark("left edge"),
@@ -53,7 +54,7 @@ def see(
     if out:
         outputs.write(out, outputs.Kind.PICTURE, pictures.encoded(overlay.drawn_on(image, seen), out.suffix))
     fen, cautions = seen.fen(_TURNS[turn.lower()]) if seen.is_position else None, reading.cautions(seen)
-    link = fen and f"http://127.0.0.1:{USUAL_PORT}/analysis?fen={quote(fen, safe=':,')}"
+    link = fen and f"http://127.0.0.1:{USUAL_PORT}/analysis?fen={quote(fen, safe=':,')}{_VARIANTS[seen.grid.side]}"
     found = (scale * seen.grid.corners).round(1).tolist()
     board = {"corners": found, "size": seen.grid.side, "rows": seen.rows, "white": seen.layout.white}
     if output.answer(board | {"fen": fen, "link": link, "doubtful": seen.names(seen.to_check), "warnings": cautions}):

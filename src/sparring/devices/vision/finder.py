@@ -11,7 +11,7 @@ from sparring.devices.vision import lattice, nets
 from sparring.devices.vision.grid import SIDES, Grid, Image, Lens, Points, project
 from sparring.devices.vision.lattice import Lattice
 from sparring.util.errors import SettingError, SparringError
-from sparring.util.language import tr
+from sparring.util.language import advice, tr
 
 _SIZES = (512, 896, 288)  # The picture's longer side, in the order tried.
 _PLENTY, _FEWEST = 44, 14  # Crossings, of the 49 that the smaller board has.
@@ -61,7 +61,8 @@ def check_exposure(image: Image) -> None:
 
 
 def _no_board() -> NoBoard:
-    return NoBoard(tr("No board can be seen. Show all of it, from higher up or in better light, or give its corners."))
+    typed = tr("No board can be seen. Show all of it, from higher up or in better light, or give its corners.")
+    return NoBoard(advice(typed, page=tr("No board can be seen. Show all of it, from higher up or in better light.")))
 
 
 def _lean(grid: Grid) -> float:
