@@ -134,7 +134,8 @@ def _turned(men: Men, side: int, crowned: bool, size: int, lamp: Lamp) -> Face:
         mask, opposite = np.zeros((size, size), np.uint8), 255 - men.colours[side]
         shape = _STAR if men.radius > 0.37 else _CROWN
         fill(mask, size * (0.5 + shape / (2 * _REACH)) - 0.5, np.full(3, 255.0))
-        emblem = men.emblem if men.emblem is not None else opposite * 0.7
+        inked = opposite if paints.lightness(men.colours[side]) < 80 else men.colours[side] / 5
+        emblem = inked if men.emblem is None else men.emblem
         strength = 1.0 if crowned else 0.25 + 0.5 * men.gloss
         colour += (emblem.astype(np.float32) - colour) * (mask * np.float32(strength / 255))[..., None]
     opacity = (0.5 + (1 - outward) * size / (2 * _REACH)).clip(0, 1)[..., None]

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from sparring.devices.vision.grid import Image
 from sparring.devices.vision.studio import boards
 from sparring.devices.vision.studio.boards import PITCH
-from sparring.devices.vision.studio.paints import Colour, any_colour, deep, lightness, pale, vivid
+from sparring.devices.vision.studio.paints import Colour, any_colour, deep, lightness, pale, tone, vivid
 from sparring.devices.vision.studio.pieces import Men
 
 
@@ -33,6 +33,9 @@ def _two(rng: Generator, apart: float, plain: float) -> tuple[Colour, Colour]:
 
 def new_set(rng: Generator, side: int = 8) -> DraughtsSet:
     squares, (light, dark) = _two(rng, 55, 0.6), _two(rng, 75, 0.45)
+    if rng.random() < 0.15:  # Plastic men, such as blue and green, that differ in little but their hue.
+        hue, turn = rng.random(), rng.uniform(0.14, 0.5)
+        light, dark = (tone(rng, (one, one), (0.55, 1), (0.45, 0.85)) for one in (hue, hue + turn))
     alike = [square * rng.uniform(0.75, 1.3) + rng.normal(0, 5, 3) for square in squares]
     if rng.random() < 0.35 and np.linalg.norm(light - alike[1]) > 75:  # Often the men are made as the squares are.
         dark = alike[1].clip(4, 255)
@@ -44,7 +47,7 @@ def new_set(rng: Generator, side: int = 8) -> DraughtsSet:
     men = Men(
         colours=(light, dark),
         radius=rng.uniform(0.2, 0.36) if tall else rng.uniform(0.25, 0.48),
-        height=rng.uniform(0.35, 0.75) if tall else rng.uniform(0.04, 0.3),
+        height=rng.uniform(0.35, 0.75) if tall else rng.uniform(0.06, 0.33),
         taper=rng.uniform(0.35, 1) if tall and rng.random() < 0.6 else 1.0,
         corners=int(rng.choice([24, 8, 4], p=(0.92, 0.05, 0.03))),
         grooves=grooves,
