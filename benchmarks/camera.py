@@ -62,7 +62,10 @@ def begin_photo_table(*first: str) -> None:
 
 
 def photo_row(first: list, counts: Counter) -> None:
-    doubts, kings = (counts[key] for key in ("needless", "silent", "unnamed")), f"{counts['kings_found']} of {counts['kings']}"
+    doubts, kings = (
+        (counts[key] for key in ("needless", "silent", "unnamed")),
+        f"{counts['kings_found']} of {counts['kings']}",
+    )
     row([*first, counts["right"], *doubts, kings, counts["false_kings"], counts["silent_kings"]])
 
 
@@ -111,7 +114,16 @@ def stills(_: Trial) -> None:
             [*COMMAND, "see", outside("photos", extra["file"]), "--json"], capture_output=True, check=False
         )
         answer = json.loads(done.stdout)
-        row([extra["what"], (answer.get("error") or " ".join(answer["warnings"]) or f"Read as {answer['size']} by {answer['size']}").partition(". ")[0]])
+        row(
+            [
+                extra["what"],
+                (
+                    answer.get("error")
+                    or " ".join(answer["warnings"])
+                    or f"Read as {answer['size']} by {answer['size']}"
+                ).partition(". ")[0],
+            ]
+        )
 
 
 def generated_photo(seed: int, side: int) -> tuple[photo.Seen | None, str, bool]:

@@ -1,5 +1,6 @@
-"""The camera's two networks and their losses, and their way to and from ONNX."""
+"""The camera's three networks and their losses, and their way to and from ONNX."""
 
+import contextlib
 import copy
 
 import onnx
@@ -88,6 +89,27 @@ class Reader(nn.Module):
         return self.out(self.compare(near + self.around(near + self.whole(near))))[:, :, 1:-1, 1:-1]
 
 
+class Comparer(nn.Module):
+    """From `nets.comparison`, each square's logits that a piece has come or gone, and that it has changed its side."""
+
+    def __init__(self):
+        super().__init__()
+        self.near = nn.Sequential(block(10, 16, 2), block(16, 32, 2), block(32, 32), block(32, 64, 3, edge=False))
+        self.whole = nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Conv2d(64, 64, 1), nn.ReLU())
+        self.around = block(64, 64)
+        self.out = nn.Sequential(block(64, 64, size=1), nn.Conv2d(64, 2, 1))
+        nn.init.constant_(self.out[-1].bias, -4)  # Changes are rare.
+
+    def forward(self, channels):
+        near = self.near(channels)
+        return self.out(near + self.around(near + self.whole(near)))[:, :, 1:-1, 1:-1]
+
+
+def comparer_losses(found, then, now):
+    changes = torch.stack([(then == EMPTY) != (now == EMPTY), then + now == LIGHT + DARK], 1).float()
+    return logistic(found, changes, reduction="none").sum(1).mean((1, 2))
+
+
 def finder_losses(found, crossings, area):
     """One for each picture."""
     cells = torch.arange(found.shape[-1]) * STRIDE + (STRIDE - 1) / 2
@@ -118,15 +140,18 @@ def reader_losses(read, squares, facts):
 def export(net, path):
     options = {"input_names": ["image"], "opset_version": 13, "dynamo": False}
     axes, draft = {"image": {2: "height", 3: "width"}}, path.with_suffix(".part")
-    torch.onnx.export(copy.deepcopy(net).eval(), (torch.zeros(1, 3, 240, 240),), draft, dynamic_axes=axes, **options)
+    example = torch.zeros(1, 10 if isinstance(net, Comparer) else 3, 240, 240)
+    torch.onnx.export(copy.deepcopy(net).eval(), (example,), draft, dynamic_axes=axes, **options)
     draft.replace(path)
 
 
+@contextlib.contextmanager
 @torch.no_grad()
-def restore(net, path, images):
+def restoring(net, path):
     """Take each convolution that the file has by the same name.
 
-    The file has batch normalisation folded in. It is unfolded again by how these pictures vary at each layer.
+    The file has batch normalisation folded in. It is unfolded again by how each layer varies in the one batch that
+    is run inside the block.
     """
     graph = onnx.load(path).graph
     arrays = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
@@ -140,13 +165,14 @@ def restore(net, path, images):
         scale = weight.flatten(1).norm(dim=1).clamp(min=1e-4)
         layer.weight.copy_(weight / scale[:, None, None, None])
 
+        @torch.no_grad()
         def unfold(norm, given, scale=scale, bias=bias):
             variance, centre = torch.var_mean(given[0], (0, 2, 3), correction=0)
             norm.weight.copy_(scale * (variance + norm.eps).sqrt())
             norm.bias.copy_(scale * centre + bias)
 
         hooks.append(modules[f"{name[:-1]}1"].register_forward_pre_hook(unfold))
-    net(images)
+    yield
     for hook in hooks:
         hook.remove()
 

@@ -1,10 +1,11 @@
-"""Generated pictures with their labels, for the two networks."""
+"""Generated pictures with their labels, for the three networks."""
 
 import cv2
 import numpy as np
 
+from sparring.devices.vision import nets
 from sparring.devices.vision.grid import SIDES, Grid, corners_of
-from sparring.devices.vision.studio import light, paints, scene, sets
+from sparring.devices.vision.studio import boards, light, paints, scene, sets
 from sparring.devices.vision.studio.camera import new_camera
 from sparring.devices.vision.studio.pieces import Piece
 
@@ -14,7 +15,7 @@ EMPTY, LIGHT, DARK, HIDDEN, UNLABELLED = range(5)
 # A square answers for any piece within the first distance of its centre, counted along the rows and the columns. So a
 # piece across a line is found whole from both sides. Up to the second distance, either answer will do.
 REACH, BEYOND = 0.7, 0.85
-DIAGRAMS = 0.1
+DIAGRAMS, MOMENTS = 0.1, 4
 
 
 def some_pieces(chance, side, men):
@@ -78,11 +79,15 @@ def sample(seed):
     return found | ({"reader": _squares(chance, image, covered, grid, kit, pieces)} if side in SIDES else {})
 
 
+def _misplaced(chance, grid, squares):
+    corners = corners_of(grid.side).astype(np.float32)
+    off = corners + chance.normal(0, squares, (4, 2)).astype(np.float32)
+    return Grid(grid.matrix @ cv2.getPerspectiveTransform(corners, off), grid.lens, grid.side)
+
+
 def _squares(chance, image, covered, grid, kit, pieces):
     """`facts` has a piece's lightness, whether it is a king, and how far right and down it is from the centre."""
-    side, corners = grid.side, corners_of(grid.side).astype(np.float32)
-    off = corners + chance.normal(0, chance.uniform(0.01, 0.08), (4, 2)).astype(np.float32)
-    found = Grid(grid.matrix @ cv2.getPerspectiveTransform(corners, off), grid.lens, side)
+    side, found = grid.side, _misplaced(chance, grid, chance.uniform(0.01, 0.08))
     squares, facts = np.full((side, side), EMPTY), np.zeros((side, side, 4), np.float32)
     if pieces:
         known = np.array(pieces, np.float64)
@@ -100,3 +105,47 @@ def _squares(chance, image, covered, grid, kit, pieces):
     view = found.rectified(image, PITCH)[top * PITCH :, left * PITCH :][: (WINDOW + 2) * PITCH, : (WINDOW + 2) * PITCH]
     window = slice(top, top + WINDOW), slice(left, left + WINDOW)
     return {"view": view.copy(), "squares": squares[window].copy(), "facts": facts[window].copy()}
+
+
+def sitting(seed):
+    """Coarse views of one board as a game goes on, with its squares. Most sets are those with faint dark men."""
+    cv2.setNumThreads(1)
+    chance = np.random.default_rng(seed)
+    kit, faint = sets.new_set(chance), chance.random() < 0.6
+    if faint:
+        middle = round(kit.border * boards.PITCH) + boards.PITCH // 2
+        square = np.median(kit.board[middle, middle + boards.PITCH :: 2 * boards.PITCH][:4], axis=0)
+        dark = (square * chance.uniform(0.75, 1.3) + chance.normal(0, 4, 3)).clip(4, 255)
+        kit = kit._replace(men=kit.men._replace(colours=(kit.men.colours[0], dark)))
+    camera = home = new_camera(chance, SIZE, SIZE, chance.uniform(0.7, 1), 8, 50)
+    table, lamp = paints.table_top(chance, SIZE, SIZE), light.new_lamp(chance, SIZE, SIZE)
+    grid, slop, density = _misplaced(chance, camera.grid, 0.03), chance.uniform(0.02, 0.14), chance.uniform(0.1, 0.8)
+    dark_squares, pieces = [at for at in np.ndindex(8, 8) if sum(at) % 2], {}
+
+    def put(at, owner):
+        x, y = np.array(at[::-1]) + 0.5 + chance.normal(0, slop, 2).clip(-0.35, 0.35)
+        pieces[at] = Piece(x, y, int(owner), chance.random() < 0.06)
+
+    for at in (at for at in dark_squares if chance.random() < density):
+        put(at, chance.random() < 0.6)
+    views, squares = [], np.zeros((MOMENTS, 8, 8), np.int64)
+    for moment in range(MOMENTS):
+        for at in (dark_squares[index] for index in chance.choice(32, chance.integers(5), replace=False)):
+            if at not in pieces:
+                put(at, chance.random() < 0.7)
+            elif (luck := chance.random()) < 0.75:
+                del pieces[at]
+            else:  # It is only touched, or else captured.
+                put(at, pieces[at].side ^ (luck > 0.9))
+        if chance.random() < 0.2:
+            camera = home.nudged(chance, chance.uniform(0.01, 0.15))
+            grid = _misplaced(chance, camera.grid, chance.uniform(0.005, 0.035))
+        if (luck := chance.random()) < 0.12:
+            lamp = light.new_lamp(chance, SIZE, SIZE)
+        elif luck < 0.3:  # A person leans over the table.
+            lamp = lamp._replace(gain=lamp.gain * light.new_lamp(chance, SIZE, SIZE).gain ** chance.uniform(0.1, 0.8))
+        image = scene.photograph(chance, table, [*pieces.values()], kit, camera, lamp)[0]
+        views.append(nets.coarse(grid.rectified(image, PITCH)))
+        for at, piece in pieces.items():
+            squares[moment][at] = LIGHT + piece.side
+    return {"comparer": {"views": np.array(views), "squares": squares}}

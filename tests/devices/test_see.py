@@ -8,11 +8,16 @@ import numpy as np
 import pytest
 from filming import cells, positions
 from PIL import Image
-from support import outside
+from support import ROOT, outside
 
-from sparring.devices.vision.studio import paints, scene, sets
+import sparring
+from sparring.devices.vision import photo
+from sparring.devices.vision.studio import light, paints, scene, sets
+from sparring.devices.vision.studio.camera import new_camera
 from sparring.devices.vision.studio.film import Film
+from sparring.devices.vision.studio.pieces import Piece
 
+LARGE = "draughts:variant=international"
 POSITION = positions("draughts", "c3-d4", "f6-e5", "d4:f6")[-1]
 
 
@@ -63,10 +68,10 @@ def test_bad_corners(cli, shot, corners, cause):
     assert (status, cause in error) == (2, True)
 
 
-@pytest.mark.parametrize(("side", "cause"), [(10, "10 by 10"), (6, "6 by 6"), (0, "No board")])
+@pytest.mark.parametrize(("side", "cause"), [(12, "12 by 12"), (6, "6 by 6"), (0, "No board")])
 def test_other_boards_and_none_are_refused(cli, side, cause):
     chance = np.random.default_rng(3)
-    camera, lamp = scene.new_camera(chance, 640, 480, 0.8, side or 8, 30), scene.new_lamp(chance, 640, 480)
+    camera, lamp = new_camera(chance, 640, 480, 0.8, side or 8, 30), light.new_lamp(chance, 640, 480)
     kit = sets.new_set(chance, side) if side else None
     cv2.imwrite("other.jpg", scene.photograph(chance, paints.table_top(chance, 480, 640), [], kit, camera, lamp)[0])
     status, _, error = cli("see", "other.jpg")
@@ -96,7 +101,7 @@ def test_real_photos(cli, ask):
     right = 0
     for label in labels:
         answer = json.loads(cli("see", folder / label["file"], "--json")[1])
-        truth, read = "".join(label["rows"]).lower(), "".join(answer.get("rows", ""))
+        truth, read = "".join(label["rows"]).lower(), "".join(answer.get("rows", "")).lower()
         right += read == truth or (
             label["sides_similar_lightness"] and read.translate(str.maketrans("wb", "bw")) == truth
         )
@@ -104,9 +109,9 @@ def test_real_photos(cli, ask):
     for name, cause in [
         ("no-board/04.jpg", "o board"),
         ("no-board/05.jpg", "o board"),
-        ("wrong-size/01.jpg", "10 by 10"),
     ]:
         assert cause in cli("see", folder / name)[2]
+    assert ask("see", folder / "wrong-size/01.jpg")["fen"] == str(positions(LARGE)[0])
     assert "hides" in ask("see", folder / "occluded/02.jpg")["warnings"][0]
 
 
@@ -117,3 +122,46 @@ def test_it_replaces_its_own_picture_and_no_other(suffix, cli):
         cv2.imwrite(name, image)
     assert "holds a photo" in cli("see", "board.png", "--out", f"holiday{suffix}")[2]
     assert [cli("see", "board.png", "--out", f"seen{suffix}")[0] for _ in range(2)] == [0, 0]
+
+
+def test_the_large_board_is_told_by_itself_also_between_given_corners(ask):
+    position, film = positions(LARGE, "32-28", "19-23", "28x19")[-1], Film(2, calm=True, side=10)
+    cv2.imwrite("large.png", film.still(cells(position)))
+    seen = ask("see", "large.png", "--turn", "black")
+    assert (seen["size"], seen["fen"], seen["warnings"]) == (10, str(position), [])
+    assert seen["link"].endswith(f"&game={LARGE}")
+    assert ask("see", "large.png", "--corners", str(seen["corners"]))["rows"] == seen["rows"]
+
+
+def test_where_white_sits_can_be_given(ask, cli):
+    film = Film(2, calm=True)
+    cv2.imwrite("ending.png", film.still(cells(sparring.game("draughts").parse("W:Wc3,e5:Bd6"))))
+    fens = {edge: ask("see", "ending.png", "--white", edge)["fen"] for edge in ("bottom", "left", "top", "right")}
+    assert {"W:Wc3,e5:Bd6", "W:Wd4,f6:Be3"} < set(fens.values())
+    guessed = ask("see", "ending.png")
+    assert guessed["fen"] == fens[guessed["white"]]
+    assert "bottom, left, top, right" in cli("see", "ending.png", "--white", "near")[2]
+
+
+@pytest.mark.parametrize(("name", "counts"), [("stained-squares.jpg", [0, 6]), ("off-centre.jpg", [3, 3])])
+def test_a_stain_is_no_man_and_a_man_across_a_line_is_one(ask, name, counts):
+    seen = ask("see", ROOT / "tests" / "data" / "faults" / "photos" / name)
+    assert [("".join(seen["rows"]).lower()).count(side) for side in "wb"] == counts
+    assert seen["fen"]
+
+
+@pytest.mark.parametrize("printed", [False, True])
+def test_kings_are_read_in_a_stack_and_in_a_diagram(printed):
+    found = 0
+    for seed in range(5):
+        chance, paper = np.random.default_rng(seed), np.full(3, 240.0)
+        kit = sets.diagram(chance, 8, paper) if printed else sets.plain_set(chance)
+        cameras = (new_camera(chance, 640, 480, 0.85, 8, 10 if printed else 50) for _ in range(100))
+        camera = next(one for one in cameras if printed or one.matrix[2, 2] > -0.8)  # A stack shows from the side.
+        lamp = light.new_lamp(chance, 640, 480)
+        lamp = lamp._replace(gain=lamp.gain**0.2, glare=0 * lamp.glare)
+        places = [(1, 2), (3, 2), (5, 2), (7, 2), (0, 5), (2, 5), (4, 5), (6, 5)]
+        men = [Piece(x + 0.5, y + 0.5, int(y < 4), x in (2, 5)) for x, y in places]
+        seen = photo.see(scene.photograph(chance, paints.page(chance, 480, 640, paper), men, kit, camera, lamp)[0])
+        found += sorted("".join(seen.rows).replace(".", "")) == sorted("WBwwwbbb")
+    assert found >= 4

@@ -110,6 +110,7 @@ def of_routes(server):
         Path(album("frames", positions("draughts")), "0.jpg").read_bytes(),
     )
 
+    ask("POST", "/photos?game=draughts", Path("frames", "0.jpg").read_bytes())
     ask("POST", "/positions", game="draughts", move="c3-d4")
     ask("POST", "/analysis", game="sticks", position=str(sparring.game("sticks").start()))
     ask("POST", "/review", game="sticks", moves=["1"])

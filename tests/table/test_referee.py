@@ -20,7 +20,7 @@ class Scene:
     def __init__(self, start=None, game="draughts", people=(0, 1), seed=1):
         rules = sparring.game(game)
         self.sitting = Sitting(rules.parse(start) if start else rules.start(), [], 0)
-        self.film, self.said, self.clock = Film(seed, calm=True), [], 0.0
+        self.film, self.said, self.clock = Film(seed, calm=True, side=rules.rules.geometry.rows), [], 0.0
         self.referee = Referee(self.sitting, people, self.said.append)
         self.board = np.array(cells(self.sitting.position)) % 5
         self.look()
@@ -169,3 +169,12 @@ def test_english_draughts_is_spoken_in_numbers():
     assert "The piece on 4 has vanished" in scene.look(h8=".")
     start = scene.sitting.position
     assert pronounced(on_a_move(start, start.move("11-15"), own=True)) == "My move is 11 to 15."
+
+
+def test_it_follows_and_objects_on_the_large_board():
+    scene = Scene(game="draughts:variant=international")
+    scene.board = np.array(cells(scene.sitting.position.play("32-28"))) % 5
+    assert (scene.look(), scene.moves) == ("", ["32-28"])
+    scene.board[1] = 0
+    assert "The piece on 1 has vanished" in scene.look()
+    assert "This board is 8 by 8" in scene.look(Film(1, calm=True).still(np.zeros(64, int)))

@@ -1,4 +1,4 @@
-"""Runs the two small networks, which `tools/train_vision.py` makes."""
+"""Runs the three small networks, which `tools/train_vision.py` makes."""
 
 import functools
 import math
@@ -10,10 +10,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.devices.vision.grid import Grid, Image, Points
+from sparring.devices.vision.grid import MARGIN, Image, Points
 
 _STRIDE, _MULTIPLE = 4, 16
-_PITCH, _PATCH = 24, 6
+PITCH, COARSE = 24, 12  # Pixels a square, for the reader and for the comparer.
+_BLACK_LEVEL = 16.0  # Added to each pixel, so that noise in the dark does not count as a change.
+_LEAST_NOISE = 0.004
 _FAINTEST = -1.0  # The logit of the faintest crossing that counts.
 _lock = threading.Lock()
 
@@ -36,7 +38,7 @@ class Reading(NamedTuple):
     """For each square, row by row: a piece's logit, the chance that it is hidden, and a piece's lightness and look.
 
     Pieces of one side have looks that lie close together. `king` is a logit, and `offset` how far right and down the
-    piece is from the square's centre. A `patch` is the square itself, in a few coarse pixels.
+    piece is from the square's centre.
     """
 
     piece: NDArray[Any]
@@ -45,7 +47,6 @@ class Reading(NamedTuple):
     look: NDArray[Any]
     king: NDArray[Any]
     offset: NDArray[Any]
-    patch: NDArray[Any]
 
     @property
     def side(self) -> int:
@@ -55,7 +56,14 @@ class Reading(NamedTuple):
         return Reading(*(part[squares] for part in self))
 
 
-@functools.lru_cache(8)
+class Changes(NamedTuple):
+    """For each square, the logits that a piece has come or gone, and that one of the other side has taken its place."""
+
+    occupancy: NDArray[Any]
+    side: NDArray[Any]
+
+
+@functools.lru_cache(12)
 def _net(name: str, shape: tuple[int, ...]) -> Any:
     """One for each size of picture, since a change of size is slow. It is read as bytes, which any path allows."""
     return cv2.dnn.readNetFromONNX(np.fromfile(Path(__file__).with_name("models") / f"{name}.onnx", np.uint8))
@@ -64,7 +72,7 @@ def _net(name: str, shape: tuple[int, ...]) -> Any:
 def _run(name: str, image: Image) -> NDArray[Any]:
     with _lock:
         net = _net(name, image.shape)
-        net.setInput(cv2.dnn.blobFromImage(image))
+        net.setInput(np.ascontiguousarray(image.transpose(2, 0, 1)[None], np.float32))
         return np.array(net.forward()[0], np.float64)
 
 
@@ -80,15 +88,12 @@ def detect(image: Image) -> Detection:
     return Detection(points[np.argsort(-heat[rows, cols])], sigmoid(area))
 
 
-def read(image: Image, grid: Grid, turns: int = 1) -> Reading:
+def read(view: Image, turns: int = 1) -> Reading:
     """The mean over 1, 2 or 4 turns of the board, since the network's slips depend on which way up it sees a square."""
-    view, side = grid.rectified(image, _PITCH), grid.side
-    found = np.mean([_read_turned(view, turn) for turn in range(0, 4, 4 // turns)], axis=0).reshape(-1, side * side)
-    empty, piece, hidden = found[:3]
-    coarse = cv2.resize(view[_PITCH:-_PITCH, _PITCH:-_PITCH], (side * _PATCH,) * 2, interpolation=cv2.INTER_AREA)
-    patches = coarse.reshape(side, _PATCH, side, _PATCH, 3).swapaxes(1, 2).reshape(-1, _PATCH, _PATCH, 3)
+    found = np.mean([_read_turned(view, turn) for turn in range(0, 4, 4 // turns)], axis=0)
+    empty, piece, hidden, tone, *look, king, right, down = found.reshape(len(found), -1)
     covered = sigmoid(hidden - np.logaddexp(empty, piece))
-    return Reading(piece - empty, covered, found[3], found[4:10].T, found[10], found[11:].T, patches)
+    return Reading(piece - empty, covered, tone, np.column_stack(look), king, np.column_stack([right, down]))
 
 
 def _read_turned(view: Image, quarters: int) -> NDArray[Any]:
@@ -96,3 +101,25 @@ def _read_turned(view: Image, quarters: int) -> NDArray[Any]:
     offsets = (found[11] + 1j * found[12]) * 1j**quarters
     found[11:] = offsets.real, offsets.imag
     return found
+
+
+def coarse(view: Image) -> Image:
+    return cv2.resize(view, None, fx=COARSE / PITCH, fy=COARSE / PITCH, interpolation=cv2.INTER_AREA)
+
+
+def comparison(then: Image, now: Image, occupied: NDArray[Any]) -> Image:
+    """The comparer's ten channels, from two coarse views and the squares that had a piece in the first.
+
+    They are the first view, the ratio of the two, that ratio again in units of its usual size, and the pieces.
+    """
+    old = cv2.log(then + np.float32(_BLACK_LEVEL))
+    ratio = cv2.log(now + np.float32(_BLACK_LEVEL)) - old
+    ratio -= np.median(ratio[COARSE:-COARSE:5, COARSE:-COARSE:5], axis=(0, 1))
+    noise = np.median(abs(ratio[COARSE:-COARSE:5, COARSE:-COARSE:5])) + np.float32(_LEAST_NOISE)
+    pieces = np.pad(occupied, MARGIN).repeat(COARSE, 0).repeat(COARSE, 1).astype(np.float32)
+    return np.dstack([old - old.mean(), 3 * ratio, np.arcsinh(ratio / (2 * noise)), pieces])
+
+
+def compare(then: Image, now: Image, occupied: NDArray[Any]) -> Changes:
+    side = math.isqrt(len(occupied))
+    return Changes(*_run("comparer", comparison(then, now, occupied.reshape(side, side))).reshape(2, -1))

@@ -91,7 +91,7 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
     """Given corners are kept, but the squares are read where the board's own lines put them."""
     grid = find_board(image) if corners is None else grid_at(corners, image)
     exact = grid if corners is None else track(image, grid) or grid
-    reading = nets.read(image, exact, 4)
+    reading = nets.read(exact.rectified(image, nets.PITCH), 4)
     used = pieces.squares_in_use(reading)
     found = pieces.placed(reading, used).piece
     tidy = (found[used] > 0).sum() >= 4 and (found[~used] > _OFF_THE_PATH).sum() <= 1
@@ -103,7 +103,7 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
         present & (reading.king > _KING),
         present & (reading.king > _SURE_MAN) & (reading.king < _SURE_KING),
     )
-    lists = (np.flatnonzero(mask).tolist() for mask in (doubtful & ~hidden, perhaps & ~doubtful, hidden))
+    lists = (np.flatnonzero(mask).tolist() for mask in (doubtful & ~hidden, perhaps & ~doubtful, hidden & used))
     return Seen(grid, _likeliest_layout(kinds, kings, grid.side, white), kinds, kings, *lists)
 
 

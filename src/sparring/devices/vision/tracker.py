@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.devices.vision import change, nets
+from sparring.devices.vision import nets
 from sparring.devices.vision.finder import NoBoard, check_exposure, find_board, grid_at, track
-from sparring.devices.vision.grid import Grid, Image, Points
-from sparring.devices.vision.nets import Reading, sigmoid
+from sparring.devices.vision.grid import MARGIN, Grid, Image, Points
+from sparring.devices.vision.nets import Changes, Reading, sigmoid
 from sparring.devices.vision.pieces import KIN, placed, squares_in_use
 from sparring.devices.vision.squares import DARK, EMPTY, LIGHT, layouts, played_on
 from sparring.util.language import tr
@@ -16,9 +16,12 @@ from sparring.util.language import tr
 Kinds = NDArray[Any]  # For a8, b8 ... h1: empty, White's or Black's.
 
 _FLOOR = 1e-3  # No square is ever more certain than this, so that no one square decides.
-# A square that is known to be right is shifted towards this logit, by at most so much up and down. A poor reading is
-# thus allowed for, and after a very sure one a middling one counts as a change.
-_KNOWN, _MOST_UP, _MOST_DOWN = 4.0, 5.0, 3.0
+# Where there is a certain picture to compare with, a square's logit of a change is the sum of the comparer's, how far
+# the reader's logit has moved, and how far that contradicts the position. These are their weights, and their limits.
+_COMPARED, _MOVED, _CONTRADICTED, _BIAS = 1.0, 0.3, 0.3, 1.0
+_MOST_COMPARED, _MOST_READ = 9.0, 8.0
+_PLAIN = 2.0  # A logit.
+_JITTER = 3.0  # Logits. A reading that moves further between two frames is of something new.
 _OFF_THE_PATH = 1.0  # The logits against a piece on a square that is not played on.
 _GLARE_SQUARES = 3  # So few may be hidden by glare or a fingertip, and leave a move elsewhere plain to see.
 _ALIKE_TONES = 0.2
@@ -39,6 +42,14 @@ class Sight(NamedTuple):
         return Sight(self.odds[::-1, [EMPTY, DARK, LIGHT]])
 
 
+class _Certain(NamedTuple):
+    """The last picture that was certain: its squares as the picture has them, their logits, and its coarse view."""
+
+    kinds: Kinds
+    logits: NDArray[Any]
+    view: Image
+
+
 class BoardTracker:
     def __init__(self, side: int) -> None:
         self.side, self._played_on = side, played_on(side)
@@ -47,7 +58,9 @@ class BoardTracker:
         self._corners: Points | None = None
         self._reading: Reading | None = None
         self._looks, self._tones = np.zeros((2, 6)), np.zeros(2)
-        self._learned: tuple[Kinds, NDArray[Any], NDArray[Any]] | None = None  # With its logits and patches.
+        self._view: Image = np.zeros(0)
+        self._learned: _Certain | None = None
+        self._changes: Changes | None = None
         self._shape: tuple[int, ...] = ()
 
     @property
@@ -73,9 +86,10 @@ class BoardTracker:
             self.grid = grid_at(self._corners, image, [self.side])
         self._shape, old = image.shape, self.grid
         self.grid = (old and track(image, old)) or self._redetect(image, old)
-        reading = nets.read(image, self.grid, 4 if closely else 2)
+        view = self.grid.rectified(image, nets.PITCH)
+        reading, self._view, self._changes = nets.read(view, 4 if closely else 2), nets.coarse(view), None
         used = squares_in_use(reading) if self.layout is None else self._played_on[np.argsort(self.layout)]
-        self._reading = change.smoothed(placed(reading, used), None if closely else before)
+        self._reading = _smoothed(placed(reading, used), None if closely else before)
 
     def _find(self, image: Image) -> Grid:
         if (grid := find_board(image)).side != self.side:
@@ -91,7 +105,7 @@ class BoardTracker:
         try:
             grid = self._find(image)
         except NoBoard:
-            if old and (self._corners is not None or (nets.read(image, old).hidden > 0.5).sum() > 3):
+            if old and (self._corners is not None or _hidden(nets.read(old.rectified(image, nets.PITCH))) > 3):
                 return old  # An arm may hide so much that the board cannot be found.
             raise
         if old is None:
@@ -110,7 +124,7 @@ class BoardTracker:
     def hidden(self) -> int:
         """How many squares are."""
         assert self._reading
-        return int((self._reading.hidden > 0.5).sum())
+        return _hidden(self._reading)
 
     def orient(self, kinds: Kinds) -> Sight:
         """Lay the board the way in which it looks most like this position, with the lighter side as White."""
@@ -142,33 +156,47 @@ class BoardTracker:
         """The latest picture. Most pieces are still where they were `known` to be, and show each side in this light."""
         assert self._reading
         assert self.layout is not None
-        piece, hidden, _, look, *_, patch = self._reading.of(self.layout)
-        looks = self._median_looks(known, 3)
-        light = sigmoid(((look[:, None] - looks) ** 2).sum(axis=2) @ (-1, 1))
-        present = sigmoid(piece + self._allowance(piece, patch) - _OFF_THE_PATH * ~self._played_on)
+        piece, hidden, _, look, *_ = self._reading.of(self.layout)
+        lighter = ((look[:, None] - self._median_looks(known, 3)) ** 2).sum(axis=2) @ (-1, 1)
+        piece = piece - _OFF_THE_PATH * ~self._played_on
+        if self._learned:
+            kinds, changes = self._learned.kinds[self.layout], self._compared(self._learned)
+            piece = np.where(kinds == EMPTY, 1, -1) * changes.occupancy[self.layout] - _OFF_THE_PATH * ~self._played_on
+            kept = np.choose(kinds, (0, -1, 1)) * changes.side[self.layout].clip(-_MOST_COMPARED, _MOST_COMPARED)
+            lighter = np.where(kinds == EMPTY, lighter, lighter.clip(-_MOST_READ, _MOST_READ) / 2 + kept)
+        present, light = sigmoid(piece), sigmoid(lighter)
         odds = np.column_stack([1 - present, present * light, present * (1 - light)])
         return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR))
 
-    def _allowance(self, now: NDArray[Any], patches: NDArray[Any]) -> NDArray[Any]:
-        """What the last certain picture adds to each square's logit of a piece.
+    def _compared(self, then: _Certain) -> Changes:
+        """What has changed since the last certain picture, by both networks.
 
-        A square that contradicted the position then, and agrees with it `now`, was wrong and has been put right.
+        A square that contradicted the position then, and agrees with it now, was wrong and has been put right.
         """
-        if self._learned is None:
-            return np.zeros(len(now))
-        kinds, pieces, old_patches = self._learned
-        sign = np.where(kinds == EMPTY, -1, 1)
-        changed, calm = change.evidence(patches, old_patches, 2 * kinds + self._played_on)
-        mended = (sign * pieces < 0) & (sign * now > _KNOWN / 2)
-        if mended.any():
-            pieces[mended], old_patches[mended], changed[mended] = now[mended], patches[mended], 0
-        return np.asarray(sign * ((_KNOWN - sign * pieces).clip(-_MOST_DOWN * calm, _MOST_UP) - changed))
+        assert self._reading
+        if self._changes is None:
+            sign, now = np.where(then.kinds == EMPTY, -1, 1), self._reading.piece
+            for square in np.flatnonzero((sign * then.logits < -_PLAIN / 2) & (sign * now > _PLAIN)).tolist():
+                top, left = (nets.COARSE * (MARGIN + at) for at in divmod(square, self.side))
+                area = slice(top, top + nets.COARSE), slice(left, left + nets.COARSE)
+                then.logits[square], then.view[area] = now[square], self._view[area]
+            found = nets.compare(then.view, self._view, then.kinds != EMPTY)
+            was, read = (sign * logits.clip(-_MOST_READ, _MOST_READ) for logits in (then.logits, now))
+            compared = found.occupancy.clip(-_MOST_COMPARED, _MOST_COMPARED)
+            changed = _COMPARED * compared + _MOVED * (was - read) - _CONTRADICTED * read + _BIAS
+            self._changes = Changes(changed, found.side)
+        return self._changes
 
     def learn(self, kinds: Kinds) -> None:
         """The latest picture shows this position. A square that reads poorly is allowed for until it changes."""
         if self._reading and self.layout is not None:
-            self._learned = kinds, self._reading.piece[self.layout], self._reading.patch[self.layout]
-            self._looks = self._median_looks(kinds, 1)
+            shown = kinds[np.argsort(self.layout)]
+            # A square that is hidden counts as misread, so that it is learned once it shows what it should.
+            logits = np.where(
+                self._reading.hidden > 0.3, np.where(shown == EMPTY, _PLAIN, -_PLAIN), self._reading.piece
+            )
+            self._learned = _Certain(shown, logits, self._view.copy())
+            self._looks, self._changes = self._median_looks(kinds, 1), None
 
     def _median_looks(self, kinds: Kinds, fewest: int) -> NDArray[Any]:
         assert self._reading
@@ -181,3 +209,19 @@ class BoardTracker:
                 for some, old in zip(samples, self._looks, strict=True)
             ]
         )
+
+
+def _hidden(reading: Reading) -> int:
+    return int((reading.hidden > 0.5).sum())
+
+
+def _smoothed(new: Reading, old: Reading | None) -> Reading:
+    """The mean of two frames, on the squares where they differ only as noise makes them."""
+    if old is None:
+        return new
+    same = (abs(new.piece - old.piece) < _JITTER) & (np.maximum(new.hidden, old.hidden) < 0.5)
+    same &= ((new.look - old.look) ** 2).sum(axis=1) < _JITTER
+    return new._replace(
+        piece=np.where(same, (new.piece + old.piece) / 2, new.piece),
+        look=np.where(same[:, None], (new.look + old.look) / 2, new.look),
+    )
