@@ -43,7 +43,7 @@ def judge(seen: photo.Seen, truth: str, alike: bool, counts: Counter) -> None:
     """Pieces are judged with kings as men, and the kings apart."""
     read = "".join(seen.rows)
     wrong, with_kings = misread(truth.lower(), read.lower(), alike), misread(truth, read, alike)
-    warned = bool(seen.doubtful or seen.hidden)
+    warned = bool(seen.doubtful or seen.hidden or seen.sides_alike)
     counts.update(
         right=not wrong,
         needless=not wrong and warned,

@@ -133,7 +133,7 @@ def reader_losses(read, squares, facts):
     kinship = (logistic(2 * (KIN - apart), same, reduction="none") * pairs).sum(2) / (pieces.sum(1, keepdim=True) + 1)
     presence = functional.cross_entropy(read[:, :3], kinds[squares], reduction="none")
     tone, offset = (read[:, 3] - facts[:, 0]).abs(), (read[:, 11:] - facts[:, 2:]).abs().sum(1)
-    details = logistic(read[:, 10], facts[:, 1], reduction="none") + 0.5 * tone + 0.3 * offset
+    details = 3 * logistic(read[:, 10], facts[:, 1], reduction="none") + 0.5 * tone + 0.3 * offset
     return (presence + 2 * kinship).mean(1), (details * pieces).mean(1)
 
 

@@ -21,7 +21,7 @@ DIAGRAMS, MOMENTS = 0.1, 4
 def some_pieces(chance, side, men):
     """An opening, a game or a scatter, on the dark squares as a rule, with a few taken pieces beside the board."""
     parity, kind = chance.choice([1, 0, 2], p=(0.93, 0.05, 0.02) if men.style else (0.7, 0.26, 0.04)), chance.random()
-    density, kings = chance.uniform(0.17, 0.93) ** 2, chance.choice([0, 0.1, 0.4], p=(0.45, 0.4, 0.15))
+    density, kings = chance.uniform(0.17, 0.93) ** 2, chance.choice([0, 0.15, 0.4], p=(0.3, 0.4, 0.3))
     slop = 0 if men.style else chance.uniform(0.01, 0.1) if parity == 2 else chance.uniform(0.1, 0.52) ** 2
     share = chance.choice([0.5, 0.15, 0.85, 0, 1], p=(0.74, 0.07, 0.07, 0.06, 0.06))
     pieces = []

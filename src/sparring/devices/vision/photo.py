@@ -23,7 +23,6 @@ from sparring.util.language import tr
 
 # Logits. A square is doubtful unless its piece or its emptiness is this sure, and so is a king or a man.
 _SURE, _SURE_KING, _SURE_MAN = 3.0, 3.0, -1.5
-_KING = 0.5
 _OFF_THE_PATH = 4.0  # Against a piece on the other colour, where nearly all stand on one.
 # For a way that the board may lie: each rank that a piece is nearer home, White at the bottom, a1 on White's left, and
 # each man that is not on the rank where it would be crowned.
@@ -40,6 +39,7 @@ class Seen(NamedTuple):
     layout: Layout
     kinds: NDArray[Any]
     kings: NDArray[Any]
+    sides_alike: bool
     doubtful: list[int]
     doubtful_kings: list[int]
     hidden: list[int]
@@ -91,20 +91,19 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
     """Given corners are kept, but the squares are read where the board's own lines put them."""
     grid = find_board(image) if corners is None else grid_at(corners, image)
     exact = grid if corners is None else track(image, grid) or grid
-    reading = nets.read(exact.rectified(image, nets.PITCH), 4)
+    reading = nets.read(view := exact.rectified(image, nets.PITCH), 4)
     used = pieces.squares_in_use(reading)
     found = pieces.placed(reading, used).piece
     tidy = (found[used] > 0).sum() >= 4 and (found[~used] > _OFF_THE_PATH).sum() <= 1
     hidden, logits = reading.hidden > 0.5, found - _OFF_THE_PATH * ~used * tidy
-    present, kinds, doubtful = (logits > 0) & ~hidden, np.zeros(len(logits), int), abs(logits) < _SURE
-    kinds[present], unsure = pieces.sides(reading.look[present], reading.tone[present], most_pieces(grid.side))
-    doubtful[present] |= unsure
-    kings, perhaps = (
-        present & (reading.king > _KING),
-        present & (reading.king > _SURE_MAN) & (reading.king < _SURE_KING),
-    )
+    present, doubtful = (logits > 0) & ~hidden, abs(logits) < _SURE
+    own, kinds, crowns = reading.of(present), np.zeros(len(logits), int), np.full(len(logits), -np.inf)
+    sides = pieces.sides(own.look, own.tone, pieces.shades(view, reading)[present], most_pieces(grid.side))
+    kinds[present], crowns[present] = sides.kinds, pieces.crowned(own.king)
+    doubtful[present] |= sides.doubtful
+    kings, perhaps = crowns > 0, (crowns > _SURE_MAN) & (crowns < _SURE_KING)
     lists = (np.flatnonzero(mask).tolist() for mask in (doubtful & ~hidden, perhaps & ~doubtful, hidden & used))
-    return Seen(grid, _likeliest_layout(kinds, kings, grid.side, white), kinds, kings, *lists)
+    return Seen(grid, _likeliest_layout(kinds, kings, grid.side, white), kinds, kings, sides.alike, *lists)
 
 
 def _likeliest_layout(kinds: NDArray[Any], kings: NDArray[Any], side: int, white: Edge | None) -> Layout:
@@ -131,6 +130,8 @@ def cautions(seen: Seen) -> list[str]:
         said.append(tr("Check {squares}, which I am not sure of.", squares=doubtful))
     if kings:
         said.append(tr("Check {squares}, where I cannot tell a king from a man.", squares=kings))
+    if seen.sides_alike:
+        said.append(tr("Both sides are about as light. Check which of them is White."))
     if not seen.kinds.any():
         said.append(tr("No piece can be seen on the board."))
     elif not seen.is_position:

@@ -91,23 +91,20 @@ class BoardTracker:
         used = squares_in_use(reading) if self.layout is None else self._played_on[np.argsort(self.layout)]
         self._reading = _smoothed(placed(reading, used), None if closely else before)
 
-    def _find(self, image: Image) -> Grid:
-        if (grid := find_board(image)).side != self.side:
+    def _redetect(self, image: Image, old: Grid | None) -> Grid:
+        try:
+            grid = find_board(image)
+        except NoBoard:
+            if old and (self._corners is not None or _hidden(nets.read(old.rectified(image, nets.PITCH))) > 3):
+                return old  # An arm may hide so much that the board cannot be found.
+            raise
+        if grid.side != self.side:
             text = tr(
                 "This board is {seen} by {seen}, and the game needs {side} by {side}. Change the board or the game.",
                 seen=grid.side,
                 side=self.side,
             )
             raise NoBoard(text)
-        return grid
-
-    def _redetect(self, image: Image, old: Grid | None) -> Grid:
-        try:
-            grid = self._find(image)
-        except NoBoard:
-            if old and (self._corners is not None or _hidden(nets.read(old.rectified(image, nets.PITCH))) > 3):
-                return old  # An arm may hide so much that the board cannot be found.
-            raise
         if old is None:
             return grid
         spokes = old.corners - old.corners.mean(axis=0)

@@ -44,10 +44,11 @@ def new_set(rng: Generator, side: int = 8) -> DraughtsSet:
     border = round(PITCH * rng.choice([0.05, rng.uniform(0.15, 0.7), rng.uniform(0.4, 1.3)], p=(0.1, 0.55, 0.35)))
     tall, plain = rng.random() < 0.1, rng.random() < 0.25
     grooves = [(rng.uniform(0.15, 0.9), rng.normal(0, 0.6)) for _ in range(0 if plain else rng.integers(6))]
+    height = rng.uniform(*(0.35, 0.75) if tall else (0.06, 0.33) if rng.random() < 0.88 else (0.3, 0.45))
     men = Men(
         colours=(light, dark),
         radius=rng.uniform(0.2, 0.36) if tall else rng.uniform(0.25, 0.48),
-        height=rng.uniform(0.35, 0.75) if tall else rng.uniform(0.06, 0.33),
+        height=height,
         taper=rng.uniform(0.35, 1) if tall and rng.random() < 0.6 else 1.0,
         corners=int(rng.choice([24, 8, 4], p=(0.92, 0.05, 0.03))),
         grooves=grooves,
