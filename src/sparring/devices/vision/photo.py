@@ -22,7 +22,8 @@ from sparring.devices.vision.squares import (
 from sparring.util.language import tr
 
 # Logits. A square is doubtful unless its piece or its emptiness is this sure, and so is a king or a man.
-_SURE, _SURE_KING, _SURE_MAN = 3.0, 3.0, -1.5
+_SURE, _SURE_KING, _SURE_MAN = 3.0, 4.0, -0.5
+_KING = 1.0  # Kings are rarer in games than in the training pictures.
 _OFF_THE_PATH = 4.0  # Against a piece on the other colour, where nearly all stand on one.
 # For a way that the board may lie: each rank that a piece is nearer home, White at the bottom, a1 on White's left, and
 # each man that is not on the rank where it would be crowned.
@@ -99,9 +100,9 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
     present, doubtful = (logits > 0) & ~hidden, abs(logits) < _SURE
     own, kinds, crowns = reading.of(present), np.zeros(len(logits), int), np.full(len(logits), -np.inf)
     sides = pieces.sides(own.look, own.tone, pieces.shades(view, reading)[present], most_pieces(grid.side))
-    kinds[present], crowns[present] = sides.kinds, pieces.crowned(own.king)
+    kinds[present], crowns[present] = sides.kinds, own.king
     doubtful[present] |= sides.doubtful
-    kings, perhaps = crowns > 0, (crowns > _SURE_MAN) & (crowns < _SURE_KING)
+    kings, perhaps = crowns > _KING, (crowns > _SURE_MAN) & (crowns < _SURE_KING)
     lists = (np.flatnonzero(mask).tolist() for mask in (doubtful & ~hidden, perhaps & ~doubtful, hidden & used))
     return Seen(grid, _likeliest_layout(kinds, kings, grid.side, white), kinds, kings, sides.alike, *lists)
 

@@ -17,7 +17,6 @@ _OVER_THE_LINE = 0.62  # Squares. A piece that is further than this from a centr
 _ONE_SIDE, _TWO_SIDES = 0.3 * KIN, 1.2 * KIN  # Between these, two groups of looks may or may not be one side.
 _PALE, _DEEP = 0.6, 0.33  # A lone side with a lightness between these could be either.
 _AS_LIGHT = 0.08
-_OWN, _STANDING_OUT, _RARE = 1.0, 0.5, 0.0  # Fitted by logistic regression on generated photos.
 
 
 class Sides(NamedTuple):
@@ -79,13 +78,6 @@ def sides(looks: NDArray[Any], tones: NDArray[Any], shades: NDArray[Any], most: 
     tone = float(np.median(tones)) if len(tones) else 0.0
     doubtful = np.full(len(looks), _DEEP < tone < _PALE) | (split is not None and unclear)
     return Sides(np.full(len(looks), LIGHT if tone > (_PALE + _DEEP) / 2 else DARK), doubtful)
-
-
-def crowned(logits: NDArray[Any]) -> NDArray[Any]:
-    """Each piece's logit of a king, given the reader's for all the pieces. A king stands out from the plainest men."""
-    if not len(logits):
-        return logits
-    return np.asarray(_OWN * logits + _STANDING_OUT * (logits - np.quantile(logits, 0.25)) + _RARE)
 
 
 def _best_split(looks: NDArray[Any]) -> NDArray[Any] | None:
