@@ -149,7 +149,7 @@ def test_it_follows_a_board_that_is_covered_moved_dimmed_and_set_up_anew(keep, p
     robot.show(film.still(cells(position := START)))
     assert [robot.hear(), robot.hear()] == ["I can see the board.", "White to move."]
     robot.show(film.still(cells(START, c3=0), hand=35))
-    assert robot.hear().startswith(("I am not sure.", "Something is over the board."))
+    assert robot.hear(200).startswith(("I am not sure.", "Something is over the board."))
     robot.show(np.zeros((480, 640, 3), np.uint8))
     assert robot.hear().startswith("I cannot see the whole board.")
     changes = [

@@ -16,7 +16,7 @@ from support import DATA
 
 import sparring
 from sparring.catalog.agents import find_agent
-from sparring.devices.draughts_board.move_detection import CELL_OF, hypotheses, kinds_of
+from sparring.devices.draughts_board.move_detection import cells_of, hypotheses, kinds_of
 from sparring.devices.draughts_board.objections import explain_illegal
 from sparring.devices.export import targets
 from sparring.formats.kinds import HEAD, Kind, kind_of
@@ -146,7 +146,7 @@ def test_the_evaluation_is_the_packages(code, keep, tmp_path):
 def mistake(position, chance):
     """How the board looks after any piece has gone anywhere, perhaps with a piece taken off."""
     seen = kinds_of(position)
-    pieces, empty = ([cell for cell in CELL_OF.values() if bool(seen[cell]) == full] for full in (True, False))
+    pieces, empty = ([cell for cell in cells_of(SMALL).values() if bool(seen[cell]) == full] for full in (True, False))
     origin = chance.choice(pieces)
     near = [cell for cell in empty if abs(cell // 8 - origin // 8) == abs(cell % 8 - origin % 8)]
     if chance.random() < 0.9:
@@ -164,7 +164,7 @@ def test_it_objects_in_the_referees_words(code, name):
         robot.ask("start", board_of(position))
         for seen in (mistake(position, chance) for _ in range(0 if position.over else 15)):
             if not any((seen == one.kinds).all() for one in hypotheses(position, 1)):
-                layout = [sum(1 << at for at, cell in CELL_OF.items() if seen[cell] == kind) for kind in (1, 2)]
+                layout = [sum(1 << at for at, cell in cells_of(SMALL).items() if seen[cell] == kind) for kind in (1, 2)]
                 ours, theirs = robot.ask("objection", layout), explain_illegal(position, seen)
                 # They list a choice of captures in different orders.
                 assert ours == theirs or (" or " in ours and ours.split(": ")[:-1] == theirs.split(": ")[:-1])

@@ -119,7 +119,7 @@ def _stain(rng: Generator, image: Image, centre: Image) -> None:
     y, x = (np.arange(length, dtype=np.float32) + low for length, low in zip(patch.shape, (top, left), strict=False))
     distance = np.hypot((x - centre[0]) * rng.uniform(0.7, 1.4), (y[:, None] - centre[1])) / radius
     roughness, kind = rng.uniform(0, 0.3), rng.random()
-    distance = distance + roughness * paints.clouds(rng, *distance.shape, 5, 5)
+    distance = distance + roughness * paints.clouds(rng, len(y), len(x), 5, 5)
     if kind < 0.12:
         weight = np.exp(-(((distance - 1) / rng.uniform(0.04, 0.15)) ** 2))
     else:
@@ -154,4 +154,4 @@ def printed(rng: Generator, side: int, border: int, paper: Colour) -> Image:
         along = border + at * PITCH + PITCH // 3
         cv2.putText(image, str(side - at), (border - 22, along + 14), cv2.FONT_HERSHEY_SIMPLEX, 0.55, ink(black))
         cv2.putText(image, chr(97 + at), (along, size - border + 19), cv2.FONT_HERSHEY_SIMPLEX, 0.6, ink(black))
-    return image
+    return np.asarray(image)
