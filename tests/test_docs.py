@@ -133,7 +133,8 @@ def test_the_machine_of_the_matchbox_lesson_keeps_the_beads_in_its_table(ask):
 def test_every_command_in_the_manual_suits_the_command_line():
     blocks = [block for page in PAGES for _, kind, block, _ in BLOCK.findall(text_of(page)) if kind == "sh"]
     in_tables = [line for page in PAGES for line in re.findall(r"\| `(sparring [a-z]+ [^`A-Z]+)`", text_of(page))]
-    for name, *words in filter(None, commands_in("\n".join(blocks + in_tables))):
+    text = re.sub(r"\bsparring --language (en|ru) ", "sparring ", "\n".join(blocks + in_tables))
+    for name, *words in filter(None, commands_in(text)):
         name = name if name in COMMANDS else f"{name} {words.pop(0)}"
         given = COMMANDS[name].make_context(name, list(words)).params
         if given.get("game") and ".py" not in given["game"]:
