@@ -65,8 +65,8 @@ def export(
     backups = [str(path) for path in written if path]
     if not output.answer({"files": [str(path) for path in files], "backups": backups}):
         output.say(tr("Wrote {path}.", path=out if len(files) > 1 else next(iter(files))))
-        for backup in backups:
-            output.say(tr("The earlier file is kept as {path}.", path=backup))
+        for backup in written:
+            output.note_backup(backup)
         output.say(" ".join([tr("Unpack it first.")] * zipped + [made.advice]))
 
 

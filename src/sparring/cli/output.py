@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TextIO
 
+from sparring.util.language import tr
 from sparring.util.printable import one_line, printable
 
 if TYPE_CHECKING:
@@ -121,7 +122,7 @@ def fail(message: str) -> None:
 
 def note_backup(spare: object) -> None:
     if spare:
-        note(f"The file that was there is kept as {spare}")
+        note(tr("The file that was there is kept as {path}", path=spare))
 
 
 def interrupted() -> None:

@@ -7,18 +7,9 @@ import builtins
 import json
 import sys
 
-LARGEST_INTEGER, ENODEV = (1 << 30) - 1, 19
+from firmware import ENODEV, LARGEST_INTEGER, Names, constants
+
 state, typed = {}, []
-
-
-class Names:
-    def __init__(self, **names):
-        for name, value in names.items():
-            setattr(self, name, value)
-
-
-def constants(names):
-    return Names(**{name: name for name in names.split()})
 
 
 def call(*words):

@@ -8,18 +8,9 @@ import json
 import random
 import sys
 
-STORED_BYTES, LARGEST_INTEGER = 512, (1 << 30) - 1
-ENODEV = 19
+from firmware import ENODEV, LARGEST_INTEGER, Names, constants
 
-
-class Names:
-    def __init__(self, **names):
-        for name, value in names.items():
-            setattr(self, name, value)
-
-
-def constants(names):
-    return Names(**{name: name for name in names.split()})
+STORED_BYTES = 512
 
 
 class World:

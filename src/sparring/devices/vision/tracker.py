@@ -155,13 +155,12 @@ class BoardTracker:
         assert self.layout is not None
         piece, hidden, _, look, *_ = self._reading.of(self.layout)
         lighter = ((look[:, None] - self._median_looks(known, 3)) ** 2).sum(axis=2) @ (-1, 1)
-        piece = piece - _OFF_THE_PATH * ~self._played_on
         if self._learned:
             kinds, changes = self._learned.kinds[self.layout], self._compared(self._learned)
-            piece = np.where(kinds == EMPTY, 1, -1) * changes.occupancy[self.layout] - _OFF_THE_PATH * ~self._played_on
+            piece = np.where(kinds == EMPTY, 1, -1) * changes.occupancy[self.layout]
             kept = np.choose(kinds, (0, -1, 1)) * changes.side[self.layout].clip(-_MOST_COMPARED, _MOST_COMPARED)
             lighter = np.where(kinds == EMPTY, lighter, lighter.clip(-_MOST_READ, _MOST_READ) / 2 + kept)
-        present, light = sigmoid(piece), sigmoid(lighter)
+        present, light = sigmoid(piece - _OFF_THE_PATH * ~self._played_on), sigmoid(lighter)
         odds = np.column_stack([1 - present, present * light, present * (1 - light)])
         return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR))
 
