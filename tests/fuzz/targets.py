@@ -186,6 +186,16 @@ def name_seeds():
 # Positions and moves
 
 
+_FOREIGN = (  # As other programs write them.
+    ("othello", "F5d6C3d3C4"),
+    ("othello", "1. f5 d6 2. c3"),
+    ("othello", f"{'-' * 27}OX------XO{'-' * 27} X"),
+    (GAMES[-1], "W:W31-50:B1-20"),
+    (GAMES[-1], '[FEN "B:WK04,27,28:B13,20,K32,37."]'),
+    (GAMES[-1], "1. 32-28 19-23 2. 28x19 14x23"),
+)
+
+
 def positions(data):
     name, text = chosen(GAMES, data)
     check_position(game_named(name).parse(text))
@@ -196,6 +206,7 @@ def position_seeds():
         line, played = random_line(name)
         texts = line[len(line) // 2], line[-2], line[-1], " ".join(map(str, played[:5]))
         yield from (bytes([index]) + str(text).encode() for text in texts)
+    yield from (bytes([GAMES.index(name)]) + text.encode() for name, text in _FOREIGN)
 
 
 _CAPTURES = ("W:WKa1:Bc3,c5,e5,g5,e7,c7,e3", "W:Wd2,f2:Bc3,e3,c5,e5,g3,g7", "B:WKa1,Kh2:BKb8 kings=g1-h2 short=3")
