@@ -77,7 +77,18 @@ nav:
       - files.md
       - limits.md
       - stability.md
-      - benchmarks.md
+  - Benchmarks:
+      - Headline results: benchmarks.md
+      - benchmarks/search.md
+      - benchmarks/board-games.md
+      - benchmarks/draughts.md
+      - benchmarks/go.md
+      - benchmarks/tiles.md
+      - benchmarks/app.md
+      - benchmarks/camera.md
+      - benchmarks/robots.md
+      - benchmarks/research.md
+      - benchmarks/robustness.md
   - Extending:
       - architecture.md
       - adding/game.md

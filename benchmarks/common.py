@@ -2,8 +2,10 @@
 
 import argparse
 import contextlib
+import functools
 import json
 import os
+import platform
 import re
 import statistics
 import subprocess
@@ -19,6 +21,33 @@ COMMAND = [sys.executable, "-m", "sparring"]
 # The strongest search that needs no training, in each game.
 SEARCHES = {"connect-four": "mcts:playouts=guided", "othello": "minimax"}
 ROUNDS = 5
+# A virtual machine may call any of them just "AMD EPYC", so they go by family and model.
+GENERATIONS = {("25", "1"): "Zen 3", ("26", "2"): "Zen 5"}
+# By the flag that Linux reports, the widest first.
+VECTORS = {"avx512f": "AVX-512", "avx2": "AVX2", "avx": "AVX", "sse2": "SSE2", "sve": "SVE", "asimd": "NEON"}
+
+
+def processor(cpuinfo: str) -> str:
+    """A processor's model and its widest vector instructions, from the text of Linux's /proc/cpuinfo."""
+    facts = dict(re.findall(r"^(\S.*?)\s*: (.*)", cpuinfo, re.MULTILINE))
+    flags = facts.get("flags", facts.get("Features", "")).split()
+    vectors = next((name for flag, name in VECTORS.items() if flag in flags), "vectors not recorded")
+    name = facts.get("model name") or platform.processor() or platform.machine()
+    if "cpu family" not in facts:
+        return f"{name} ({vectors})"
+    family, model = facts["cpu family"], facts["model"]
+    return f"{name} {GENERATIONS.get((family, model), f'family {family} model {model}')} ({vectors})"
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    cores, python = f"{os.cpu_count()} cores", f"Python {platform.python_version()}"
+    return ", ".join([processor(info.read_text() if info.exists() else ""), cores, platform.system(), python])
+
+
+@functools.cache
+def _name_machine() -> None:
+    print("Measuring on", machine(), file=sys.stderr, flush=True)
 
 
 def sparring(*words: object) -> dict[str, Any]:
@@ -69,6 +98,7 @@ def timed_as(agent: str, seconds: float) -> str:
 
 
 def begin_table(*headings: str) -> None:
+    _name_machine()
     print()
     row(headings)
     print("|" + "---|" * len(headings), flush=True)

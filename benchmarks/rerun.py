@@ -1,13 +1,12 @@
-"""Reruns the benchmarks that docs/benchmarks.md lists, and writes their tables into it as each one ends.
+"""Reruns the benchmarks that docs/benchmarks/ lists, and writes each one's tables into its page as it ends.
 
-The page is the list: each table stands between `<!-- alone: COMMAND -->` and `<!-- end -->`. A command that keeps to
-one core and reports no speed says `one core` in place of `alone`, and two such run at once.
+The pages are the list: each table stands between `<!-- alone: COMMAND -->` and `<!-- end -->`. A command that keeps to
+one core and reports no speed says `one core` in place of `alone`, and two such run at once. The headline figures in
+docs/benchmarks.md and the README are then brought up to date by hand.
 """
 
 import argparse
 import datetime
-import os
-import platform
 import re
 import shlex
 import subprocess
@@ -18,23 +17,27 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from common import machine
+
 ROOT = Path(__file__).parents[1]
-PAGE = ROOT / "docs" / "benchmarks.md"
+PAGES = ROOT / "docs" / "benchmarks"
 BLOCK = re.compile(r"<!-- (alone|one core): (.*?) -->\n(.*?)<!-- end -->", re.DOTALL)
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _writing = threading.Lock()
 
 
 class Benchmark(NamedTuple):
+    page: Path
     command: str
     alone: bool
     measured: str  # A date, or nothing.
 
 
-def listed(page: str) -> list[Benchmark]:
+def listed() -> list[Benchmark]:
     return [
-        Benchmark(command, kind == "alone", "".join(DATE.findall(figures)[-1:]))
-        for kind, command, figures in BLOCK.findall(page)
+        Benchmark(page, command, kind == "alone", "".join(DATE.findall(figures)[-1:]))
+        for page in sorted(PAGES.glob("*.md"))
+        for kind, command, figures in BLOCK.findall(page.read_text("utf-8"))
     ]
 
 
@@ -43,16 +46,6 @@ def with_figures(page: str, command: str, figures: str) -> str:
         return f"<!-- {block[1]}: {command} -->\n\n{figures}\n\n<!-- end -->" if block[2] == command else block[0]
 
     return BLOCK.sub(renewed, page)
-
-
-def machine() -> str:
-    info = Path("/proc/cpuinfo")
-    facts = dict(re.findall(r"^(\S.*?)\s*: (.*)", info.read_text(), re.MULTILINE)) if info.exists() else {}
-    processor = facts.get("model name") or platform.processor()
-    if "cpu family" in facts:
-        widest = next((name for name in ("avx512f", "avx2") if name in facts["flags"].split()), "sse")
-        processor += f" (family {facts['cpu family']}, model {facts['model']}, {widest.upper()})"
-    return f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
 
 
 def measure(benchmark: Benchmark) -> bool:
@@ -68,8 +61,8 @@ def measure(benchmark: Benchmark) -> bool:
     company = "" if benchmark.alone else ", beside another run"
     origin = f"*`{benchmark.command}`: {minutes} min{company}. {machine()}, {datetime.date.today()}.*"
     with _writing:
-        page = with_figures(PAGE.read_text("utf-8"), benchmark.command, f"{done.stdout.strip()}\n\n{origin}")
-        PAGE.write_text(page, "utf-8", newline="\n")
+        page = with_figures(benchmark.page.read_text("utf-8"), benchmark.command, f"{done.stdout.strip()}\n\n{origin}")
+        benchmark.page.write_text(page, "utf-8", newline="\n")
     return True
 
 
@@ -81,7 +74,7 @@ def main() -> None:
     given = parser.parse_args()
     chosen = [
         one
-        for one in listed(PAGE.read_text("utf-8"))
+        for one in listed()
         if any(word in one.command for word in given.words or [""])
         and not (given.since and one.measured >= given.since)
     ]
