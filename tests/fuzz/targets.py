@@ -192,7 +192,7 @@ _FOREIGN = (  # As other programs write them.
     ("othello", f"{'-' * 27}OX------XO{'-' * 27} X"),
     (GAMES[-1], "W:W31-50:B1-20"),
     (GAMES[-1], '[FEN "B:WK04,27,28:B13,20,K32,37."]'),
-    (GAMES[-1], "1. 32-28 19-23 2. 28x19 14x23"),
+    (GAMES[-1], "32-28 19-23 28x19 14x23"),
 )
 
 

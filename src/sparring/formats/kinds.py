@@ -68,6 +68,7 @@ _EPISODE = re.compile(r"^[^|\n{]{0,400}@\d+\s*\|", re.MULTILINE)
 _RECORD = re.compile(r'(?:[^\[{]*\n)? *\{"format": ')  # After any title, and not in a list.
 _SGF = re.compile(r"^[ \t]*\(\s*;\s*(?:[A-Za-z]+\s*\[|[;()])", re.MULTILINE)
 _TAG = re.compile(r'^[ \t]*\[ ?\w+\s*["\u201c\u00ab]', re.MULTILINE)
+_GAME_TYPE = re.compile(r'^[ \t]*\[gametype "[2-4]\d\b', re.MULTILINE)  # Below 20 are chess, Othello and others.
 _NUMBER = r"^[ \t]*\d+(?: ?[.)]| )[. ]*"
 _NUMBERED = re.compile(rf"{_NUMBER}[a-z]", re.MULTILINE)
 _SQUARE = r"(?:[a-h\ufffd][1-8]|\d\d?)"  # A code page's Cyrillic letter arrives as the replacement character.
@@ -119,4 +120,4 @@ def _is_pdn(text: str, *, titled: bool) -> bool:
     text = re.sub(r"\{[^{}]*\}|^[%;].*", "", text, flags=re.MULTILINE).lstrip()
     if not (titled or _TAG.match(text) or _DRAUGHTS.match(text)):
         return False
-    return bool(_DRAUGHTS.search(text) or (_TAG.search(text) and not _NUMBERED.search(text)))
+    return bool(_DRAUGHTS.search(text) or _GAME_TYPE.search(text) or (_TAG.search(text) and not _NUMBERED.search(text)))
