@@ -23,7 +23,8 @@ from types import FunctionType
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[:1] = [str(ROOT / "src"), str(ROOT / "tests")]  # In place of this folder, where `fuzz` means this file.
 
-from fuzz.targets import TARGETS, WORDS  # noqa: E402
+from fuzz.common import WORDS  # noqa: E402
+from fuzz.targets import TARGETS  # noqa: E402
 
 from sparring import SparringError  # noqa: E402
 from sparring.catalog import own_games  # noqa: E402

@@ -4,13 +4,14 @@ import contextlib
 import random
 
 import pytest
-from fuzz.targets import TARGETS, WORDS
+from fuzz.common import WORDS
+from fuzz.targets import TARGETS
 from support import DATA
 
 import sparring
 
 FINDINGS = sorted((DATA / "findings").glob("*/*"))
-TRIES = 150
+TRIES = dict.fromkeys(TARGETS, 150) | {"library": 20}  # There each waits for the disk.
 FEWER = {"pdn": 4}  # The Russian seeds. Each other variant would be compiled.
 
 
@@ -32,7 +33,7 @@ def is_read(target, data):
 def test_damaged_input_is_read_or_refused(target):
     seeds, chance = list(TARGETS[target].seeds())[: FEWER.get(target)], random.Random(1)
     assert all(is_read(target, seed) for seed in seeds)
-    assert any([is_read(target, damaged(chance.choice(seeds), chance)) for _ in range(TRIES)])  # noqa: C419
+    assert any([is_read(target, damaged(chance.choice(seeds), chance)) for _ in range(TRIES[target])])  # noqa: C419
 
 
 @pytest.mark.parametrize("path", FINDINGS, ids=lambda path: f"{path.parent.name}/{path.name}")
