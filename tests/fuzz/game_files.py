@@ -34,13 +34,19 @@ def uploaded(name, text):
     return TextFile(Path(name), "utf-8", data=text.encode())
 
 
+def _write_anew(games):
+    """Games without a tag or a move that can be read leave a file that no command would replace."""
+    Path("written.pdn").unlink(missing_ok=True)
+    sparring.write_pdn("written.pdn", games)
+
+
 def pdn(data):
     games = list(reading.read_games(TextFile(saved("given.pdn", data)), None))
     with never_refused():
         assert all(len(game.steps()) == game.plies for game in games)
-        sparring.write_pdn("written.pdn", games)
+        _write_anew(games)
         if sound := [game for game in games if not game.error]:
-            sparring.write_pdn("written.pdn", sound)
+            _write_anew(sound)
             again = list(reading.read_games(TextFile(Path("written.pdn")), None))
             assert [(game.start, game.final, game.error) for game in again] == [
                 (game.start, game.final, None) for game in sound
