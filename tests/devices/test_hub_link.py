@@ -16,20 +16,14 @@ if not MICROPYTHON:
 
 from bleak.exc import BleakError
 from rigs.linked_hub import TECHNIC, LinkedHub
+from rigs.tower_club import TowerClub
 
-import sparring
-from sparring.core.agent import Entrant
 from sparring.devices.export.template import TEMPLATES
-from sparring.devices.line_reader import LineReader
 from sparring.devices.pybricks import bluetooth
 from sparring.devices.pybricks.connect import hub_at
 from sparring.devices.pybricks.driver import HubDriver
 from sparring.devices.pybricks.link import BlockingLink
 from sparring.devices.robot import RobotError, read_address
-from sparring.devices.tower.player import TowerPlayer
-from sparring.table.history import History
-from sparring.table.sitting import Sitting
-from sparring.table.stored_boxes import StoredBoxes
 
 ADDRESS = "pybricks:Club Hub"
 AGENTS = ["first", "first"]
@@ -50,23 +44,14 @@ def hub(keep, tmp_path, monkeypatch, compiled):
     return keep(LinkedHub(tmp_path, monkeypatch))
 
 
-class Club:
+class Club(TowerClub):
     def __init__(self, keep, hub, game):
-        self.keep, self.hub, self.game, self.history, self.said = keep, hub, sparring.game(game), keep(History()), []
+        super().__init__(keep, game)
+        self.keep, self.hub = keep, hub
         self.start()
 
     def start(self):
-        self.boxes, reader = StoredBoxes(self.game, self.history, 1), LineReader(None, shared=True)
-        driver = self.keep(HubDriver(BlockingLink(self.hub.name), self.hub))
-        self.player = TowerPlayer(driver, self.boxes, self.history, reader, self.said.append, self.hub)
-
-    def game_of(self, names, name="game", sitting=None):
-        self.sitting = sitting or Sitting(self.game.start(), [], 0)
-        self.sitting.listeners.clear()
-        self.player.take_seat(self.sitting, name, names)
-        agents = {"human": self.player, "matchboxes": self.boxes, "first": sparring.agent("first", self.game)}
-        self.sitting.run([Entrant(name, agents[name]) for name in names])
-        return [*map(str, self.sitting.moves)]
+        self.connect_tower(self.keep(HubDriver(BlockingLink(self.hub.name), self.hub)), self.hub)
 
     def at(self, *plan):
         """Pairs of a condition and a deed, each done once and in turn."""

@@ -5,19 +5,16 @@ import random
 
 import pytest
 from rigs.brick import Pupil, audit, with_clips
+from rigs.tower_club import TowerClub
 
 import sparring
-from sparring.core.agent import Entrant
-from sparring.devices.line_reader import LineReader
 from sparring.devices.nxt import motor, screen
 from sparring.devices.nxt.brick import MENU_DRAWING, MENU_FLAGS, MENU_STATE, SCREEN, Mode
 from sparring.devices.nxt.driver import BrickDriver
 from sparring.devices.nxt.simulated_motor import SimulatedMotor
 from sparring.devices.nxt.simulator import SimulatedBrick
 from sparring.devices.robot import LinkLost, RobotError
-from sparring.devices.tower.player import TowerPlayer
 from sparring.table.history import History
-from sparring.table.sitting import Sitting
 from sparring.table.stored_boxes import StoredBoxes
 from sparring.util.language import speaking
 
@@ -50,24 +47,14 @@ class World:
         return call
 
 
-class Club(World):
+class Club(World, TowerClub):
     def __init__(self, keep, game="sticks"):
-        super().__init__()
-        self.game, self.history, self.said = sparring.game(game), keep(History()), []
+        World.__init__(self)
+        TowerClub.__init__(self, keep, game)
         self.switch_on()
 
     def switch_on(self):
-        self.boxes = StoredBoxes(self.game, self.history, 1)
-        driver, reader = BrickDriver(self, self), LineReader(None, shared=True)
-        self.player = TowerPlayer(driver, self.boxes, self.history, reader, self.said.append, self)
-
-    def game_of(self, names, name="game", sitting=None):
-        self.sitting = sitting or Sitting(self.game.start(), [], 0)
-        self.sitting.listeners.clear()
-        self.player.take_seat(self.sitting, name, names)
-        agents = {"human": self.player, "matchboxes": self.boxes, "first": sparring.agent("first", self.game)}
-        self.sitting.run([Entrant(name, agents[name]) for name in names])
-        return [*map(str, self.sitting.moves)]
+        self.connect_tower(BrickDriver(self, self), self)
 
     def at(self, *plan):
         """Pairs of a condition and a deed, each done once and in turn."""

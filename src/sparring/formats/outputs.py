@@ -89,12 +89,17 @@ def appending(path: Path, kind: Kind, gap: int = 1) -> Iterator[Callable[[str], 
 
 
 def may_replace(path: Path, kind: Kind) -> bool:
-    return kind_of(_head(path), path.suffix) in (None, kind)
+    return not _other_kind(path, kind)
 
 
 def _check_kind(path: Path, kind: Kind) -> None:
-    if (held := kind_of(_head(path), path.suffix)) and held != kind:
+    if held := _other_kind(path, kind):
         raise FileError(f"Cannot write {kind.value} to {path}: it holds {held.value}. Choose another name.")
+
+
+def _other_kind(path: Path, kind: Kind) -> Kind | None:
+    """What the file holds, if that is something of another kind."""
+    return None if (held := kind_of(_head(path), path.suffix)) == kind else held
 
 
 def _head(path: Path) -> bytes:
