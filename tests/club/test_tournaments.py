@@ -1,3 +1,4 @@
+import contextlib
 import itertools
 import random
 from collections import Counter
@@ -8,7 +9,8 @@ import pytest
 import sparring
 from sparring.club import pairing
 from sparring.club.standings import standings
-from sparring.club.tournament import Player, new_tournament
+from sparring.club.tournament import Player, all_tournaments, new_tournament
+from sparring.table.history import History
 
 
 def played(system, count, length=None, results=("1-0", "1-1", "0-1")):
@@ -23,6 +25,12 @@ def played(system, count, length=None, results=("1-0", "1-1", "0-1")):
 
 def games_of(tournament):
     return [tuple(board.seats) for boards in tournament.rounds for board in boards if len(board.seats) == 2]
+
+
+def test_a_tournament_is_never_stored_without_its_first_round():
+    with contextlib.closing(History()) as history:
+        key, _ = pairing.open_tournament(history, "Cup", sparring.game("sticks"), "swiss", None, ["Ann", "Bo"])
+        assert len(all_tournaments(history)[key].rounds) == 1
 
 
 @pytest.mark.parametrize("count", [2, 3, 6, 9])

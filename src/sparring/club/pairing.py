@@ -29,7 +29,10 @@ def open_tournament(
     entrants: Sequence[Pupil | str],
     minutes: float | None = None,
 ) -> tuple[str, Tournament]:
-    """An entrant is a pupil, or a guest's name. They are seeded by rating, and otherwise as they are listed."""
+    """It is stored at one stroke with its first round.
+
+    An entrant is a pupil, or a guest's name. They are seeded by rating, and otherwise as they are listed.
+    """
     rated, rules, seen = game_ratings(history), names_of(game)[1], Counter[str]()
     players = [Player(one) if isinstance(one, str) else Player(one.name, one.id) for one in entrants]
     for player in players:
@@ -37,6 +40,7 @@ def open_tournament(
         player.name += f" ({seen[player.name]})" * (seen[player.name] > 1)
     players.sort(key=lambda player: -rated.get((player.pupil or "", rules), Rating()).value)
     tournament = new_tournament(checked_name(name), rules, system, length, players, minutes)
+    pair(tournament)
     history.keep(KIND, key := new_id(), dataclasses.asdict(tournament))
     return key, tournament
 

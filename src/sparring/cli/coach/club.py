@@ -54,7 +54,7 @@ def new(
         key, _ = pairing.open_tournament(
             history, name, find_game(game), "swiss" if swiss else "round-robin", rounds, entrants, minutes
         )
-    _change(key, pairing.pair, table=False)
+    _change(key, lambda _: None, table=False)
 
 
 def pair(

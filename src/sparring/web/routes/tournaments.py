@@ -103,7 +103,7 @@ def new(body: NewTournament, site: SiteDep, visitor: VisitorDep) -> dict[str, An
         site.games.find(body.game),
     )
     key, _ = pairing.open_tournament(site.history, body.name, game, body.system, body.rounds, entrants, body.minutes)
-    return _state(key, site, visitor, pairing.pair)
+    return _state(key, site, visitor)
 
 
 @router.get("/{tournament}")
