@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import signal
+import sys
 
 import pytest
 
@@ -11,6 +12,13 @@ from sparring.cli.main import run
 # A run in the background starts with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(50_000)  # As the commands do.
+
+collect_ignore = [] if sys.platform == "win32" else ["windows"]  # `make windows` runs them under Wine.
+
+
+def pytest_configure():
+    if sys.platform == "win32" and not sys.flags.utf8_mode:
+        raise pytest.UsageError("The tests' own files are in UTF-8. Run them with: python -X utf8 -m pytest")
 
 
 def pytest_addoption(parser):

@@ -12,7 +12,8 @@ from support import COMMAND
 
 from sparring.formats import agent_file
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix terminals and signals")
+if sys.platform == "win32":
+    pytest.skip("needs Unix terminals and signals", allow_module_level=True)
 
 TRAIN = "train tic-tac-toe --out agent --csv out.csv --plot out.svg"
 PATIENCE = 240

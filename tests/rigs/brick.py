@@ -8,7 +8,6 @@ import select
 import struct
 import threading
 import time
-import tty
 from pathlib import Path
 from typing import NamedTuple
 
@@ -145,6 +144,8 @@ class PtyBrick:
         self._stalled_until = time.monotonic() + seconds
 
     def plug(self):
+        import tty  # Windows has none.
+
         master, slave = os.openpty()
         tty.setraw(slave)
         self.path.symlink_to(os.ttyname(slave))

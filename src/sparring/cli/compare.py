@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import statistics
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +10,7 @@ import typer
 
 from sparring.cli import options, output
 from sparring.cli.progress import progress_bar
-from sparring.util import signals
+from sparring.util import shell, signals
 from sparring.util.errors import FileError
 from sparring.util.settings import read_pairs
 
@@ -63,7 +62,7 @@ def compare(
         with progress_bar() as show:
             comparison.run(lambda done, status: show(done, status, ""))
     except (KeyboardInterrupt, FileError):
-        folder = shlex.quote(str(comparison.folder.path))
+        folder = shell.quote(str(comparison.folder.path))
         output.note(f"The finished runs are kept. To go on, repeat the command with --resume --out {folder}")
         raise
     finally:

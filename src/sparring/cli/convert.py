@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +9,7 @@ import typer
 
 from sparring.cli import options, output
 from sparring.formats import outputs
-from sparring.util import extras
+from sparring.util import extras, shell
 from sparring.util.errors import FileError, SettingError
 from sparring.util.paths import user_path
 from sparring.util.settings import split_name
@@ -119,7 +118,7 @@ def _export(source: Path, game: Game | None, target: Path, force: bool) -> None:
     if game is None and split_name(header.game)[0] not in GAMES:
         raise SettingError(
             f"{source} is for a game that is not built in, and Sparring runs only code that you name. "
-            f"If you trust it, add --game {shlex.quote(header.game)}"
+            f"If you trust it, add --game {shell.quote(header.game)}"
         )
     extras.require("onnx")
     from sparring.interop.onnx.export import export
@@ -157,9 +156,9 @@ def _exchange(source: Path, target: Path, force: bool) -> None:
         use = f"Try it there with: {command}"
     else:
         learner, settings, arrays = profile.import_weights(source)
-        command = shlex.join(["sparring", "convert", str(source), str(target)])
+        command = shell.join(["sparring", "convert", str(source), str(target)])
         agent_file.save(target, Header(in_full(game), learner, settings, 0, commands=[command]), arrays)
         names = settings["tuples"].split("/")
-        use = f"Try it with: sparring match {game} {shlex.quote(f'{target}:depth=1')}"
+        use = f"Try it with: sparring match {game} {shell.quote(f'{target}:depth=1')}"
     if not output.answer({"file": str(target), "tuples": names}):
         output.say(f"Wrote {target} ({write_size(target.stat().st_size)}). {use}")

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from sparring.util.terminal import is_terminal
+
 _NO_READER = (errno.EPIPE, errno.EIO, errno.EINVAL, errno.ECONNRESET)  # Windows gives EINVAL for a closed pipe.
 
 
@@ -23,6 +25,9 @@ class _SafeStream:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
+
+    def isatty(self) -> bool:
+        return is_terminal(self._stream)
 
     def write(self, text: str) -> int:
         try:
@@ -52,15 +57,24 @@ _stdout: _SafeStream | None = None
 def prepare() -> None:
     """Set up the streams of the process."""
     global _stdout
+    if sys.platform == "win32" and sys.stdin and not is_terminal(sys.stdin):
+        _move_input()
     # In a pipe or a file, Windows would use a code page that lacks the boards' and most people's letters.
     encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed from the start.
-            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
         if hasattr(stream := getattr(sys, name), "reconfigure"):
             stream.reconfigure(encoding=encoding, errors="replace", newline=None)
     sys.stdout = _stdout = _SafeStream(sys.stdout)
     sys.stderr = _SafeStream(sys.stderr)
+
+
+def _move_input() -> None:
+    """On Windows, loading a library can wait for as long as another thread reads the standard handle of a pipe."""
+    sys.stdin = os.fdopen(os.dup(0), encoding=sys.stdin.encoding)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
 
 
 @contextlib.contextmanager

@@ -20,7 +20,7 @@ def supervised() -> Iterator[None]:
     done = threading.Event()
     threading.Thread(target=_watch, args=(threading.get_ident(), done), daemon=True).start()
     try:
-        with open(os.devnull, "w", errors="ignore") as nowhere, contextlib.redirect_stdout(nowhere):
+        with open(os.devnull, "w", encoding="utf-8", errors="ignore") as nowhere, contextlib.redirect_stdout(nowhere):
             yield
     finally:
         done.set()

@@ -4,6 +4,7 @@ import queue
 import threading
 from typing import TextIO
 
+from sparring.util.terminal import is_terminal
 from sparring.util.text_input import tidy
 
 _WORDS = {
@@ -30,7 +31,7 @@ class LineReader:
     """
 
     def __init__(self, stream: TextIO | None, *, shared: bool = False) -> None:
-        self.present = bool(stream and stream.isatty())
+        self.present = is_terminal(stream)
         self.ended = False
         self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         threading.Thread(target=self._read, args=(stream, shared), daemon=True).start()

@@ -23,6 +23,7 @@ _WINDOWS = (
     "$voice.SelectVoice(@($own)[0].VoiceInfo.Name);"
     "if ($env:{file}) {{ $voice.SetOutputToWaveFile($env:{file}) }}; $voice.Speak($env:{text}); $voice.Dispose()"
 )
+_COMPLAINTS_IN = "oem" if sys.platform == "win32" else "utf-8"  # PowerShell writes in the console's code page.
 _MAC_VOICES = {"en": "Samantha", "ru": "Milena"}
 
 
@@ -100,7 +101,7 @@ def _run(command: list[str], text: str, file: Path | None = None) -> str | None:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
-    complaints = done.stderr.decode(errors="replace").strip().splitlines()
+    complaints = done.stderr.decode(_COMPLAINTS_IN, errors="replace").strip().splitlines()
     if done.returncode or any(line.startswith("error:") for line in complaints):
         if any(line.startswith("ALSA") for line in complaints):
             return tr("no sound device can be opened")

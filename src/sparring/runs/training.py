@@ -4,7 +4,6 @@ import contextlib
 import dataclasses
 import logging
 import os
-import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +26,7 @@ from sparring.learn.loop import Training
 from sparring.learn.metrics import Progress
 from sparring.learn.tensorboard import logging_to
 from sparring.search.minimax.solver import Perfect
+from sparring.util import shell
 from sparring.util.errors import FileError, SettingError
 from sparring.util.language import advice, tr
 from sparring.util.settings import require, write_value
@@ -199,4 +199,4 @@ def _command(request: Request, budget: Budget, against: Sequence[str], seed: int
         ("--seed", seed),
     ]
     words = [str(word) for option in options if option[1] is not None for word in option]
-    return shlex.join(["sparring", "train", str(request.game), *words, *["--resume"] * request.resume])
+    return shell.join(["sparring", "train", str(request.game), *words, *["--resume"] * request.resume])

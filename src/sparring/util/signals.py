@@ -1,11 +1,17 @@
-"""The signals that ask a program to end: Ctrl-C, `kill`, and the hang-up of a terminal that was closed."""
+"""The signals that ask a program to end: Ctrl-C, `kill`, and the hang-up of a terminal that was closed.
+
+Windows has SIGBREAK in place of the hang-up: for Ctrl-Break, and for a console window that is closed.
+"""
 
 import contextlib
+import functools
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 
-ENDING = tuple(number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP"))
+ENDING = tuple(number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"))
+_WINDOW_CLOSED = 2  # CTRL_CLOSE_EVENT
 
 
 @contextlib.contextmanager
@@ -45,3 +51,26 @@ def interrupt_once() -> None:
     for number in ENDING:
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, interrupt)
+    outlast_window()
+
+
+@functools.cache  # This keeps the handler alive.
+def outlast_window() -> object:
+    """From now on, a closed console window leaves the program time to save.
+
+    Windows ends a process as soon as its handler of that event returns, and Python's returns before any Python has run.
+    This one never returns, so the program has the five seconds that Windows allows.
+    """
+    handler = None
+    if sys.platform == "win32":
+        import ctypes
+
+        def on_event(event: int) -> bool:
+            if event == _WINDOW_CLOSED:
+                signal.raise_signal(signal.SIGBREAK)
+                threading.Event().wait()
+            return False
+
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)(on_event)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+    return handler

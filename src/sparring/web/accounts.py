@@ -27,7 +27,7 @@ def _in_socket_table(client: Address, server: Address, user: int) -> bool:
     for table, family in (("tcp", socket.AF_INET), ("tcp6", socket.AF_INET6)):
         with contextlib.suppress(OSError):
             ends = f" {_as_listed(client, family)} {_as_listed(server, family)} "
-            if rest := Path("/proc/net", table).read_text().partition(ends)[2]:
+            if rest := Path("/proc/net", table).read_text("ascii").partition(ends)[2]:
                 _state, _queues, _timer, _retries, uid, _timeout, inode = rest.split(maxsplit=7)[:7]
                 return int(uid) == user and inode != "0"  # A closed socket has no inode, and is listed as root's.
     return False

@@ -1,5 +1,6 @@
 """Runs the app until Ctrl-C, or alongside a robot."""
 
+import asyncio
 import contextlib
 import socket
 import sys
@@ -11,6 +12,7 @@ import uvicorn
 
 from sparring.web import limits
 from sparring.web.app import new_app
+from sparring.web.event_loop import new_loop
 from sparring.web.site import Site
 
 _SWITCH_SECONDS = 0.001  # A thread that compiles or draws must soon let a waiting request have the interpreter.
@@ -35,6 +37,11 @@ def _server(site: Site, names: Collection[str]) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
+def _run(server: uvicorn.Server, listener: socket.socket) -> None:
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        runner.run(server.serve([listener]))
+
+
 def serve(
     site: Site, listener: socket.socket, names: Collection[str], warm_up: bool, on_ready: Callable[[], None]
 ) -> None:
@@ -44,7 +51,7 @@ def serve(
         ahead.start()
     try:
         on_ready()
-        server.run([listener])
+        _run(server, listener)
     finally:
         ahead.cancel()
 
@@ -53,7 +60,7 @@ def serve(
 def alongside(site: Site, listener: socket.socket, names: Collection[str]) -> Iterator[None]:
     """Serve on another thread, while this one has work of its own."""
     server = _server(site, names)
-    (thread := threading.Thread(target=server.run, args=([listener],), daemon=True)).start()
+    (thread := threading.Thread(target=_run, args=(server, listener), daemon=True)).start()
     try:
         yield
     finally:

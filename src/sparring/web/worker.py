@@ -37,7 +37,7 @@ from sparring.study.puzzles.mining import Miner, mine
 from sparring.study.puzzles.sources import sources_of
 from sparring.table.history import History
 from sparring.table.lesson import Lesson, Plan
-from sparring.util import language, stopping
+from sparring.util import language, signals, stopping
 from sparring.util.errors import SparringError
 from sparring.util.language import tr
 
@@ -198,6 +198,7 @@ def _warm_up(server: _Server) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server hears Ctrl-C too, and closes the input.
+    signals.outlast_window()
     with contextlib.suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
     server = _Server()

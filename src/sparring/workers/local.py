@@ -56,7 +56,7 @@ def _command(scheduler: str, security: Any, folder: Path) -> list[str]:
     options |= {"nthreads": 1, "memory-limit": 0, "death-timeout": 30}
     credentials = {"ca-file": security.tls_ca_file, "cert": security.tls_worker_cert, "key": security.tls_worker_key}
     for name, text in credentials.items():
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, "ascii")
         options[f"tls-{name}"] = folder / name
     words = [f"--{name}={value}" for name, value in options.items()]
     return [sys.executable, "-m", "distributed.cli.dask_worker", scheduler, "--no-nanny", "--no-dashboard", *words]

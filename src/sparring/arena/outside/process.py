@@ -4,7 +4,6 @@ import atexit
 import contextlib
 import os
 import queue
-import shlex
 import shutil
 import signal
 import subprocess
@@ -16,7 +15,7 @@ from typing import IO
 
 import psutil
 
-from sparring.util import stopping
+from sparring.util import shell, stopping
 from sparring.util.errors import SettingError
 from sparring.util.threads import start_daemon
 
@@ -31,16 +30,16 @@ class ProgramFailed(Exception):
 def words_of(command: str) -> list[str]:
     """A command as a shell would split it, once it is certain that its program exists."""
     try:
-        words = [command] if os.path.isfile(command) else shlex.split(command, posix=os.name != "nt")
+        words = [command] if os.path.isfile(command) else shell.split(command)
     except ValueError as error:
         raise SettingError(f"The command {command!r} cannot be split into words: {error}. Check its quotes.") from None
     if not words:
         raise SettingError("There is no command after the colon. Name the program, as in hub:./engine")
-    name = os.path.expanduser(words[0].strip('"'))
+    name = os.path.expanduser(words[0])
     if not (program := shutil.which(name) or shutil.which(os.path.join(os.curdir, name))):
         cause = "is not a program that may be run" if os.path.exists(name) else "was not found"
         raise SettingError(f"{name} {cause}. Give the path of a program, or name its interpreter first.")
-    return [program, *(word.strip('"') if os.name == "nt" else word for word in words[1:])]
+    return [program, *words[1:]]
 
 
 class Process:

@@ -17,6 +17,7 @@ from sparring.games.registry import profile_of
 from sparring.table.sitting import STAND_IN, Ended, Event, Sitting, Step, Undone
 from sparring.table.status import on_passing, seat_name, standing
 from sparring.util.language import tr, trn
+from sparring.util.terminal import is_terminal
 
 _FRAME_SECONDS = 1 / 30
 _MOVES_SHOWN = 4
@@ -126,6 +127,6 @@ def open_screen(sitting: Sitting, names: Sequence[str]) -> Iterator[Screen]:
         live = keyboard = None
         if console.is_terminal and not console.is_dumb_terminal:
             live = stack.enter_context(Live(console=console, auto_refresh=False))
-        if console.is_terminal and sys.stdin and sys.stdin.isatty():
+        if console.is_terminal and is_terminal(sys.stdin):
             keyboard = stack.enter_context(open_keyboard())
         yield Screen(sitting, console, live, keyboard, names)

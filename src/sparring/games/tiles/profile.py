@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +14,7 @@ from sparring.games.tiles.course.blocks import Blocks
 from sparring.games.tiles.layout import SLIDES
 from sparring.games.tiles.openspiel import TileBridge
 from sparring.games.tiles.rules import Game2048, Game2584, Tiles
+from sparring.util import shell
 from sparring.util.errors import FileError
 from sparring.util.language import mark, tr
 
@@ -128,7 +128,7 @@ class Profile2048(TilesProfile):
         if (learner := file.header.learner) != "ntuple":
             raise FileError(f"{file.path} was trained by {learner}. TDL2048+ takes only the networks of ntuple.")
         names = exchange.export(file, target)
-        return names, f"./2048 -n {' '.join(names)} -i {shlex.quote(str(target))} -e 1"
+        return names, f"./2048 -n {' '.join(names)} -i {shell.quote(str(target))} -e 1"
 
     def import_weights(self, source: Path) -> tuple[str, dict[str, Any], dict[str, Any]]:
         from sparring.games.tiles.training import exchange
