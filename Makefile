@@ -3,7 +3,7 @@ BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install run quick test lint docs benchmarks
+.PHONY: install run quick test windows lint docs benchmarks
 
 install: .venv/.development
 
@@ -15,6 +15,9 @@ quick: .venv/.development
 
 test: .venv/.development
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+windows:
+	$(PYTHON) tools/wine.py -X utf8 -m pytest -p no:cacheprovider tests/windows
 
 lint: .venv/.development
 	$(BIN)/ruff check .
