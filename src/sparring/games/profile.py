@@ -36,7 +36,15 @@ R = TypeVar("R", bound=Rules)
 Given = Mapping[str, object]
 FindAgent = Callable[[str, Game, int], Agent]  # From a name, a game and a seed.
 LEVEL_SECONDS = 0.3  # The longest that a level below the top thinks.
+HUBS = "pybricks", "nxc"
+SMALL_SIDE = 3
 SHIPPED = Path(__file__).with_name("shipped")
+
+
+def has_small_board(game: Game) -> bool:
+    """Whether a hub can hold all its positions."""
+    board = game.rules.geometry
+    return bool(board and board.rows == board.cols == SMALL_SIDE and game.seats == 2 and has_winners(game.rules))
 
 
 class Blurb(NamedTuple):
@@ -238,6 +246,11 @@ class Profile(Generic[R]):
     def camera(self) -> bool:
         """Whether the camera can follow it on a real board."""
         return False
+
+    @property
+    def robots(self) -> Sequence[str]:
+        """The targets of `sparring export` that are worth offering. One may still refuse a setting or an agent."""
+        return HUBS if has_small_board(self.game) else ()
 
     def played_on(self, position: Position) -> Position:
         """The position without a draw that the players would have had to claim."""

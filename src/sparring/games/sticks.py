@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from sparring.core.position import Move, Position
 from sparring.core.random import signed
 from sparring.core.rules import OVER, Moves, Rules, State
 from sparring.games.board import check_players
-from sparring.games.profile import Blurb, Profile
+from sparring.games.profile import HUBS, Blurb, Profile
 from sparring.util.errors import PositionError
 from sparring.util.language import mark, tr, trn
 from sparring.util.settings import require
@@ -143,6 +144,10 @@ class SticksProfile(Profile[Sticks]):
         ),
     )
     labels = {"pile": mark("Sticks in the pile"), "take": mark("Most to take"), "misere": mark("The last stick loses")}
+
+    @property
+    def robots(self) -> Sequence[str]:
+        return HUBS
 
     @property
     def default_learners(self) -> tuple[str]:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sparring.core.agent import Agent
 from sparring.core.position import Game, Position
-from sparring.core.rules import has_winners
 from sparring.devices.export.beads import beads_in
+from sparring.games.profile import SMALL_SIDE, has_small_board
 from sparring.util.errors import SettingError
 from sparring.util.language import tr
 
-SIDE, CELLS = 3, 9
+CELLS = SMALL_SIDE**2
 DRAW, GOES_ON = 2, 3  # A result is one of these, or the winner's seat.
 _MOST_POSITIONS = 20_000
 
@@ -53,11 +53,6 @@ def code_of(cells: Iterable[int], seat: int) -> int:
     for cell in cells:
         code = 3 * code + cell
     return code
-
-
-def has_small_board(game: Game) -> bool:
-    board = game.rules.geometry
-    return bool(board and board.rows == board.cols == SIDE and game.seats == 2 and has_winners(game.rules))
 
 
 def table_of(game: Game, agent: Agent | None, hub: str, most_steps: int) -> PositionTable:

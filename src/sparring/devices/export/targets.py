@@ -8,9 +8,6 @@ from typing import NamedTuple
 
 from sparring.core.agent import Agent
 from sparring.core.position import Game
-from sparring.devices.export.positions import has_small_board
-from sparring.games.draughts.rules import Draughts
-from sparring.games.sticks import Sticks
 from sparring.util.errors import SettingError
 from sparring.util.language import tr
 
@@ -31,13 +28,6 @@ class Export(NamedTuple):
                 entry.external_attr = 0o644 << 16
                 archive.writestr(entry, content)
         return packed.getvalue()
-
-
-def suited(game: Game) -> list[str]:
-    """The targets that are worth offering. One of them may still refuse a setting or an agent."""
-    if isinstance(game.rules, Sticks) or has_small_board(game):
-        return ["pybricks", "nxc"]
-    return ["nao"] if isinstance(game.rules, Draughts) and not game.rules.laws.squares.large else []
 
 
 def export(game: Game, target: str, agent: Agent | None) -> Export:

@@ -131,6 +131,10 @@ class DraughtsProfile(Profile[Draughts]):
     def camera(self) -> bool:
         return True
 
+    @property
+    def robots(self) -> Sequence[str]:
+        return () if self.rules.laws.squares.large else ("nao",)
+
     def played_on(self, position: Position) -> Position:
         return played_on(position)
 

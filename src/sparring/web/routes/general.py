@@ -12,7 +12,6 @@ from sparring.catalog.adopted import adopted_at
 from sparring.catalog.levels import ADAPTIVE, LEVELS, can_adapt
 from sparring.core.position import Game, Position
 from sparring.core.rules import has_winners
-from sparring.devices.export.targets import suited
 from sparring.games.registry import is_built_in, profile_of
 from sparring.runs.adoption import can_improve
 from sparring.study.two_seats import has_two_seats
@@ -109,7 +108,7 @@ def _described(site: Site, game: Game) -> dict[str, Any]:
         "built_in": is_built_in(game),
         "pile": profile.style == "pile",
         "camera": profile.camera,
-        "robots": suited(game),
+        "robots": profile.robots,
         "scoresheets": profile.scoresheets is not None,
         "record": profile.record_format and profile.record_format.suffix,
         "other_notations": profile.other_notations,
@@ -135,7 +134,7 @@ def saved_agents(site: SiteDep) -> dict[str, Any]:
                 "game": site.games.name_of(game),
                 "learner": header.learner,
                 "games": header.games,
-                "robots": suited(game),
+                "robots": profile_of(game).robots,
             }
             for name, game, header in site.agents.saved()
         ]
