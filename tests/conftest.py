@@ -8,6 +8,7 @@ import pytest
 
 import sparring
 from sparring.cli.main import run
+from sparring.util import threads
 
 # A run in the background starts with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -45,7 +46,9 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SPARRING_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SPARRING_LANGUAGE", "en")
     monkeypatch.chdir(tmp_path)
-    return tmp_path / "home"
+    yield tmp_path / "home"
+    for thread in threads.compiling():  # It may be building tablebases in that folder.
+        thread.join()
 
 
 @pytest.fixture(scope="session")

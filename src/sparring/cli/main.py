@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 from sparring.cli import output, parsing, serve, streams
-from sparring.util import language, shell, signals
+from sparring.util import language, shell, signals, threads
 from sparring.util.errors import GameError, SparringError, UnsolvedError, unknown
 from sparring.util.version import VERSION
 
@@ -123,7 +123,7 @@ def main() -> None:
     status = output.INTERRUPTED
     with contextlib.suppress(KeyboardInterrupt):  # Another may come while the first is being reported.
         status = run(shell.expanded(sys.argv[1:]))
-    if status == output.INTERRUPTED:
+    if status == output.INTERRUPTED or threads.compiling():
         # A thread may still be inside the compiler, where an orderly shutdown would wait for it or crash it.
         with contextlib.suppress(OSError, KeyboardInterrupt):
             sys.stdout.flush()

@@ -1,5 +1,6 @@
 """`sparring play`."""
 
+import functools
 from typing import Annotated
 
 import typer
@@ -32,12 +33,16 @@ def play(
     from sparring.table.autosave import autosaving
     from sparring.table.sitting import Sitting
     from sparring.table.status import as_played
+    from sparring.table.warm_up import answering_at_once
 
     require("--pace", pace, 0.01, 1_000_000)
+    repeatable = seed is not None
     position, seed = options.position(game, text), seed_or_new(seed)
     chosen = position.game
     names = fill_seats(chosen, agents or ())
-    adviser = find_agent(hint, chosen, seed) if HUMAN in names else None
+    adviser = functools.cache(lambda: Entrant(hint, find_agent(hint, chosen, seed)))
+    if HUMAN in names and hint != "best":  # A wrong name is refused at once. The usual agent may never be needed.
+        adviser()
 
     with (
         lineup(chosen, [name for name in names if name != HUMAN], seed) as machines,
@@ -45,7 +50,9 @@ def play(
         autosaving(position, names, seed) as journal,
         open_screen(sitting := Sitting(position, [], seed, journal), names) as screen,
     ):
-        person = adviser and Person(screen, Entrant(hint, adviser))
+        person = Person(screen, adviser) if HUMAN in names else None
+        if person and not repeatable:
+            machines = [Entrant(name, answering_at_once(agent, name, chosen)) for name, agent in machines]
         seats = [Entrant(name, person) if person and name == HUMAN else machines.pop(0) for name in names]
         sitting.listeners += [screen.on_event, *([] if person else [Watcher(screen, pace).on_event])]
         for _, agent in seats if person else ():

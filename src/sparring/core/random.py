@@ -11,7 +11,7 @@ from sparring.util.settings import read_value, require
 
 Stream = NDArray[np.uint64]
 
-_ALL_BITS = 0xFFFFFFFFFFFFFFFF
+_ALL_BITS, _SIGN_BIT = 0xFFFFFFFFFFFFFFFF, 1 << 63
 _STEP = 0x9E3779B97F4A7C15
 
 
@@ -25,6 +25,12 @@ def unsigned(number: Any) -> int:
 def signed(number: Any) -> int:
     """A number of any width as an ordinary whole number, which NumPy's narrow types would let overflow."""
     return int(number)
+
+
+@compiled_as(np.int64)
+def wrapped(number: Any) -> int:
+    """The low 64 bits of a whole number, with the highest as its sign, as compiled code holds a set of bits."""
+    return (int(number) + _SIGN_BIT & _ALL_BITS) - _SIGN_BIT
 
 
 def mix(number: int) -> int:

@@ -7,6 +7,7 @@ The instructions are LLVM's portable ones, so they compile for any CPU, however 
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import inspect
 from collections.abc import Callable, Sequence
@@ -21,6 +22,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from sparring.jit.constant import compiled_as
 from sparring.jit.numba_compat import array_data, borrowed_array
+from sparring.jit.plain_vectors import interpret
 
 F = TypeVar("F", bound=Callable[..., Any])
 ZERO = -1  # In `Vector.pick`, stands for a zero.
@@ -114,6 +116,10 @@ class Vector:
         kind = ir.VectorType(_element(target), len(self) * self.dtype.itemsize // target.itemsize)
         return self.holding(self.builder.bitcast(self.value, kind), target)
 
+    def select(self, chosen: Vector, otherwise: Vector) -> Vector:
+        """By each of these truth values."""
+        return chosen.holding(self.builder.select(self.value, chosen.value, otherwise.value))
+
     def elements(self) -> list[Any]:
         return [self.builder.extract_element(self.value, _INDEX(place)) for place in range(len(self))]
 
@@ -146,7 +152,7 @@ class Vector:
 
 def where(condition: Vector, chosen: Vector, otherwise: Any) -> Vector:
     """`chosen` where the condition holds, and `otherwise` elsewhere."""
-    return chosen.holding(chosen.builder.select(condition.value, chosen.value, chosen.like(otherwise).value))
+    return condition.select(chosen, chosen.like(otherwise))
 
 
 class Memory:
@@ -174,7 +180,7 @@ class Memory:
 
 
 def vectorised(function: Callable[..., Vector | None]) -> Callable[..., Any]:
-    """Make `function` callable from kernels only.
+    """Make `function` callable from kernels. If those run uncompiled, so does it, on NumPy arrays.
 
     It receives a constant as itself, an array as `Memory`, and a whole number or a float32 as a `Vector` of one.
     If it is annotated to return a `Vector`, that is a uint64 of one element, and the kernel gets an int.
@@ -188,7 +194,11 @@ def vectorised(function: Callable[..., Vector | None]) -> Callable[..., Any]:
     def typed(*kinds: Any) -> Any:
         return result(*(types.uint64 if isinstance(kind, types.Integer) else kind for kind in kinds))
 
-    return _intrinsic(typed, emit)(function)
+    @functools.wraps(function)
+    def plain(*args: object) -> int | None:
+        return interpret(function, *args)
+
+    return _intrinsic(typed, emit)(plain)
 
 
 def _symbol(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -276,13 +286,13 @@ def of_length(array: NDArray[Any], length: int) -> NDArray[Any]:
 @instruction(types.int64, lambda builder, _, bits: builder.cttz(bits, cgutils.false_bit))
 def lowest_bit(bits: int) -> int:
     """The place of the lowest bit that is set."""
-    return (bits & -bits).bit_length() - 1
+    return (int(bits) & -int(bits)).bit_length() - 1
 
 
 @instruction(types.int64, lambda builder, _, bits: builder.ctpop(bits))
 def bit_count(bits: int) -> int:
     """How many bits are set."""
-    return bits.bit_count()
+    return (int(bits) % 2**64).bit_count()
 
 
 def _reverse(builder: Any, _: Any, bits: Any, width: Any) -> Any:

@@ -1,5 +1,6 @@
 """Compiles a plain function for particular constants, such as a game's rules, and caches the result on disk."""
 
+import contextlib
 import contextvars
 import functools
 import gc
@@ -8,7 +9,7 @@ import re
 import threading
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from types import FunctionType
@@ -35,7 +36,8 @@ _kernels: dict[object, "Kernel[Any]"] = {}
 _COMPILER = digest(*(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))))
 _log = logging.getLogger("sparring")
 _warn_once = functools.cache(_log.warning)
-_compiling = threading.Lock()
+_compiling, _missed = threading.Lock(), threading.Event()
+_uncompiled = contextvars.ContextVar("uncompiled", default=False)
 seconds_waited = contextvars.ContextVar("seconds_waited", default=0.0)  # For the compiler or its cache, in all.
 
 
@@ -60,7 +62,7 @@ class Kernel(Generic[R]):
 
     def prepare(self, *args: object) -> None:
         """Compile for arguments like these, or load from the cache. Later calls must pass the same types."""
-        if self._run is not None:
+        if self._run is not None or _uncompiled.get():
             return
         try:
             self._run = _in_compiler_thread(lambda: self._compile(args))
@@ -84,6 +86,8 @@ class Kernel(Generic[R]):
             return _load_or_compile(functools.partial(njit, copy, **self._options), signature)
 
     def __call__(self, *args: object) -> R:
+        if _uncompiled.get():
+            return cast(R, self._function(*self._constants, *args))
         if self._run is None:
             self.prepare(*args)
         assert self._run is not None
@@ -139,6 +143,26 @@ def busy() -> bool:
     return _compiling.locked()
 
 
+def missed_the_cache() -> bool:
+    """Whether any thread is compiling, which takes seconds."""
+    return _missed.is_set()
+
+
+@contextlib.contextmanager
+def uncompiled() -> Iterator[None]:
+    """In this context every kernel runs as plain Python: at once, and hundreds of times slower."""
+    token = _uncompiled.set(True)
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        _uncompiled.reset(token)
+
+
+def is_uncompiled() -> bool:
+    return _uncompiled.get()
+
+
 def always_compiled(purpose: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Makes a function that knows no game run compiled, even when plain Python calls it. Its helpers go above it."""
 
@@ -160,6 +184,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
 
     def on_start(self, compilation: Any) -> None:
         if compilation.data["dispatcher"].py_func is self._function:
+            _missed.set()
             _log.warning(tr("Compiling %s. This takes a few seconds, the first time only."), self._purpose)
 
     def on_end(self, compilation: Any) -> None:
@@ -213,6 +238,7 @@ def _in_compiler_thread(build: Callable[[], R]) -> R:
                 result.set_result(build())
             except BaseException as error:
                 result.set_exception(error)
+            _missed.clear()
             if collecting:
                 gc.enable()
 

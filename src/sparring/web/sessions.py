@@ -14,7 +14,8 @@ from sparring.core.agent import Agent
 from sparring.core.position import Game, Position
 from sparring.core.random import seed_or_new
 from sparring.table.history import History, Outdated, Seat, Setup, StoredSitting
-from sparring.table.hosted import GUEST, HostedTable, OutOfTurn
+from sparring.table.hosted import GUEST, PEOPLE, HostedTable, OutOfTurn
+from sparring.table.warm_up import answering_at_once
 from sparring.util.errors import SparringError
 from sparring.util.language import tr
 from sparring.web import limits
@@ -58,21 +59,22 @@ class Sessions:
         self._opening = threading.Lock()
 
     def open(
-        self, visitor: Visitor, start: Position, seats: Sequence[Seat], clock: Sequence[float] | None, seed: int
+        self, visitor: Visitor, start: Position, seats: Sequence[Seat], clock: Sequence[float] | None, seed: int | None
     ) -> Session:
+        """With a seed the game can be repeated, so its agents never answer before they are compiled."""
         game = start.game
         own = next((at for at, seat in enumerate(seats) if seat.agent == HUMAN and visitor.name), None)
         seats = [
             dataclasses.replace(one, name=visitor.name or "") if at == own else one for at, one in enumerate(seats)
         ]
         invited = [Seat(GUEST, one.name, secrets.token_urlsafe(12)) if one.agent == GUEST else one for one in seats]
-        setup = Setup.of(start, invited, seed, clock=clock, place=BROWSER)
+        setup = Setup.of(start, invited, seed_or_new(seed), clock=clock, place=BROWSER)
         with self._opening:
             self._check_room(visitor)
             if not any(seat.agent in (HUMAN, GUEST) for seat in seats):
                 self.check_self_playing()
             self._games.admit(game, visitor.teacher)
-            return self._seat(self._history.open(setup, visitor.owner), game)
+            return self._seat(self._history.open(setup, visitor.owner), game, repeatable=seed is not None)
 
     def rematch(self, session: Session, visitor: Visitor) -> Session:
         """The same players again, each a seat further on. Whoever asks second joins the first one's game."""
@@ -117,9 +119,12 @@ class Sessions:
         session.used = time.monotonic()
         return session
 
-    def _seat(self, record: StoredSitting, game: Game) -> Session:
+    def _seat(self, record: StoredSitting, game: Game, *, repeatable: bool = False) -> Session:
+        at_once = not repeatable and any(seat.agent in PEOPLE for seat in record.setup.seats)
+
         def make_agent(name: str) -> Agent:
-            return ThrottledAgent(self._make_agent(name, game), self._searches)
+            agent = self._make_agent(name, game)
+            return ThrottledAgent(answering_at_once(agent, name, game) if at_once else agent, self._searches)
 
         feed = Feed()
         table = HostedTable(record, game, self._history, make_agent, feed.changed)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from sparring.cli.terminal import keys
 from sparring.cli.terminal.counting import dead_stones, toggle
@@ -28,7 +28,7 @@ _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 class Person:
     """Takes a move from single keys on a terminal, or a line at a time from anywhere else."""
 
-    def __init__(self, screen: Screen, adviser: Entrant) -> None:
+    def __init__(self, screen: Screen, adviser: Callable[[], Entrant]) -> None:
         self._screen, self._adviser = screen, adviser
         self._cursor: int | None = None
 
@@ -74,7 +74,7 @@ class Person:
 
     def _hint(self, position: Position) -> str:
         try:
-            return tr("Hint: {move}", move=position.game._shown(ask(self._adviser, position)))
+            return tr("Hint: {move}", move=position.game._shown(ask(self._adviser(), position)))
         except SparringError as error:
             return str(error)
 

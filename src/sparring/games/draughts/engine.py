@@ -13,7 +13,8 @@ from sparring.games.draughts.search.board import WindowEvaluator, setup_for
 from sparring.games.draughts.search.prover import Proven, Prover
 from sparring.games.draughts.state import board_in
 from sparring.games.draughts.tablebase.files import tablebase_for
-from sparring.games.draughts.tablebase.index import Tablebase
+from sparring.games.draughts.tablebase.index import NONE, Tablebase
+from sparring.jit.kernels import is_uncompiled
 from sparring.search.limits import UNLIMITED, Budget
 from sparring.search.pvs.board import Setup
 from sparring.search.pvs.book import Book
@@ -47,8 +48,10 @@ class DraughtsEngine(Engine):
 
     @property
     def _tablebase(self) -> Tablebase:
-        """With depth=1 it looks no further than its move, unless it is told to."""
+        """With depth=1 it looks no further than its move, unless it is told to. Uncompiled, it waits for none."""
         settings = self._settings
+        if is_uncompiled():
+            return NONE
         return tablebase_for(self._variant, 0 if settings.tables is None and settings.depth == 1 else settings.tables)
 
     def release(self) -> None:

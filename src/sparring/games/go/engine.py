@@ -11,7 +11,7 @@ from sparring.games.go.rules import Go
 from sparring.games.go.search.playouts import Policy
 from sparring.games.go.search.priors import Network
 from sparring.games.go.search.simulator import Weights, setup_for
-from sparring.jit.kernels import Kernel, compiled
+from sparring.jit.kernels import Kernel, compiled, is_uncompiled
 from sparring.search.mcts import rave
 from sparring.search.mcts.agent import Node
 from sparring.search.mcts.rave_agent import Rave, RaveSettings
@@ -75,7 +75,13 @@ class GoEngine(Rave):
         return position._move_of(max(others, key=lambda one: (one.visits, one.bonus)).move if others else go.area)
 
     def _search(self, position: Position, thorough: bool) -> list[Node]:
-        """The means are those of the point alone, since the margin's part comes to about a half."""
+        """The means are those of the point alone, since the margin's part comes to about a half.
+
+        Uncompiled, there is no time for playouts, and the priors decide.
+        """
+        if is_uncompiled():
+            self.children = self._by_priors(position)
+            return self.children
         greed = self._options.greed
         self.children = [
             node if node.proof else node._replace(mean=min(max((node.mean - greed / 2) / (1 - greed), 0.001), 0.999))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from sparring.core.random import wrapped
 from sparring.jit.intrinsics import Vector, bit_count, vectorised, where
 
 CELLS = 64
@@ -82,7 +83,7 @@ def _one_more(solve_rest: Solver, by_parity: bool) -> Solver:
             best, left = -CELLS - 1, empty & open_cells(mine, theirs) if by_parity else empty
             while left and best < beta:
                 cell = left & first if left & first else left
-                cell &= -cell
+                cell &= wrapped(-cell)
                 left ^= cell
                 turned = flips(mine, theirs, cell)
                 if turned:

@@ -1,6 +1,7 @@
 """Othello for two under the principal-variation search: its board, its patterns and its evaluator."""
 
 import functools
+import operator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.core.position import Position
-from sparring.core.random import combine, signed, unsigned
+from sparring.core.random import combine, signed, unsigned, wrapped
 from sparring.core.rules import Moves
 from sparring.evaluation import patterns
 from sparring.evaluation.patterns import SCALE, Indices, Layout, Weights
@@ -72,12 +73,12 @@ class OthelloBoard(SearchBoard):
 
     def set_root(self, rules: Othello, search: Search, frame: np.void) -> None:
         seat = signed(search.root[TURN])
-        frame["mine"], frame["theirs"] = signed(search.root[seat]), signed(search.root[1 - seat])
+        frame["mine"], frame["theirs"] = wrapped(search.root[seat]), wrapped(search.root[1 - seat])
         frame["open"], frame["forcing"] = open_cells(frame["mine"], frame["theirs"]), 0
 
     def make(self, rules: Othello, search: Search, frame: np.void, move: int, below: np.void) -> None:
         mine, theirs = _discs(frame)
-        placed = 0 if move == PASS else 1 << move
+        placed = 0 if move == PASS else wrapped(1 << move)
         turned = flips(mine, theirs, placed)
         below["mine"], below["theirs"] = theirs ^ turned, mine ^ turned ^ placed
 
@@ -113,7 +114,7 @@ class OthelloBoard(SearchBoard):
 
     def priority(self, rules: Othello, frame: np.void, move: int) -> int:
         """Fastest first: the fewer replies the better, with a corner counted twice. Then parity."""
-        (mine, theirs), placed = _discs(frame), 1 << move
+        (mine, theirs), placed = _discs(frame), wrapped(1 << move)
         turned = flips(mine, theirs, placed)
         replies = open_cells(theirs ^ turned, mine ^ turned ^ placed)
         fewer = (
@@ -137,7 +138,7 @@ class Arrays(NamedTuple):
 def _find_rows(by_rank: Memory, starts: Memory, mine: Vector, theirs: Vector, out: Memory) -> None:
     sums = [
         functools.reduce(
-            Vector.__add__, (by_rank.row((side >> _ROW * rank & 255) + 256 * rank, _TUPLES) for rank in range(_ROW))
+            operator.add, (by_rank.row((side >> _ROW * rank & 255) + 256 * rank, _TUPLES) for rank in range(_ROW))
         )
         for side in (mine, theirs)
     ]

@@ -11,7 +11,7 @@ from sparring.core.position import Game, Move, Position
 from sparring.core.proof import Proof
 from sparring.core.random import combine, stream
 from sparring.core.rules import CHANCE, State
-from sparring.jit.kernels import Kernel, compiled
+from sparring.jit.kernels import Kernel, compiled, is_uncompiled
 from sparring.search.limits import UNLIMITED, Budget, Limits
 from sparring.search.mcts.tree import NODE, Tree, clear, new_tree, reuse_subtree
 from sparring.search.mcts.uct import simulate
@@ -183,7 +183,8 @@ class Mcts:
         tree = self._trees[index]
         if not (earlier and self._reuse(tree, *earlier, position._state)):
             clear(self._rules, tree)
-        total, size = 0, max(self._least(len(position.moves()), thorough), budget.take())
+        most = 1 if is_uncompiled() else UNLIMITED  # Before its speed is known.
+        total, size = 0, max(self._least(len(position.moves()), thorough), min(budget.take(), most))
         while size:
             done = self._simulate(tree, position._state, size, *self._arguments[index], thorough)
             budget.spend(done)

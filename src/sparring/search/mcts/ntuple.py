@@ -16,7 +16,7 @@ from sparring.core.rules import Rules, list_moves
 from sparring.core.steps import NOT_FOUND
 from sparring.evaluation.ntuple import Network, Scratch, evaluate_moves, new_scratch
 from sparring.evaluation.shares import utility
-from sparring.jit.kernels import Kernel, compiled
+from sparring.jit.kernels import Kernel, compiled, is_uncompiled
 from sparring.jit.simd import Lanes
 from sparring.search.mcts.agent import Node, TreeSettings
 from sparring.search.mcts.opponent_model import OpponentModel
@@ -99,6 +99,15 @@ class NTuplePuct(Puct[Network]):
 
     def _model(self) -> Model:
         return Model(self._network, new_scratch(self._rules, self._network), self._biases, np.zeros(self._rules.seats))
+
+    def _least(self, moves: int, thorough: bool) -> int:
+        """The first simulation already values every move, which must do while it runs uncompiled."""
+        return 1 if is_uncompiled() else super()._least(moves, thorough)
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self._opponents:
+            self._opponents.prepare()
 
     def reset(self, seed: int) -> None:
         super().reset(seed)

@@ -27,6 +27,9 @@ class OpponentModel:
         self._kernel = compiled(evaluate, rules, Lanes(network.weights.shape[2]), purpose=f"learned values for {game}")
         self.reset()
 
+    def prepare(self) -> None:
+        self._kernel.prepare(self._network, self._scratch, self._game.start()._state, 0, self._moves)
+
     def reset(self) -> None:
         self._odds = np.full(self._game.seats, _PRIOR_ODDS)
 

@@ -14,11 +14,12 @@ from sparring.search.limits import Budget
 from sparring.search.mcts import rave
 from sparring.search.mcts.agent import Mcts, Node, TreeSettings
 from sparring.search.mcts.simulator import Setup, Simulator
-from sparring.search.mcts.tree import Tree
+from sparring.search.mcts.tree import Tree, clear
 from sparring.util.settings import require
 
 _GUESS_WEIGHT = 30  # In an analysis, what AMAF and the prior say of a move counts as so many simulations.
 _WORTH_OF_PRIOR = 0.02  # A move that is e times less likely is guessed to be so much worse, in spreads.
+_LEAST_PRIOR = 1e-9
 _EARLIEST_STOP = 4  # A search goes on while so many times its simulations are still to come.
 _CATCHING_UP = 0.6  # The most that a move is expected to gain on another, for each simulation.
 
@@ -71,10 +72,24 @@ class Rave(Mcts):
     def _grow(
         self, position: Position, earlier: tuple[State, int] | None, thorough: bool, index: int, budget: Budget
     ) -> int:
-        work, codes = self._works[index], [move._code for move in position.moves()]
+        self._set_root(self._works[index], position)
+        return super()._grow(position, earlier, thorough, index, budget)
+
+    def _set_root(self, work: rave.Work, position: Position) -> None:
+        codes = [move._code for move in position.moves()]
         self._setup.simulator.set_root(work.arrays, position)
         work.legal[: 1 + len(codes)], work.params["variance"] = (len(codes), *codes), 0.25
-        return super()._grow(position, earlier, thorough, index, budget)
+
+    def _by_priors(self, position: Position) -> list[Node]:
+        """The root's moves without a simulation, valued by their priors as if the game were level."""
+        tree, self._root, self.simulations = self._trees[0], None, 0
+        self._set_root(self._works[0], position)
+        clear(self._rules, tree)
+        self._simulate(tree, position._state, 0, *self._arguments[0], False)
+        children = tree.nodes[tree.nodes[0]["first"] :][: tree.nodes[0]["children"]]
+        priors = np.maximum(children["bonus"], _LEAST_PRIOR)
+        children["mean"] = 0.5 + _WORTH_OF_PRIOR * np.log(priors / priors.max())
+        return [*map(Node._make, children[list(Node._fields)].tolist())]
 
     def _is_decided(self, tree: Tree, done: int, budget: Budget) -> bool:
         """Once the second move can hardly catch up with the first."""
@@ -91,7 +106,7 @@ class Rave(Mcts):
             return found
         nodes, spread = self._trees[0].nodes, 2 * math.sqrt(self._works[0].params[0]["variance"])
         children = nodes[nodes[0]["first"] :][: nodes[0]["children"]]
-        priors = np.maximum(children["bonus"] * (children["visits"] + 1), 1e-9)
+        priors = np.maximum(children["bonus"] * (children["visits"] + 1), _LEAST_PRIOR)
         amaf = np.where(children["amaf_visits"] > 0, children["amaf_mean"], children["mean"])
         guesses = amaf + _WORTH_OF_PRIOR * spread * np.log(priors / priors.max())
         guess_of = dict(zip(children["move"].tolist(), guesses.tolist(), strict=True))

@@ -81,6 +81,9 @@ class Perfect:
     def spawn(self) -> "Perfect":
         return self
 
+    def prepare(self) -> None:
+        self._searcher.prepare()
+
     def choose(self, position: Position) -> Move:
         choices(position, self._game)
         with self._question():

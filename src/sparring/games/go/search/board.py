@@ -9,7 +9,7 @@ another's. A side is one of those three, one of the last two in atari, or off th
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.random import signed, unsigned
+from sparring.core.random import signed, unsigned, wrapped
 from sparring.games.board import EMPTY, MAX_PLAYERS
 from sparring.games.go.groups import EDGE, SIDES, Grid
 from sparring.jit.constant import Constant
@@ -114,7 +114,7 @@ def liberty_besides(shape: Shape, board: np.void, chain: int, cell: int) -> int:
 
 
 def _bit_in(word: int, cell: int) -> int:
-    return signed(cell >> 6 == word) << (cell & 63)
+    return wrapped(signed(cell >> 6 == word) << (cell & 63))
 
 
 def liberties_after(shape: Shape, board: np.void, cell: int, stone: int) -> int:
@@ -199,7 +199,7 @@ def _new_chain(shape: Shape, board: np.void, cell: int, stone: int) -> int:
     for side in range(SIDES):
         other = chain_on(board, near(board, cell, side))
         bits = signed(sets[other, unsigned(cell >> 6)])
-        sets[other, unsigned(cell >> 6)] = bits & ~(1 << (cell & 63))
+        sets[other, unsigned(cell >> 6)] = bits & ~wrapped(1 << (cell & 63))
         board["liberties"][other] -= bits >> (cell & 63) & 1
         if stone_on(board, other) == stone and other != chain:
             larger = size_of(board, other) >= size_of(board, chain)
@@ -240,7 +240,7 @@ def _free(shape: Shape, board: np.void, cell: int) -> None:
     for side in range(SIDES):
         chain = chain_on(board, near(board, cell, side))
         if chain != shape.outside and not board["liberty_sets"][chain, cell >> 6] >> (cell & 63) & 1:
-            board["liberty_sets"][chain, cell >> 6] |= 1 << (cell & 63)
+            board["liberty_sets"][chain, cell >> 6] |= wrapped(1 << (cell & 63))
             board["liberties"][chain] += 1
             if liberties_of(board, chain) == 2:
                 _note_ataris(board, liberty_besides(shape, board, chain, cell))

@@ -88,7 +88,7 @@ def list_rows(shape: Shape, board: np.void, view: View, move: int) -> None:
     stone, count = 1 + signed(board["turn"]), 0
     for index in range(_WINDOW):
         held = signed(view.looks[view.windows[unsigned(move), index]])
-        read[unsigned(1 + count)] = _LOOKS * index + held - 1
+        read[unsigned(1 + count)] = _LOOKS * index + held - (held > 0)
         count += held > 0
     captures = rescues = ataris = joins = 0
     for side in range(SIDES):

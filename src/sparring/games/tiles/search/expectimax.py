@@ -16,7 +16,7 @@ from sparring.games.tiles.search.network import Network, Weights
 from sparring.games.tiles.search.placers import PLACERS, expected_placer, placer_of, streak_after
 from sparring.games.tiles.search.searcher import ExpectimaxSettings, Searcher
 from sparring.games.tiles.slides import BOARD, Boards
-from sparring.jit.kernels import compiled
+from sparring.jit.kernels import compiled, is_uncompiled
 from sparring.search.baselines import First, Random
 from sparring.util import stopping
 from sparring.util.errors import PositionError
@@ -37,6 +37,9 @@ class Expectimax:
 
     def spawn(self) -> "Expectimax":
         return Expectimax(self._rules, self._searcher.network, self._searcher.weights, self._settings)
+
+    def prepare(self) -> None:
+        self._searcher.prepare()
 
     def release(self) -> None:
         """Free the transposition table, for one that has not been touched."""
@@ -138,13 +141,15 @@ def _boards(rules: Tiles, states: Sequence[State]) -> Boards:
 def _after_drops(position: Position, states: list[State]) -> Callable[[list[float]], float]:
     """Add to `states` every board that the remaining drops can make.
 
-    Returns how to work out the slider's points to come here from theirs on those boards.
+    Returns how to work out the slider's points to come here from theirs on those boards. Uncompiled, there is time
+    for only one cell of the evil's further drops.
     """
     if not position._state[DROPS]:
         index = len(states)
         states.append(position._state)
         return lambda values: values[index]
-    outcomes = [_after_drops(position.play(move), states) for move in position.moves()]
+    moves = position.moves()[:1] if is_uncompiled() and position.turn != CHANCE else position.moves()
+    outcomes = [_after_drops(position.play(move), states) for move in moves]
     if position.turn == CHANCE:
         weighted = list(zip(position.chances(), outcomes, strict=True))
         return lambda values: sum(odds * outcome(values) for odds, outcome in weighted)

@@ -56,6 +56,10 @@ class Searcher:
             look_ahead, rules.without_evil, network, purpose=f"expectimax for {rules.name}", allocates=False
         )
 
+    def prepare(self) -> None:
+        """Compile now, so that it does not count against a limit."""
+        self._look_ahead.prepare(self.weights, self._searches[0], 0)
+
     def clear(self) -> None:
         """Empty the transposition tables, where what they hold changes how deep a search gets."""
         if self.limits.sims:
@@ -74,7 +78,7 @@ class Searcher:
 
         Under a limit of time or leaves it uses iterative deepening, and answers with the last depth it finished.
         """
-        self._look_ahead.prepare(self.weights, self._searches[0], 0)
+        self.prepare()
         deepening = self.limits.time or self.limits.sims
         deadline, leaves = self.limits.deadline(), self.limits.sims or math.inf
         q, used = self._at_depth(boards, placer, 1 if deepening else self._depth, math.inf, math.inf)

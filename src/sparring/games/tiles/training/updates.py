@@ -61,7 +61,7 @@ def weigh_errors(network: Network, errors: Memory, indices: Memory, error: Vecto
             sums = errors.after(indices.after(feature).load(1).astype(np.uint64) * 2)
             found.append(sums.load(2))
             sums.store(found[-1] + added)
-        both = functools.reduce(Vector.join, found)
+        both = functools.reduce(lambda one, other: one.join(other), found)
         signed, size = (abs(both.pick(range(half, len(both), 2))) + TINY for half in (0, 1))
         shares.after(first).store(signed / where(size > signed, size, signed))
 
