@@ -1,13 +1,15 @@
 """Installs Sparring as a user would, with no extras, and uses it: trains, plays each shipped agent, serves the app.
 
 The installation is outside the checkout and read-only, and every path has a space and Cyrillic in it.
-`wheel` builds a wheel from the working tree. `git` installs the last commit from a local git URL.
+`wheel` is pip with a wheel of the working tree, and `git` is pip with the last commit, from a local git URL.
+`pipx` and `uv` install that wheel as a tool. Ways that are named together share their compiled code.
 """
 
 import argparse
 import json
 import os
 import re
+import shutil
 import stat
 import subprocess
 import sys
@@ -26,24 +28,52 @@ OBEYING_PERMISSIONS = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-d
 
 
 class Installation:
-    def __init__(self, folder: Path, source: str) -> None:
-        self.environment, self.work = folder / "моя среда", folder / "мои игры"
-        self.work.mkdir()
-        programs = self.environment / ("Scripts" if os.name == "nt" else "bin")
-        self.command = [*OBEYING_PERMISSIONS, programs / "sparring"]
-        kept = {name: value for name, value in os.environ.items() if not re.match("PYTHON|NUMBA|SPARRING|XDG", name)}
-        self.variables = kept | {"HOME": str(folder / "мой дом"), "SPARRING_HOME": str(folder / "мои данные")}
+    """Every way installs to the same path, since Numba finds compiled code by its source's path and content."""
 
-        subprocess.run([sys.executable, "-m", "venv", self.environment], check=True)
-        pip, package = [programs / "python", *PIP], f"git+{ROOT.as_uri()}"
-        if source == "wheel":
-            subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT], check=True)
-            package = str(next(folder.glob("*.whl")))
-        subprocess.run([*pip, "install", package], check=True)
+    def __init__(self, folder: Path, way: str) -> None:
+        self._folder, self._tools = folder, folder / "моя среда"
+        self.environment, self.work = self._tools / "venvs" / "sparring", folder / f"мои игры {way}"
+        self.work.mkdir()
+        self.is_first = not (home := folder / "мой дом").exists()
+        kept = {name: value for name, value in os.environ.items() if not re.match("PYTHON|NUMBA|SPARRING|XDG", name)}
+        self.variables = kept | {"HOME": str(home), "SPARRING_HOME": str(folder / f"мои данные {way}")}
+
+        programs = self._as_tool(way) if way in ("pipx", "uv") else self._by_pip(way)
+        self.command = [*OBEYING_PERMISSIONS, programs / "sparring"]
         self.package = next(self.environment.glob("**/site-packages/sparring"))
+        self._set_writable(False)
+
+    def _wheel(self) -> Path:
+        if not any(self._folder.glob("*.whl")):
+            subprocess.run([sys.executable, *PIP, "wheel", "--no-deps", "--wheel-dir", self._folder, ROOT], check=True)
+        return next(self._folder.glob("*.whl"))
+
+    def _by_pip(self, way: str) -> Path:
+        programs = self.environment / ("Scripts" if os.name == "nt" else "bin")
+        package = self._wheel() if way == "wheel" else f"git+{ROOT.as_uri()}"
+        subprocess.run([sys.executable, "-m", "venv", self.environment], check=True)
+        subprocess.run([programs / "python", *PIP, "install", package], check=True)
+        return programs
+
+    def _as_tool(self, way: str) -> Path:
+        programs = self._tools / "bin"
+        places = {"PIPX_HOME": self._tools, "PIPX_BIN_DIR": programs, "PIPX_MAN_DIR": self._tools / "man"}
+        places |= {"UV_TOOL_DIR": self.environment.parent, "UV_TOOL_BIN_DIR": programs}
+        # Were uv to link to its cache's files, those would become read-only too.
+        words = {"pipx": "install --backend pip", "uv": "tool install --link-mode copy --compile-bytecode"}[way]
+        command = [sys.executable, "-m", way, *words.split(), "--quiet", "--python", sys.executable, self._wheel()]
+        subprocess.run(command, env=os.environ | {name: str(path) for name, path in places.items()}, check=True)
+        return programs
+
+    def _set_writable(self, writable: bool) -> None:
         for path in self.environment.rglob("*"):
             if not path.is_symlink():
-                path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
+                mode = path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+                path.chmod(mode | stat.S_IWUSR * writable)
+
+    def remove(self) -> None:
+        self._set_writable(True)
+        shutil.rmtree(self._tools)
 
     def start(self, *words: object, **options: Any) -> subprocess.Popen[str]:
         command = [*self.command, *map(str, words), "--json"]
@@ -74,7 +104,8 @@ def has_every_file(installed: Installation) -> None:
 def trains(installed: Installation) -> None:
     words = "train", "2584", "--games", 2000, "--seed", 1, "--out", "мой агент.safetensors"
     _, notices = installed.run(*words, "--plot", "моя кривая.png")
-    expect("Compiling" in notices, f"the first training did not say that it compiles: {notices}")
+    if installed.is_first:
+        expect("Compiling" in notices, f"the first training did not say that it compiles: {notices}")
     expect((installed.work / "моя кривая.png").read_bytes().startswith(b"\x89PNG"), "the plot is no picture")
     _, notices = installed.run(*words, "--resume")
     expect("Compiling" not in notices, f"the second training compiled again: {notices}")
@@ -123,16 +154,18 @@ def serves(installed: Installation) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", choices=["wheel", "git"])
-    source = parser.parse_args().source
+    parser.add_argument("ways", nargs="+", choices=["wheel", "git", "pipx", "uv"])
+    ways = dict.fromkeys(parser.parse_args().ways)
     with tempfile.TemporaryDirectory() as folder:
-        installed = Installation(Path(folder), source)
-        before = set(installed.environment.rglob("*"))
-        for check in (has_every_file, trains, plays, serves):
-            check(installed)
-        written = set(installed.environment.rglob("*")) - before
-        expect(not written, f"it wrote into itself: {sorted(written)[:5]}")
-    print(f"Installed from {source}, Sparring trains, plays every shipped agent and serves the app.")
+        for way in ways:
+            installed = Installation(Path(folder), way)
+            before = set(installed.environment.rglob("*"))
+            for check in (has_every_file, trains, plays, serves):
+                check(installed)
+            written = set(installed.environment.rglob("*")) - before
+            expect(not written, f"it wrote into itself: {sorted(written)[:5]}")
+            installed.remove()
+            print(f"{way}: Sparring trains, plays every shipped agent and serves the app.", flush=True)
 
 
 if __name__ == "__main__":
