@@ -10,6 +10,7 @@ import pytest
 import sparring
 from sparring.club.class_list import read_class_list
 from sparring.club.practice import Practice
+from sparring.club.records import erase, export
 from sparring.club.roster import SIGN_IN_SECONDS, Roster
 from sparring.table.history import History
 
@@ -71,6 +72,24 @@ def test_namesakes_are_both_added_and_a_list_can_be_pasted_again(history):
     assert roster.named("аня").name == NAMES[1]
     with pytest.raises(sparring.SettingError, match="exactly one pupil"):
         roster.named("lee")
+
+
+def test_a_list_is_pasted_again_after_a_rename(history):
+    roster = Roster(history)
+    (ann, _), _ = roster.add(["An Lee", "Bo"], "5B")
+    roster.change(roster.change(ann, "Ann Le", None), "Ann Lee", None)
+    assert roster.add(["an lee", "Bo"], "5B") == roster.add(["Ann Le", "Bo"], "5B") == ([], ["Ann Lee", "Bo"])
+    assert [one.name for one in roster.add(["An Lee"], "6A")[0]] == ["An Lee"]
+    assert [one.name for one in roster.add(["Ann Lee", "An Lee"], "5B")[0]] == ["An Lee"]
+
+
+def test_former_names_are_exported_and_erased(history, home):
+    roster = Roster(history)
+    (ann,), _ = roster.add(["Ann Maiden"], "5B")
+    ann = roster.change(ann, "Ann Lee", None)
+    assert export(history, ann)["former_names"] == ["Ann Maiden"]
+    erase(history, ann)
+    assert b"maiden" not in (home / "history.sqlite").read_bytes().lower()
 
 
 def test_a_sign_in_ends_with_time_or_a_new_code(history, monkeypatch):

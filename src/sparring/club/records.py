@@ -9,7 +9,7 @@ from typing import Any
 
 from sparring.club.practice import Practice
 from sparring.club.report import report
-from sparring.club.roster import PUPIL, Pupil
+from sparring.club.roster import FORMER_NAMES, PUPIL, Pupil
 from sparring.club.standings import standings
 from sparring.club.tournament import KIND, all_tournaments
 from sparring.study.library.storing import remove_name
@@ -101,6 +101,7 @@ def export(history: History, pupil: Pupil) -> dict[str, Any]:
     attempts = Practice(history, pupil.id).attempts()
     return {
         "pupil": pupil.as_fields(),
+        "former_names": history.document(FORMER_NAMES, pupil.id).content or [],
         "report": report(history, pupil),
         "games": games,
         "puzzles": [one._asdict() | {"puzzle": one.puzzle.as_fields()} for one in attempts],
@@ -119,7 +120,7 @@ def export(history: History, pupil: Pupil) -> dict[str, Any]:
 def erase(history: History, pupil: Pupil) -> list[str]:
     """For good. A game or a tournament that someone else played in stays, without the name. Returns the sittings."""
     values, changed = {"person": pupil.id}, []
-    tournaments = all_tournaments(history)
+    tournaments, former = all_tournaments(history), history.document(FORMER_NAMES, pupil.id).content or []
     with history.db.changing() as db:
         for sitting, owner, text in db.execute(_SITTINGS, values).fetchall():
             for seat in _seats_of(pupil.id, owner, setting := json.loads(text)):
@@ -140,7 +141,10 @@ def erase(history: History, pupil: Pupil) -> list[str]:
                     WHERE kind = ? AND id = ?"""
                 db.execute(query, (f"$.players[{at}]", nobody, KIND, name))
         db.execute(f"DELETE {_LESSONS}", values)
-        remove_name(db, pupil.name)
+        others_names = {name for (name,) in db.execute("SELECT name FROM pupils WHERE id != :person", values)}
+        for name in (pupil.name, *(one for one in former if one not in others_names)):
+            remove_name(db, name)
+        db.execute("DELETE FROM documents WHERE kind = ? AND id = ?", (FORMER_NAMES, pupil.id))
         for table, column in (("attempts", "person"), ("games", "owner"), ("pupils", "id")):
             db.execute(f"DELETE FROM {table} WHERE {column} = :person", values)
     history.db.vacuum()

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import json
 import re
 import secrets
 import sqlite3
@@ -17,6 +18,7 @@ from sparring.util.language import tr
 from sparring.util.text_input import folded, tidy
 
 PUPIL = "pupil-"  # How a pupil's id begins, which stands wherever a browser's may.
+FORMER_NAMES = "former-names"  # The kind of document that lists those of one pupil, under the pupil's id.
 SIGN_IN_SECONDS = 12 * 3600  # So that a school's computer has forgotten a pupil by the next day.
 _DIGITS, _MOST_PUPILS = 9, 5000
 _PUPILS = "SELECT id, name, class, code FROM pupils"
@@ -79,18 +81,25 @@ class Roster:
         return found
 
     def add(self, names: Sequence[str], group: str) -> tuple[list[Pupil], list[str]]:
-        """The new pupils, and the names that the class has already. Namesakes in a list are numbered."""
+        """The new pupils, and the names that the class has already, also of pupils who were renamed since.
+
+        Namesakes in a list are numbered.
+        """
         group = checked_name(group) if group.strip() else ""
         added, known, seen = list[Pupil](), list[str](), Counter[str]()
         with self._db.changing() as db:
             pupils = [*map(Pupil._make, db.execute(_PUPILS))]
             group = next((one.group for one in pupils if _plain(one.group) == _plain(group)), group)
-            present = {_plain(one.name) for one in pupils if one.group == group}
+            members = [one for one in pupils if one.group == group]
+            present, listed = {_plain(one.name) for one in members}, {*map(_plain, names)}
+            # Beside a pupil's present name, a former one must be someone else's.
+            unlisted = [one for one in members if _plain(one.name) not in listed]
+            renamed = {_plain(former): one.name for one in unlisted for former in _former_names(db, one.id)}
             for written in names:
                 seen[_plain(written)] += 1
                 name = written if (count := seen[_plain(written)]) == 1 else f"{written} ({count})"
-                if _plain(name) in present:
-                    known.append(name)
+                if _plain(name) in present or _plain(name) in renamed:
+                    known.append(name if _plain(name) in present else renamed[_plain(name)])
                     continue
                 present.add(_plain(name))
                 added.append(Pupil(PUPIL + new_id(), name, group, _new_code(db)))
@@ -103,11 +112,16 @@ class Roster:
 
     def change(self, pupil: Pupil, name: str | None, group: str | None) -> Pupil:
         group = pupil.group if group is None else checked_name(group) if group.strip() else ""
-        pupil = pupil._replace(name=pupil.name if name is None else checked_name(name), group=group)
+        before, pupil = pupil.name, pupil._replace(name=pupil.name if name is None else checked_name(name), group=group)
         if any(one.id != pupil.id and _plain(one.name) == _plain(pupil.name) for one in self.all(group)):
             raise SettingError(tr("The class has a pupil of this name already. Add an initial."))
         with self._db.changing() as db:
             db.execute("UPDATE pupils SET name = ?, class = ? WHERE id = ?", (pupil.name, group, pupil.id))
+            if pupil.name != before:
+                former = [one for one in (*_former_names(db, pupil.id), before) if one != pupil.name]
+                query = """INSERT INTO documents (kind, id, revision, content) VALUES (?, ?, 1, ?)
+                    ON CONFLICT (kind, id) DO UPDATE SET revision = revision + 1, content = excluded.content"""
+                db.execute(query, (FORMER_NAMES, pupil.id, json.dumps(former)))
         return pupil
 
     def new_code(self, pupil: Pupil) -> Pupil:
@@ -143,6 +157,11 @@ class Roster:
 
 def _plain(text: str) -> str:
     return folded(text) or text
+
+
+def _former_names(db: sqlite3.Connection, pupil: str) -> list[str]:
+    row = db.execute("SELECT content FROM documents WHERE kind = ? AND id = ?", (FORMER_NAMES, pupil)).fetchone()
+    return list(json.loads(row[0])) if row else []
 
 
 def _digest(token: str) -> str:
