@@ -42,14 +42,14 @@ def evil(trial: Trial) -> None:
 
 
 def ablations(trial: Trial) -> None:
-    """The defaults with one technique switched off or added, for 10,000 games of 2584 on one thread."""
+    """The defaults with one technique switched off or added, for 12,500 games of 2584 on one thread."""
     begin_table("Settings", "Slides", "Average at 1-ply")
     changes: list[dict[str, object]] = [{}, {"preset": "plain"}, {"downgrade": 0}, {"optimism": 0}, {"rule": "tc"}]
     changes += [{"rule": "td"}, {"lambda": 0}, {"restarts": 0}, {"carousel": 256}, {"stages": 987}]
     changes += [{"schedule": "constant"}]
     for change in changes:
         agent = trial.folder / "ablation.safetensors"
-        run = sparring("train", "2584", "--games", 10_000, *settings(**change), "--seed", 1, "--out", agent, "--force")
+        run = sparring("train", "2584", "--games", 12_500, *settings(**change), "--seed", 1, "--out", agent, "--force")
         match = sparring("match", "2584", f"{agent}:depth=1", "--games", 2000, "--seed", 1)
         row([f"`{settings(**change)[1]}`" if change else "the defaults", f"{run['moves']:,}", score(match)])
 

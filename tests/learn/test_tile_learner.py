@@ -126,6 +126,18 @@ def test_a_longer_run_grows_the_table_unless_its_size_was_given():
         )
 
 
+@pytest.mark.parametrize(
+    ("game", "games", "optimistic"), [("2584", 10_000, False), ("2584", 12_500, True), ("2048", 10_000, True)]
+)
+def test_optimism_waits_for_as_many_games_as_it_needs_to_pay(game, games, optimistic):
+    planned = defaults.for_new_agent(sparring.game(game).rules, {}, Budget(None, games, 1, None), 1)
+    assert bool(planned.optimism) == optimistic
+
+
+def test_the_count_of_weights_may_be_written_as_a_size():
+    assert plan(weights="16M") == plan(weights=16 << 20)
+
+
 def test_a_resumed_run_may_repeat_its_first_settings_or_switch_techniques_off():
     rules, budget = sparring.game("2584").rules, Budget(1, None, 1, None)
     first = {"stages": "89/144", "td_first": 0.5, "carousel": 100, "weights": 100_000, "copies": True}

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from sparring.util.errors import SettingError, unknown
 from sparring.util.language import mark, tr
-from sparring.util.units import Bytes, Seconds, read_seconds, read_size, write_number
+from sparring.util.units import Bytes, Count, Seconds, read_seconds, read_size, write_number
 
 T = TypeVar("T")
 
@@ -113,4 +113,5 @@ _READERS: dict[Any, tuple[Callable[[str], Any], str]] = {
     str: (str, mark("text")),
     Seconds: (read_seconds, mark("a time, such as 100ms, 30s, 10m or 1h")),
     Bytes: (read_size, mark("a size, such as 512M or 2G")),
+    Count: (read_size, mark("a size, such as 512M or 2G")),
 }

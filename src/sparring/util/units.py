@@ -7,6 +7,7 @@ from sparring.util.language import tr
 
 Seconds = NewType("Seconds", float)
 Bytes = NewType("Bytes", int)
+Count = NewType("Count", int)  # Of the entries in a table, which may be written as a size is.
 
 _SECONDS = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
 _SECONDS |= {"second": 1, "seconds": 1, "minute": 60, "minutes": 60, "hour": 3600, "hours": 3600}

@@ -13,7 +13,7 @@ from sparring.learn.learner import DEFAULT_MEMORY, Budget
 from sparring.learn.settings import as_dict
 from sparring.util.errors import SettingError
 from sparring.util.settings import write_value
-from sparring.util.units import write_size
+from sparring.util.units import Count, write_size
 
 # What a file fixes for good. The other settings may change when training resumes.
 FIXED = ("preset", "network", "tuples", "symmetric", "downgrade", "stages", "hashed", "folds", "paired", "optimism")
@@ -22,6 +22,8 @@ _FASTEST = {"paired": True, "lanes": 4}  # These are no techniques, so `preset=p
 _TUNED = {"rule": "tc", "alpha": 1.0, "steps": 4, "lambda": 0.5, "restarts": RESTARTS, "schedule": "late"}
 _SMALLEST_TERM = 0.1  # TD(lambda) looks ahead until lambda's power falls below this.
 _SLIDES_A_SECOND, _SLIDES_A_GAME, _SLIDES_AN_EVIL_GAME = 2_500_000, 10_000, 1_000  # Only to weigh up a budget.
+_SLIDES_A_HARD_GAME = 8_000  # In 2584 with its hard spawn, a long run's optimism has not paid by 10,000 games.
+_CLASSIC = (1, 2)  # The drops of 2584's other spawn rule.
 _SLIDES_A_WEIGHT = 6  # A larger table than this allows costs as much in speed as it saves in collisions.
 _FEWEST_WEIGHTS = 1 << 22
 _DOWNGRADED_WEIGHTS, _DOWNGRADED_SLIDES = 48 << 20, 1e10  # Downgraded boards need no more weights for so many slides.
@@ -32,7 +34,7 @@ _HIGHEST_TD_RATE = 0.5
 
 def for_new_agent(rules: Tiles, given: Mapping[str, object], budget: Budget, slowdown: float) -> Settings:
     """The user's settings, with the rest chosen for the budget. The placer costs `slowdown` times chance's time."""
-    asked, slides = read(given), _slides(budget, slowdown)
+    asked, slides = read(given), _slides(rules, budget, slowdown)
     memory = DEFAULT_MEMORY if budget.memory is None else budget.memory
     defaults: dict[str, object] = dict(_FASTEST)
     if asked.preset == "tuned":
@@ -57,9 +59,10 @@ def for_new_agent(rules: Tiles, given: Mapping[str, object], budget: Budget, slo
     return _sized(rules, settings, given, memory, budget.threads, slides)
 
 
-def _slides(budget: Budget, slowdown: float) -> float:
+def _slides(rules: Tiles, budget: Budget, slowdown: float) -> float:
     by_time = (budget.seconds or math.inf) * budget.threads * _SLIDES_A_SECOND / slowdown
-    return min(by_time, (budget.games or math.inf) * (_SLIDES_AN_EVIL_GAME if slowdown > 1 else _SLIDES_A_GAME))
+    against_chance = _SLIDES_A_HARD_GAME if rules.fibonacci and rules.drops != _CLASSIC else _SLIDES_A_GAME
+    return min(by_time, (budget.games or math.inf) * (_SLIDES_AN_EVIL_GAME if slowdown > 1 else against_chance))
 
 
 def _recipe(rules: Tiles, slides: float, memory: int, evil: bool) -> dict[str, object]:
@@ -80,7 +83,7 @@ def _recipe(rules: Tiles, slides: float, memory: int, evil: bool) -> dict[str, o
         recipe = {"rule": "td", "network": "4x6" if length < 2 else "8x6p", "alpha": alpha}
         rank, optimism, growth = 7, 40_000, 1 / 3
     else:
-        classic = rules.drops == (1, 2)
+        classic = rules.drops == _CLASSIC
         recipe = {"network": "4x6+2x4", "td_first": 0.3, "restarts": 3 if classic else 2}
         rank, optimism, growth = 10, 105_000 if classic else 21_000, 0.12
     optimism = round(optimism * min(length, _LONG_RUN) ** growth / 100) * 100
@@ -105,15 +108,16 @@ def for_resuming(
     if asked["rule"] == stored.rule:
         changes.pop("rule", None)  # So that it does not reset alpha.
     settings = _overlay(before, changes | {"preset": stored.preset})
-    wanted, memory = stored.weights, budget.memory
+    wanted: int = stored.weights
+    memory = budget.memory
     if "weights" in given:
         wanted = asked["weights"]
         _check_growth(stored, wanted, stored.grain(rules))
     elif settings.grow and settings.hashed:
-        slides = slides_before + _slides(budget, slowdown)
+        slides = slides_before + _slides(rules, budget, slowdown)
         wanted = _useful(settings, DEFAULT_MEMORY if memory is None else memory, budget.threads, slides)
     times = min(1 << max(wanted // stored.weights, 1).bit_length() - 1, MAX_FOLDS // stored.folds)
-    settings = dataclasses.replace(settings, weights=stored.weights * times, folds=stored.folds * times)
+    settings = dataclasses.replace(settings, weights=Count(stored.weights * times), folds=stored.folds * times)
     needed = settings.weights * settings.bytes_per_weight
     if memory is None and times > 1:
         memory = DEFAULT_MEMORY
@@ -183,7 +187,7 @@ def _sized(
         raise too_large(needed, memory, "or fewer weights" if hashed else "or hashed=true")
     if not weights and not settings.weights:
         raise SettingError(f"A budget of {write_size(memory)} is too small. Give more memory, such as 256M.")
-    return dataclasses.replace(settings, hashed=hashed, weights=weights or grain)
+    return dataclasses.replace(settings, hashed=hashed, weights=Count(weights or grain))
 
 
 def too_large(needed: int, memory: int, remedy: str) -> SettingError:

@@ -20,6 +20,7 @@ from sparring.jit.kernels import compiled
 from sparring.util import stopping
 from sparring.util.errors import FileError
 from sparring.util.memory import aligned, check_budget
+from sparring.util.units import Count
 
 RULES = Game2048()
 _PATTERNS_A_CALL = 1 << 22
@@ -45,7 +46,7 @@ def imported(path: Path) -> tuple[Settings, Weights]:
         if not storage.are_numbers(values):
             raise FileError(f"{path} is damaged: some weights are not numbers. Use another copy.")
         network.store_lut(lut, values.reshape((tdl.RANKS,) * len(cells)).T, weights)
-    return dataclasses.replace(settings, weights=size), weights
+    return dataclasses.replace(settings, weights=Count(size)), weights
 
 
 def export(file: AgentFile, path: Path) -> list[str]:

@@ -10,7 +10,7 @@ from sparring.games.tiles.search.network import BLOCK, MAX_WEIGHTS, PAGE, Networ
 from sparring.games.tiles.training import tuples
 from sparring.util.errors import SettingError
 from sparring.util.settings import build, read_value, require
-from sparring.util.units import Bytes
+from sparring.util.units import Bytes, Count
 
 MAX_STEPS = 64
 RESTARTS = 3
@@ -41,7 +41,7 @@ class Settings:
     td_first: float = 0.0  # The share of the training that is plain TD, before temporal coherence takes over.
     carousel: int = 0  # Restart from each block of so many slides in turn, and not from halfway.
     hashed: bool = False  # Hash patterns into one table, rather than giving each a weight.
-    weights: int = 0  # The size of that table.
+    weights: Count = Count(0)  # How many that table holds.
     grow: bool = False  # Whether a resumed run enlarges it to suit the training so far.
     folds: int = 1  # How many times its first size it has.
     paired: bool = False  # Tuples that differ in one cell share cache lines. It changes only the speed.
