@@ -30,6 +30,18 @@ def test_it_learns_to_beat_the_same_search_untrained(learned):
     assert result.agents[0].score > 0.8
 
 
+def test_the_few_samples_of_a_short_resumed_run_hardly_move_the_weights(learned, monkeypatch):
+    def moved():
+        Path("more").write_bytes(learned.read_bytes())
+        sparring.train(GAME, games=30, seed=1, out="more", resume=True, exam_games=0)
+        before, after = (agent_file.load(path).arrays["output"].copy() for path in (learned, Path("more")))
+        return np.abs(after - before).mean()
+
+    warming_up = moved()
+    monkeypatch.setattr("sparring.learn.patterns.learner._WARM_UP", 0)
+    assert 0 < warming_up < moved() / 3
+
+
 @pytest.mark.parametrize(("deepen", "grows"), [(1, True), (0, False)])
 def test_self_play_searches_more_once_the_rows_have_had_their_samples(deepen, grows, monkeypatch):
     seen, nodes = [], PatternLearner.nodes.fget

@@ -36,6 +36,7 @@ _MOST_STEPS = 1 << 16  # At a time. With many threads, the fitting drops what it
 _STEPS_A_ROW = 16  # Between two updates of the engine's weights, once the first rush of learning is over.
 _PLIES_TRIED, _OF_OUR_GAMES = 3000, 4  # In search of a move of chance's, which a built-in game makes at once.
 _LAST_ALPHA = 0.03  # The part of alpha that is left at the end of training.
+_WARM_UP = 0.1  # Of the earlier runs' moves. A resumed run learns at its full rate once it has so many samples.
 
 
 def kind_for(network: type[Network]) -> LearnerKind:
@@ -98,6 +99,12 @@ class PatternLearner(BaseLearner[Settings]):
         growth = (self._earlier_moves + self._count) / fill if fill else 1
         return int(self.options.nodes * min(max(growth, 1), _MOST_GROWTH))
 
+    def rate(self, progress: float) -> float:
+        """A file keeps no samples, so a resumed run warms up, or its first few would undo what millions taught."""
+        needed = min(_WARM_UP * self._earlier_moves, self._samples.size)
+        warmth = min(self._count / needed, 1.0) if needed else 1.0
+        return self.options.alpha * (1 - (1 - _LAST_ALPHA) * progress) * warmth
+
     def _room_for_samples(self, config: RunConfig) -> int:
         size = self.network.sample.itemsize
         fixed = 8 * self.setup.weights.rows.size + config.budget.threads * self.tt_bytes
@@ -145,7 +152,7 @@ class PatternLearner(BaseLearner[Settings]):
             with self._adding:
                 steps, self._owed, count = self._owed, 0, self._count
             recent = self._samples[count // 2 : count] if count <= self._samples.size else self._samples
-            loss = self.network.fit(recent, steps, self.options.alpha * (1 - (1 - _LAST_ALPHA) * progress), self._rng)
+            loss = self.network.fit(recent, steps, self.rate(progress), self._rng)
             if not np.abs(self.network.floats[1]).max() < LARGEST_OUTPUT:
                 raise diverged(self.options.alpha)
             self._steps += steps
