@@ -22,6 +22,8 @@ nav:
       - The first ten minutes: first-steps.md
       - "A lesson: matchboxes": lessons/matchboxes.md
       - "A lesson: game trees": lessons/game-trees.md
+      - "A lesson: the tower alone": lessons/tower.md
+      - "A club evening: puzzles": lessons/puzzles.md
   - Guides:
       - app.md
       - coach.md
@@ -75,6 +77,7 @@ nav:
       - boards.md
       - api.md
       - files.md
+      - systems.md
       - limits.md
       - stability.md
   - Benchmarks:

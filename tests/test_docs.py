@@ -212,6 +212,14 @@ def test_every_part_of_the_contract_is_documented():
     assert undocumented([name for name in dir(sparring.Rules) + methods if name[0] != "_"], "own-games.md") == []
 
 
+def test_every_benchmark_names_its_processor_and_stands_once():
+    pages = "".join(text_of(page) for page in PAGES if page.startswith("benchmarks/"))
+    blocks = re.findall(r"<!-- (?:alone|one core): (.*?) -->(.*?)<!-- end -->", pages, re.DOTALL)
+    assert 0 < len(blocks) == len(dict(blocks))
+    named = r"\(.*(AVX|SSE|NEON|SVE|vectors not recorded).*\), .*\d{4}-\d\d-\d\d"
+    assert [command for command, figures in blocks if not re.search(named, figures)] == []
+
+
 def test_the_readme_links_lead_somewhere():
     """MkDocs checks those of the other pages."""
     targets = re.findall(r'(?:\]\(|src=")(?!http)([^)#"]+)', text_of("../README.md"))
