@@ -1,9 +1,16 @@
+import ast
+import errno
+import os
 import re
+from pathlib import Path
 
 import pytest
+import typer
 from babel.messages.extract import extract_from_file
 from support import ROOT
 
+from sparring.cli.help import CATALOGUE
+from sparring.cli.main import app
 from sparring.util import language
 
 SOURCE = ROOT / "src" / "sparring"
@@ -21,7 +28,7 @@ def blanks(text):
 
 
 @pytest.mark.parametrize(
-    ("kind", "pattern", "domains"), [("python", "*.py", "games server"), ("javascript", "*.js", "page")]
+    ("kind", "pattern", "domains"), [("python", "*.py", "games server files"), ("javascript", "*.js", "page")]
 )
 def test_every_message_has_a_translation_with_the_same_blanks(kind, pattern, domains):
     russian = {key: text for domain in domains.split() for key, text in language.catalogue("ru", domain).items()}
@@ -45,3 +52,79 @@ def test_the_command_line_takes_its_language_from_an_option_or_the_system(cli, m
     assert "Игра окончена" in cli(*game)[1]
     status, _, error = cli("--language", "fr", *game)
     assert (status, "en, ru" in error) == (2, True)
+
+
+def commands(command=None, words=()):
+    command = command or typer.main.get_command(app)
+    yield words, command
+    for name, member in getattr(command, "commands", {}).items():
+        yield from commands(member, (*words, name))
+
+
+def test_every_help_text_has_a_translation_that_names_the_same_options():
+    russian = language.catalogue("ru", CATALOGUE)
+    parts = (part for _, one in commands() for part in (one, *one.get_params(typer.Context(one))))
+    texts = {part.help for part in parts if part.help}
+    assert (sorted(texts - russian.keys()), sorted(russian.keys() - texts)) == ([], [])
+    for text in texts:
+        assert set(re.findall(r"--[a-z-]+", russian[text])) == set(re.findall(r"--[a-z-]+", text)), text
+
+
+def test_no_english_is_left_in_any_help(cli):
+    english = r"Usage|Arguments|Options|Commands|required|\b(default|the|an?|of|and|or)\b"
+    for words, _ in commands():
+        status, out, _ = cli("--language=ru", *words, "--help")
+        assert (status, out.startswith("Использование: sparring"), re.findall(english, out)) == (0, True, []), words
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("club", "Не указана команда. См. `sparring club --help`."),
+        ("ply", "Команды 'ply' нет. Может быть, 'play', 'replay'?"),
+        ("zzz", "Команды 'zzz' нет."),
+        ("play", "Не указан аргумент 'GAME'."),
+        ("export sticks", "Не указан параметр '--"),
+        ("play go --sed 1", "Параметра --sed нет (похожие: --record, --seed)."),
+        ("play go -z", "Параметра -z нет."),
+        ("play go --seed", "Параметру '--seed' нужно значение."),
+        ("play go --json=1", "Параметр '--json' пишется без значения."),
+        ("play go --seed x", "Неверное значение '--seed': нужно целое число."),
+        ("play go --pace x", "Неверное значение '--pace': нужно число."),
+        ("games a b", "Лишние аргументы: a b."),
+        ("replay absent.pdn", "Не удалось прочитать absent.pdn: нет такого файла или папки. Проверьте путь."),
+        ("info cut.safetensors", "Файл cut.safetensors повреждён или не является файлом агента: он оборван"),
+        ("train sticks --games 1 --out absent/a.safetensors", "Нельзя записать "),
+    ],
+)
+def test_usage_errors_and_file_errors_are_in_russian(cli, words, said):
+    Path("cut.safetensors").write_bytes(b"cut")
+    status, _, error = cli("--language", "ru", *words.split())
+    assert (status, error[: len(said) + len("Ошибка: ")]) == (2, f"Ошибка: {said}")
+
+
+@pytest.mark.parametrize(("code", "said"), [(errno.ENOSPC, "на диске нет места"), (errno.EACCES, "отказано в доступе")])
+def test_the_systems_reason_is_in_russian(cli, monkeypatch, code, said):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    words = "boxes", "sticks", "--labels", "labels.html"
+    assert f"labels.html: {said}." in cli("--language", "ru", *words)[2]
+    assert f"labels.html: {os.strerror(code).lower()}." in cli(*words)[2]
+
+
+def test_no_file_error_has_words_outside_the_catalogues():
+    def plain_words(node):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in KEYWORDS["python"]:
+            return []
+        own = re.findall(r"[a-z]+ [a-z]+", str(node.value)) if isinstance(node, ast.Constant) else []
+        return own + [words for part in ast.iter_child_nodes(node) for words in plain_words(part)]
+
+    files = (path for path in SOURCE.rglob("*.py") if "programs" not in path.parts)
+    calls = [
+        (path, node) for path in files for node in ast.walk(ast.parse(path.read_bytes())) if type(node) is ast.Call
+    ]
+    errors = [one for one in calls if re.search(r"\b(FileError|damaged|cannot_write)$", ast.unparse(one[1].func))]
+    assert errors
+    assert [f"{path.name}:{call.lineno}" for path, call in errors if plain_words(call)] == []

@@ -26,6 +26,7 @@ from sparring.search.mcts.simulator import Setup
 from sparring.search.minimax.agent import Minimax, MinimaxSettings
 from sparring.search.minimax.solver import SolverSettings
 from sparring.util.errors import FileError, SettingError, unknown
+from sparring.util.language import mark, tr
 from sparring.util.paths import user_path
 from sparring.util.settings import build, split_name
 from sparring.util.user_code import is_python_file
@@ -92,17 +93,29 @@ def _existing_file(name: str) -> Path:
         raise SettingError(f"{name} is a learner. Run `sparring train GAME --learner {name}`, and name its file here.")
     similar = saved_like(name)
     if path.suffix or len(path.parts) > 1:
-        remedy = f"Did you mean {similar[0]}?" if similar else "Check the path, or make one with `sparring train`."
-        remedy = "Check the path." if is_python_file(name) else remedy
-        cause = "is a folder" if os.path.isdir(path) else "does not exist"
-        raise FileError(f"The agent file {name} {cause}. {remedy}")
+        remedy = (
+            tr("Did you mean {names}?", names=similar[0])
+            if similar
+            else tr("Check the path, or make one with `sparring train`.")
+        )
+        remedy = tr("Check the path.") if is_python_file(name) else remedy
+        cause = (
+            mark("The agent file {name} is a folder.")
+            if os.path.isdir(path)
+            else mark("The agent file {name} does not exist.")
+        )
+        raise FileError(f"{tr(cause, name=name)} {remedy}")
     raise unknown("agent", name, [*agent_names(), *similar])
 
 
 def _from_file(path: Path, game: Game, given: Given) -> Agent:
     if path.suffix != SUFFIX and any(path.suffix.lower() == one.weights_suffix for one in profiles().values()):
         raise FileError(
-            f"{path} has another program's weights. Import them first: sparring convert {path} mine{SUFFIX}"
+            tr(
+                "{path} has another program's weights. Import them first: sparring convert {path} mine{suffix}",
+                path=path,
+                suffix=SUFFIX,
+            )
         )
     file, kind = open_for(game, path)
     return kind.load(file, game, given)

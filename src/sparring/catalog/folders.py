@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 
 from sparring.formats.agent_file import SUFFIX
-from sparring.util.errors import FileError
+from sparring.util.errors import FileError, os_cause
+from sparring.util.language import tr
 from sparring.util.paths import data_folder
 
 
@@ -34,7 +35,13 @@ def new_agent_path(game: str, learner: str) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise FileError(f"Cannot create {folder}: {error.strerror}. Set SPARRING_HOME, or give --out.") from error
+        raise FileError(
+            tr(
+                "Cannot create {folder}: {cause}. Set SPARRING_HOME, or give --out.",
+                folder=folder,
+                cause=os_cause(error),
+            )
+        ) from error
     stem = f"{game}-{learner}-{time.strftime('%Y%m%d-%H%M%S')}"
     paths = (folder / f"{stem}-{os.getpid() + extra}{SUFFIX}" for extra in itertools.count())
     return next(path for path in paths if not path.exists())

@@ -16,6 +16,7 @@ from sparring.search.mcts.batched_agent import SearchAgent, SearchSettings
 from sparring.search.pvs.engine import EngineSettings
 from sparring.search.pvs.estimates import EstimateEngine
 from sparring.util.errors import AgentError, FileError, SettingError, unknown
+from sparring.util.language import tr
 from sparring.util.settings import build
 from sparring.util.user_code import defined_in, run_file
 
@@ -63,6 +64,6 @@ def _trained(name: str, game: Game, given: Mapping[str, object]) -> Agent:
     if WEIGHTS not in given:
         raise SettingError(f"{name} is a learner. Train it with --learner {name}, and play {name}:{WEIGHTS}=FILE.")
     if not (path := find_file(str(given[WEIGHTS]))):
-        raise FileError(f"The agent file {given[WEIGHTS]} does not exist. Check the path.")
+        raise FileError(tr("The agent file {name} does not exist. Check the path.", name=given[WEIGHTS]))
     file, kind = open_for(game, path, name)
     return kind.load(file, game, {key: value for key, value in given.items() if key != WEIGHTS})

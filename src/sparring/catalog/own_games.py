@@ -34,7 +34,7 @@ _log = logging.getLogger("sparring")
 
 def from_file(name: str, path: Path, settings: Mapping[str, object]) -> Game:
     if not path.exists():
-        raise FileError(f"The game file {name} does not exist. Check the path.")
+        raise FileError(tr("The game file {name} does not exist. Check the path.", name=name))
     game = _defined(name, path, settings, alone=False)
     trust.note_run(path)
     return game

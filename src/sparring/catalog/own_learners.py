@@ -15,6 +15,7 @@ from sparring.core.random import combine
 from sparring.formats.agent_file import AgentFile
 from sparring.learn.learner import Budget, Learner, LearnerKind, RunConfig
 from sparring.util.errors import AgentError, FileError, SettingError
+from sparring.util.language import tr
 from sparring.util.paths import user_path
 from sparring.util.user_calls import call, wrong
 from sparring.util.user_code import defined_in, run_file
@@ -29,7 +30,7 @@ def learners_in(module: ModuleType) -> list[type]:
 
 def learner_from_file(name: str) -> LearnerKind:
     if not user_path(name).is_file():
-        raise FileError(f"The learner's file {name} does not exist. Check the path.")
+        raise FileError(tr("The learner's file {name} does not exist. Check the path.", name=name))
     found = learners_in(run_file(user_path(name), AgentError))
     if len(found) != 1:
         names = " and ".join(kind.__name__ for kind in found) or "no learner"
@@ -81,6 +82,10 @@ def _load(kind: type, name: str, file: AgentFile, game: Game, given: Mapping[str
 
 def not_named(path: Path, learner: str) -> FileError:
     return FileError(
-        f"{path} was trained by {learner}, and an agent file never runs code by itself. If you trust that file, "
-        f"play the agent as {learner}:weights={path}, or go on training it with --learner {learner}."
+        tr(
+            "{path} was trained by {learner}, and an agent file never runs code by itself. If you trust that "
+            "file, play the agent as {learner}:weights={path}, or go on training it with --learner {learner}.",
+            path=path,
+            learner=learner,
+        )
     )

@@ -11,6 +11,7 @@ from sparring.cli import options, output
 from sparring.formats import outputs
 from sparring.util import extras, shell
 from sparring.util.errors import FileError, SettingError
+from sparring.util.language import tr
 from sparring.util.paths import user_path
 from sparring.util.settings import split_name
 from sparring.util.units import write_size
@@ -74,7 +75,7 @@ def _file(source: str, game: Game | None) -> Path:
 def _check(target: Path, kind: outputs.Kind, source: Path, force: bool) -> None:
     outputs.check(target, kind, source)
     if target.exists() and not force:
-        raise FileError(f"{target} already exists. Add --force to replace it.")
+        raise FileError(tr("{target} already exists. Add --force to replace it.", target=target))
 
 
 def _compact(source: Path, target: Path, force: bool) -> None:
@@ -83,7 +84,13 @@ def _compact(source: Path, target: Path, force: bool) -> None:
     from sparring.runs.compaction import compact
 
     if target.suffix.lower() in (_ONNX, *(one.weights_suffix for one in profiles().values())):
-        raise FileError(f"--compact writes an agent file. End {target} in {agent_file.SUFFIX}, or leave out --compact.")
+        raise FileError(
+            tr(
+                "--compact writes an agent file. End {target} in {suffix}, or leave out --compact.",
+                target=target,
+                suffix=agent_file.SUFFIX,
+            )
+        )
     _check(target, outputs.Kind.AGENT, source, force)
     lossy = compact(agent_file.load(source), target)
     before, after = source.stat().st_size, target.stat().st_size
@@ -112,8 +119,12 @@ def _export(source: Path, game: Game | None, target: Path, force: bool) -> None:
     header = agent_file.load(source).header
     if header.learner not in _NETWORKS:
         raise FileError(
-            f"{source} was trained by {header.learner}, and has no neural network that Sparring can export. "
-            "Train one with --learner zero, dqn or mlp."
+            tr(
+                "{source} was trained by {learner}, and has no neural network that Sparring can export. Train one "
+                "with --learner zero, dqn or mlp.",
+                source=source,
+                learner=header.learner,
+            )
         )
     if game is None and split_name(header.game)[0] not in GAMES:
         raise SettingError(
@@ -145,11 +156,24 @@ def _exchange(source: Path, target: Path, force: bool) -> None:
     game, theirs = profile.game, profile.weights_suffix
     if (suffix := target.suffix.lower()) not in (theirs, agent_file.SUFFIX):
         raise FileError(
-            f"{target} does not say which way to convert. End it in {_ONNX}, {theirs} or {agent_file.SUFFIX}."
+            tr(
+                "{target} does not say which way to convert. End it in {onnx}, {theirs} or {suffix}.",
+                target=target,
+                onnx=_ONNX,
+                theirs=theirs,
+                suffix=agent_file.SUFFIX,
+            )
         )
     if source.suffix.lower() == suffix:
-        shrink = ", or add --compact to shrink it" * (suffix != theirs)
-        raise FileError(f"{source} is already a {suffix} file. Give OUT another ending{shrink}.")
+        shrink = tr(", or add --compact to shrink it") * (suffix != theirs)
+        raise FileError(
+            tr(
+                "{source} is already a {suffix} file. Give OUT another ending{shrink}.",
+                source=source,
+                suffix=suffix,
+                shrink=shrink,
+            )
+        )
     _check(target, outputs.Kind.WEIGHTS if suffix == theirs else outputs.Kind.AGENT, source, force)
     if suffix == theirs:
         names, command = profile.export_weights(open_for(game, source)[0], target)

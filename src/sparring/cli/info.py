@@ -11,6 +11,7 @@ import typer
 
 from sparring.cli import options, output, scores
 from sparring.util.errors import FileError
+from sparring.util.language import tr
 from sparring.util.units import write_seconds, write_size
 
 if TYPE_CHECKING:
@@ -29,7 +30,9 @@ def info(
 
     path = find_file(file) or _shipped(file) or Path(file)
     if not (path.suffix or os.path.lexists(path)) and (similar := saved_like(file)):
-        raise FileError(f"The agent file {file} does not exist. Did you mean {similar[0]}?")
+        raise FileError(
+            tr("The agent file {file} does not exist. Did you mean {similar}?", file=file, similar=similar[0])
+        )
     stored = agent_file.load(path)
     header, version = stored.header, stored.format
     curves.check_files(plot, csv, path)
@@ -74,5 +77,7 @@ def _shipped(name: str) -> Path | None:
     from sparring.games.registry import GAMES, profile_of
 
     if name.lower() in agent_names():
-        raise FileError(f"{name} is built in, and is not a file. To see a shipped agent, name its game: info 2584")
+        raise FileError(
+            tr("{name} is built in, and is not a file. To see a shipped agent, name its game: info 2584", name=name)
+        )
     return profile_of(find_game(name)).shipped_file if name.partition(":")[0] in GAMES else None

@@ -5,6 +5,7 @@ Each command imports the engine only when it runs, so that `--help` stays quick.
 
 import contextlib
 import gc
+import itertools
 import logging
 import os
 import pkgutil
@@ -14,8 +15,10 @@ from typing import Annotated
 import typer
 
 from sparring.cli import output, parsing, serve, streams
+from sparring.cli.help import usage_error
 from sparring.util import language, shell, signals, threads
-from sparring.util.errors import GameError, SparringError, UnsolvedError, unknown
+from sparring.util.errors import GameError, SparringError, UnsolvedError, os_cause, unknown
+from sparring.util.language import tr
 from sparring.util.version import VERSION
 
 _OBJECTS_A_COLLECTION = 50_000  # Importing Numba makes many that stay, and collecting them more often frees nothing.
@@ -49,7 +52,7 @@ _GROUPS = {
 for name in _COMMANDS:
     app.command(cls=parsing.Command)(pkgutil.resolve_name(f"sparring.cli.{_MODULES.get(name, name)}:{name}"))
 for name, (about, members) in _GROUPS.items():
-    app.add_typer(group := typer.Typer(help=about, rich_markup_mode=None), name=name)
+    app.add_typer(group := typer.Typer(cls=parsing.Group, help=about, rich_markup_mode=None), name=name)
     for member in members.split():
         function = "listed" if member == "list" else member
         group.command(member, cls=parsing.Command)(pkgutil.resolve_name(f"sparring.cli.coach.{name}:{function}"))
@@ -60,24 +63,36 @@ def _top(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
     spoken: Annotated[
-        str | None, typer.Option("--language", metavar="en|ru", help="Of the games' messages. By default the system's.")
+        str | None,
+        typer.Option(
+            "--language", metavar="en|ru", help="Of the games, the help and file errors. By default the system's."
+        ),
     ] = None,
 ) -> None:
     if version:
         typer.echo(f"sparring {VERSION}")
         raise typer.Exit
-    if spoken is not None:
-        if not (code := language.known(spoken)):
-            raise unknown("language", spoken, language.LANGUAGES)
-        context.with_resource(language.speaking(code))
+    if spoken is not None and not language.known(spoken):
+        raise unknown("language", spoken, language.LANGUAGES)
     if context.invoked_subcommand is None:
         serve.serve()
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
-    with output.command(as_json="--json" in arguments), language.speaking(language.of_the_system()):
+    with output.command(as_json="--json" in arguments), language.speaking(_language_of(arguments)):
         return _run(arguments)
+
+
+def _language_of(arguments: list[str]) -> str:
+    """Read before Typer parses anything, since its help and its errors need it."""
+    words = [
+        part
+        for word in itertools.takewhile(lambda word: word not in (*_COMMANDS, *_GROUPS), arguments)
+        for part in word.split("=", 1)
+    ]
+    asked = next((language.known(value) for option, value in itertools.pairwise(words) if option == "--language"), None)
+    return asked or language.of_the_system()
 
 
 def _run(arguments: list[str]) -> int:
@@ -91,11 +106,12 @@ def _run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         message = error.format_message() if hasattr(error, "format_message") else str(error)
         command = getattr(getattr(error, "ctx", None), "command_path", "sparring")
-        output.fail(f"{message.rstrip('.')}{'' if message.endswith('?') else '.'} See `{command} --help`.")
+        output.fail(usage_error(message, command))
         return output.MISTAKE
     except OSError as error:
         with contextlib.suppress(OSError):  # It may be the output itself that failed.
-            output.fail(f"{error}. Check the disk, and where the output goes.")
+            trouble = f"{os_cause(error)}: {error.filename}" if error.filename else os_cause(error)
+            output.fail(tr("{cause}. Check the disk, and where the output goes.", cause=trouble))
         return output.MISTAKE
     except streams.Unread:
         return output.FAILED

@@ -115,7 +115,7 @@ def listing(key: str) -> Iterator[Listing]:
 
 def fail(message: str) -> None:
     line = " ".join(message.splitlines())
-    note(f"Error: {line}")
+    note(tr("Error: {message}", message=line))
     if not _run.answered:
         answer({"error": line})
 

@@ -12,22 +12,29 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
 
+from sparring.cli.help import translate
 from sparring.util.paths import user_path
 
 
 class _PlainFirst:
     def parse_args(self: Any, context: Any, words: list[str]) -> Any:
-        hints = typing.get_type_hints(self.callback)
+        hints = typing.get_type_hints(self.callback) if self.callback else {}
         for parameter in self.get_params(context):
             parameter.process_value = partial(_value, parameter, hints.get(parameter.name), parameter.process_value)
         return super().parse_args(context, words)  # type: ignore[misc]
 
 
-class Command(_PlainFirst, TyperCommand):
+class _Translated:
+    def format_help(self, context: Any, formatter: Any) -> None:
+        translate(self, context, formatter)
+        super().format_help(context, formatter)  # type: ignore[misc]
+
+
+class Command(_PlainFirst, _Translated, TyperCommand):
     pass
 
 
-class Group(_PlainFirst, TyperGroup):
+class Group(_PlainFirst, _Translated, TyperGroup):
     pass
 
 

@@ -53,7 +53,9 @@ def replay(
     count = errors = 0
     with output.listing("games") as listing:
         for count, played in enumerate(games_in(source, rules), 1):
-            error = played.error and f"Game {count}, from line {played.line}: {played.error}"
+            error = played.error and tr(
+                "Game {count}, from line {line}: {error}", count=count, line=played.line, error=played.error
+            )
             errors += bool(error)
             if not listing.add(_entry(played), error):
                 _print_row(count, played, error, show)
@@ -70,9 +72,15 @@ def replay(
 def _rewritten(file: Path, games: Iterator[Replayed], form: GameFormat) -> Iterator[str]:
     for number, played in enumerate(games, 1):
         if (text := form.rewritten(played)) is None:
-            cause = played.error or "PDN holds only draughts, and SGF only Go for two. Remove it."
+            cause = played.error or tr("PDN holds only draughts, and SGF only Go for two. Remove it.")
             raise FileError(
-                f"Game {number} of {file} cannot be written as {form.kind.name}. {cause} Or leave out --out."
+                tr(
+                    "Game {number} of {file} cannot be written as {kind}. {cause} Or leave out --out.",
+                    number=number,
+                    file=file,
+                    kind=form.kind.name,
+                    cause=cause,
+                )
             )
         yield text
 

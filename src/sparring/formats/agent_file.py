@@ -22,6 +22,7 @@ from safetensors import SafetensorError, safe_open
 from sparring.formats import compression, outputs
 from sparring.formats.header import FORMAT, Header, from_json
 from sparring.util.errors import FileError
+from sparring.util.language import tr
 from sparring.util.memory import aligned
 from sparring.util.text_input import unreadable
 
@@ -57,7 +58,7 @@ class AgentFile:
                 file.seek(self.offsets[name])
                 for chunk in _chunks(target):
                     if file.readinto(chunk) != len(chunk):
-                        raise damaged(self.path, "it was cut short")
+                        raise damaged(self.path, tr("it was cut short"))
         except OSError as error:
             raise unreadable(self.path, error) from error
 
@@ -76,7 +77,13 @@ class AgentFile:
 
 
 def damaged(path: Path, cause: str) -> FileError:
-    return FileError(f"{path} is damaged or is not an agent file: {cause}. Use another copy, or train a new one.")
+    return FileError(
+        tr(
+            "{path} is damaged or is not an agent file: {cause}. Use another copy, or train a new one.",
+            path=path,
+            cause=cause,
+        )
+    )
 
 
 def save(
@@ -134,22 +141,28 @@ def load(path: Path) -> AgentFile:
     except OSError as error:
         raise unreadable(path, error) from error
     except SafetensorError as error:
-        raise damaged(path, "it is cut short, or is not in the safetensors format") from error
+        raise damaged(path, tr("it is cut short, or is not in the safetensors format")) from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise damaged(path, "its description cannot be read") from error
+        raise damaged(path, tr("its description cannot be read")) from error
 
 
 def _read(path: Path, file: BinaryIO, metadata: dict[str, str]) -> AgentFile:
     if "sparring" not in metadata:
-        raise damaged(path, "it holds tensors, but no Sparring agent")
+        raise damaged(path, tr("it holds tensors, but no Sparring agent"))
     description = json.loads(metadata["sparring"])
     if (version := from_json(int, description["format"])) > FORMAT:
-        raise FileError(f"{path} has format {version}, from a newer version of Sparring. Upgrade to open it.")
+        raise FileError(
+            tr(
+                "{path} has format {version}, from a newer version of Sparring. Upgrade to open it.",
+                path=path,
+                version=version,
+            )
+        )
     index = json.loads(file.read(_LENGTH.unpack(file.read(_LENGTH.size))[0]))
     del index["__metadata__"]
     offsets = {name: file.tell() + entry["data_offsets"][0] for name, entry in index.items()}
     if _checksum(metadata["sparring"], index, iter(lambda: file.read(_CHUNK), b"")) != metadata["checksum"]:
-        raise damaged(path, "its checksum does not match")
+        raise damaged(path, tr("its checksum does not match"))
     header = from_json(Header, description)
     kinds = {name: (tuple(entry["shape"]), _DTYPES[entry["dtype"]]) for name, entry in index.items()}
     if version == _COMPRESSED:

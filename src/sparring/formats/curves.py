@@ -11,6 +11,7 @@ from sparring.formats.csv import write_rows
 from sparring.formats.header import CurvePoint, Exam, Header
 from sparring.formats.outputs import Kind
 from sparring.util.errors import FileError
+from sparring.util.language import tr
 
 _PICTURES = (".png", ".svg", ".pdf")
 _TILES_DRAWN = 5
@@ -31,7 +32,13 @@ class Band(NamedTuple):
 def check_plot(path: Path, *in_use: Path | None) -> None:
     """Refuse a plot that could not or must not be written."""
     if (suffix := path.suffix.lower()) not in (*_PICTURES, ".csv"):
-        raise FileError(f"Cannot draw {path} in that format. End its name with one of {', '.join(_PICTURES)}.")
+        raise FileError(
+            tr(
+                "Cannot draw {path} in that format. End its name with one of {suffixes}.",
+                path=path,
+                suffixes=", ".join(_PICTURES),
+            )
+        )
     outputs.check(path, Kind.RESULTS if suffix == ".csv" else Kind.PLOT, *in_use)
 
 
@@ -40,7 +47,7 @@ def check_files(plot: Path | None, csv: Path | None, agent: Path | None) -> None
     if plot:
         check_plot(plot, agent)
     if csv and csv.suffix.lower() == SUFFIX:
-        raise FileError(f"{csv} is a name for an agent file. End the curve's name with .csv.")
+        raise FileError(tr("{csv} is a name for an agent file. End the curve's name with .csv.", csv=csv))
     outputs.check(csv, Kind.RESULTS, plot, agent)
 
 

@@ -4,6 +4,7 @@ import enum
 import re
 import struct
 
+from sparring.util.language import mark
 from sparring.util.text_input import latin
 
 HEAD = 1 << 16  # The bytes that are looked at.
@@ -15,27 +16,27 @@ EXPORTED_BY = "sparring"  # An ONNX model's producer.
 class Kind(enum.Enum):
     """Each value is how an error names the kind."""
 
-    AGENT = "an agent"
-    WEIGHTS = "TDL2048+ weights"
-    ONNX = "an exported network"
-    COMPARISON = "a comparison's log"
-    RECORD = "a record of games"
-    EPISODES = "episode records"
-    PDN = "games in PDN"
-    SGF = "games in SGF"
-    RESULTS = "a table of results"
-    PLOT = "a plot"
-    TREE = "a game tree"
-    LABELS = "matchbox labels"
-    PRINTOUT = "a page to print"
-    PUZZLES = "puzzles"
-    PUPIL = "a pupil's records"
-    PICTURE = "a marked board"
-    CLIP = "a sound clip"
-    PHOTO = "a photo or a picture"
-    EXPORT = "a robot's program"
-    PROGRAM = "a Python program"
-    OTHER = "something else"
+    AGENT = mark("an agent")
+    WEIGHTS = mark("TDL2048+ weights")
+    ONNX = mark("an exported network")
+    COMPARISON = mark("a comparison's log")
+    RECORD = mark("a record of games")
+    EPISODES = mark("episode records")
+    PDN = mark("games in PDN")
+    SGF = mark("games in SGF")
+    RESULTS = mark("a table of results")
+    PLOT = mark("a plot")
+    TREE = mark("a game tree")
+    LABELS = mark("matchbox labels")
+    PRINTOUT = mark("a page to print")
+    PUZZLES = mark("puzzles")
+    PUPIL = mark("a pupil's records")
+    PICTURE = mark("a marked board")
+    CLIP = mark("a sound clip")
+    PHOTO = mark("a photo or a picture")
+    EXPORT = mark("a robot's program")
+    PROGRAM = mark("a Python program")
+    OTHER = mark("something else")
 
 
 _IMAGE = rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP"

@@ -8,6 +8,7 @@ from sparring.core.position import Game, Position
 from sparring.formats.game_files import GameFormat, Replayed
 from sparring.formats.titles import passes_as_title, reads
 from sparring.util.errors import FileError, PositionError
+from sparring.util.language import mark, tr
 from sparring.util.text_file import TextFile
 
 _JSON = re.compile(r'^[ \t]*(?:\{\s*"|\[\s*["\[{])', re.MULTILINE)
@@ -22,19 +23,23 @@ def read_openings(file: TextFile, game: Game, formats: Sequence[GameFormat]) -> 
         whole = json.loads(text)
     except (ValueError, RecursionError) as error:
         if _JSON.search(text):
-            raise FileError(f"{file} is not valid JSON: {error}. Mend that place.") from None
+            raise FileError(tr("{file} is not valid JSON: {error}. Mend that place.", file=file, error=error)) from None
     if isinstance(whole, list | dict):
         found = dict.fromkeys(_in_json(whole, game, set(_names(whole)), top=True))
-        named: Named = [(f"opening {number}", one) for number, one in enumerate(found, 1)]
+        named: Named = [(tr("opening {number}", number=number), one) for number, one in enumerate(found, 1)]
     elif own := next((one for one in formats if one.suffix and one.recognises(file, game)), None):
         named = _ends_of(file, own.read(file, game))
     else:
         lines = enumerate(map(str.strip, text.split("\n")), 1)
-        named = [(f"line {number}", line) for number, line in lines if line and not line.startswith("#")]
+        named = [
+            (tr("line {number}", number=number), line) for number, line in lines if line and not line.startswith("#")
+        ]
         if len(named) > 1 and passes_as_title(str(named[0][1]), game, file.path):
             del named[0]
     if not named:
-        raise FileError(f"{file} has no openings. Write one position, or one list of moves, on each line.")
+        raise FileError(
+            tr("{file} has no openings. Write one position, or one list of moves, on each line.", file=file)
+        )
     return as_openings([(f"{file}, {place}", one) for place, one in named], game)
 
 
@@ -47,7 +52,14 @@ def as_openings(named: Sequence[tuple[str, str | Position]], game: Game) -> list
         except PositionError as error:
             raise PositionError(f"{name}: {error}") from None
         if position.over or position.game != game:
-            raise PositionError(f"{name} is {'a finished game' if position.over else 'of another game'}. Remove it.")
+            raise PositionError(
+                tr(
+                    mark("{name} is a finished game. Remove it.")
+                    if position.over
+                    else mark("{name} is of another game. Remove it."),
+                    name=name,
+                )
+            )
         found.append(position)
     return found
 
@@ -57,8 +69,16 @@ def _ends_of(file: TextFile, games: Iterator[Replayed]) -> Named:
     named: Named = []
     for number, one in enumerate(games, 1):
         if one.error or one.final is None:
-            raise PositionError(f"{file}, game {number}, from line {one.line}: {one.error}")
-        named.append((f"game {number}", one.final))
+            raise PositionError(
+                tr(
+                    "{file}, game {number}, from line {line}: {error}",
+                    file=file,
+                    number=number,
+                    line=one.line,
+                    error=one.error,
+                )
+            )
+        named.append((tr("game {number}", number=number), one.final))
     return named
 
 

@@ -13,7 +13,8 @@ from typing import BinaryIO
 
 from sparring.formats.kinds import HEAD, Kind, kind_of
 from sparring.util import atomic
-from sparring.util.errors import FileError
+from sparring.util.errors import FileError, os_cause
+from sparring.util.language import tr
 from sparring.util.text_file import TextFile
 
 __all__ = [
@@ -44,8 +45,14 @@ def check_apart(path: Path | None, *in_use: Path | None) -> None:
     """Refuse an output that is also an input or another output, by any spelling or link."""
     for other in in_use:
         if path and other and _is_same_file(path, other):
-            alias = "" if other == path else f" as {other}"
-            raise FileError(f"Cannot write {path}: it is also in use here{alias}. Give the output a name of its own.")
+            alias = "" if other == path else tr(" as {other}", other=other)
+            raise FileError(
+                tr(
+                    "Cannot write {path}: it is also in use here{alias}. Give the output a name of its own.",
+                    path=path,
+                    alias=alias,
+                )
+            )
 
 
 @contextlib.contextmanager
@@ -80,7 +87,7 @@ def appending(path: Path, kind: Kind, gap: int = 1) -> Iterator[Callable[[str], 
     """Gives a function that adds text at once, and whole or not at all. `gap` line ends part it from what is there."""
     check(path, kind)
     if b"\0" in (head := _head(path)):
-        raise FileError(f"{path} is not in UTF-8. Save it as UTF-8, or choose another name.")
+        raise FileError(tr("{path} is not in UTF-8. Save it as UTF-8, or choose another name.", path=path))
     encoding = TextFile(path).encoding.removesuffix("-sig") if head else "utf-8"  # No reader could follow a mixture.
     try:
         yield lambda text: atomic.append(path, text.encode(encoding, errors="replace"), gap)
@@ -94,7 +101,14 @@ def may_replace(path: Path, kind: Kind) -> bool:
 
 def _check_kind(path: Path, kind: Kind) -> None:
     if held := _other_kind(path, kind):
-        raise FileError(f"Cannot write {kind.value} to {path}: it holds {held.value}. Choose another name.")
+        raise FileError(
+            tr(
+                "Cannot write {kind} to {path}: it holds {held}. Choose another name.",
+                kind=tr(kind.value),
+                path=path,
+                held=tr(held.value),
+            )
+        )
 
 
 def _other_kind(path: Path, kind: Kind) -> Kind | None:
@@ -110,7 +124,7 @@ def _head(path: Path) -> bytes:
     except FileNotFoundError:
         return b""
     except OSError as error:
-        raise atomic.cannot_write(path, error.strerror or str(error)) from error
+        raise atomic.cannot_write(path, os_cause(error)) from error
 
 
 def _is_same_file(one: Path, other: Path) -> bool:
@@ -138,4 +152,4 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise atomic.cannot_write(folder, "it is not a folder" if folder.is_file() else str(error.strerror)) from error
+        raise atomic.cannot_write(folder, tr("it is not a folder") if folder.is_file() else os_cause(error)) from error

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from sparring.core.position import Game, Position
 from sparring.formats.game_files import Played, Replayed, Steps
 from sparring.util.errors import FileError, SparringError
+from sparring.util.language import tr
 from sparring.util.text_file import TextFile
 from sparring.util.text_input import tidy
 
@@ -44,7 +45,9 @@ def read(file: TextFile) -> Iterator[tuple[int, Record | str]]:
     """Each game with its line's number. In place of one that cannot be read comes the reason."""
     text = file.text()
     if "\0" in text:
-        raise FileError(f"{file} is not text, so it is no record of games. Make one with `sparring match --record`.")
+        raise FileError(
+            tr("{file} is not text, so it is no record of games. Make one with `sparring match --record`.", file=file)
+        )
     with contextlib.suppress(ValueError, RecursionError):  # An editor may have spread the JSON over many lines.
         whole = json.loads(text)
         if isinstance(whole, list | dict):
@@ -62,20 +65,22 @@ def _from_line(line: str) -> Record | str:
     for text in (line, line.translate(_TYPOGRAPHY)):
         with contextlib.suppress(ValueError, RecursionError):
             return _from_json(json.loads(text.removesuffix(",")))
-    return "The line is damaged or cut short. Mend or remove it."
+    return tr("The line is damaged or cut short. Mend or remove it.")
 
 
 def _from_json(given: object) -> Record | str:
     fields = {key.lower(): value for key, value in given.items()} if isinstance(given, dict) else {}
     if isinstance(version := fields.get("format"), int) and version > FORMAT:
-        return f"The game has format {version}, from a newer version of Sparring. Upgrade to read it."
+        return tr(
+            "The game has format {version}, from a newer version of Sparring. Upgrade to read it.", version=version
+        )
     if not isinstance(fields.get("moves"), list | str):
-        return "This is not a game, since it lists no moves. Mend or remove it."
+        return tr("This is not a game, since it lists no moves. Mend or remove it.")
     game, moves, seats, start, scores, forfeit = (fields.get(field.name) for field in dataclasses.fields(Record))
     texts = all(isinstance(text, str | None) for text in (game, start, forfeit))
     numbers = scores is None or (isinstance(scores, list) and all(isinstance(score, int | float) for score in scores))
     if not (texts and numbers and isinstance(seats, list | None)):
-        return "Its game, seats, start or scores are damaged. Mend or remove it."
+        return tr("Its game, seats, start or scores are damaged. Mend or remove it.")
     moves = list(map(str, moves)) if isinstance(moves, list) else str(moves)
     return Record(game, moves, seats and list(map(str, seats)), start, scores, forfeit)
 
@@ -87,7 +92,7 @@ def replayed(line: int, record: Record, game: Game | SparringError) -> Replayed:
     try:
         start = final = game.start() if record.start is None else game.parse(record.start)
     except SparringError as error:
-        return Replayed(line, f"The start cannot be read. {error}", record.seats)
+        return Replayed(line, tr("The start cannot be read. {error}", error=error), record.seats)
     steps, problem = Steps(), None
     try:
         for text in game.rules._split_moves(tidy(record.moves)) if isinstance(record.moves, str) else record.moves:
@@ -95,7 +100,7 @@ def replayed(line: int, record: Record, game: Game | SparringError) -> Replayed:
                 steps.append((final, final.move(move)))
                 final = final.play(steps[-1][1])
     except SparringError as error:
-        problem = f"Move {len(steps) + 1}: {error}"
+        problem = tr("Move {number}: {error}", number=len(steps) + 1, error=error)
     problem = problem or _wrong_scores(record, final)
     scores = None if problem else record.scores or (final.scores if final.over else None)
     played = Played(record.seats or (), start, [move for _, move in steps], scores, record.forfeit)
@@ -109,7 +114,13 @@ def _wrong_scores(record: Record, final: Position) -> str | None:
         return None
     listed = ", ".join(f"{score:g}" for score in record.scores)
     if not final.over:
-        return f"The record gives final scores ({listed}), but its moves do not end the game. Some are missing."
+        return tr(
+            "The record gives final scores ({listed}), but its moves do not end the game. Some are missing.",
+            listed=listed,
+        )
     if len(record.scores) != final.game.seats or not all(map(math.isclose, record.scores, final.scores)):
-        return f"The record's scores ({listed}) are not those that its moves lead to. Check the game's settings."
+        return tr(
+            "The record's scores ({listed}) are not those that its moves lead to. Check the game's settings.",
+            listed=listed,
+        )
     return None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sparring.core.position import Game
 from sparring.util.errors import PositionError
+from sparring.util.language import tr
 from sparring.util.text_input import tidy
 
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{4,}[.,:!]?(?!\S)")
@@ -16,7 +17,7 @@ def passes_as_title(line: str, game: Game, path: Path) -> bool:
     text = tidy(line)
     if not _WORD.search(text) or reads(text, game) or reads(text.split()[0], game):
         return False
-    logging.getLogger("sparring").warning("%s: %r is taken for a title.", path, text)
+    logging.getLogger("sparring").warning(tr("%s: %r is taken for a title."), path, text)
     return True
 
 

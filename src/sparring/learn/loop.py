@@ -22,6 +22,7 @@ from sparring.learn.learner import NO_QUOTA, Budget, Learner, StepResult, Worker
 from sparring.learn.metrics import Metrics, Progress
 from sparring.util import signals, stopping
 from sparring.util.errors import ClusterError, FileError
+from sparring.util.language import tr
 from sparring.workers.executor import run_together
 
 if TYPE_CHECKING:
@@ -152,7 +153,7 @@ class Training:
 
     def _check_untouched(self) -> None:
         if self.file and agent_file.claimed_checksum(self.file) not in (None, self._checksum):
-            raise FileError(f"Another program wrote {self.file} during training, so it was left alone.")
+            raise FileError(tr("Another program wrote {file} during training, so it was left alone.", file=self.file))
 
     def _round(self, worker: Worker, index: int, origin: float) -> None:
         end = min(self._seconds + _ROUND_SECONDS, self.budget.seconds or float("inf"))

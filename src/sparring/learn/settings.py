@@ -8,6 +8,7 @@ from sparring.formats.agent_file import AgentFile, damaged
 from sparring.jit.constant import settings_of
 from sparring.learn.learner import RunConfig
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.settings import build, write_value
 
 S = TypeVar("S")
@@ -17,7 +18,7 @@ def stored_settings(kind: type[S], file: AgentFile) -> S:
     try:
         return build(kind, file.header.learner, file.header.settings)
     except SettingError as error:
-        raise damaged(file.path, "its settings are impossible") from error
+        raise damaged(file.path, tr("its settings are impossible")) from error
 
 
 def settings_for(kind: type[S], learner: str, config: RunConfig, fixed: Collection[str]) -> S:

@@ -10,7 +10,8 @@ from sparring.formats.header import CurvePoint
 from sparring.learn.learner import StepResult
 from sparring.learn.loop import Training
 from sparring.learn.metrics import Losses
-from sparring.util.errors import FileError
+from sparring.util.errors import FileError, os_cause
+from sparring.util.language import tr
 
 _LOSSES_EVERY = 0.5  # Seconds.
 
@@ -26,7 +27,9 @@ def logging_to(folder: Path, training: Training) -> Iterator[None]:
         # An absolute path is never taken for the address of a cloud's bucket.
         writer = EventsWriter(str(folder.absolute() / "events"), f".{time.time_ns()}")
     except OSError as error:
-        raise FileError(f"Cannot write logs in {folder}: {error.strerror}. Name another folder.") from error
+        raise FileError(
+            tr("Cannot write logs in {folder}: {cause}. Name another folder.", folder=folder, cause=os_cause(error))
+        ) from error
     losses, lock, games, due = Losses(), threading.Lock(), training.header.games, 0.0
 
     def write(step: int, scalars: Mapping[str, float]) -> None:

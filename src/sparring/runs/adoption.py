@@ -19,7 +19,7 @@ from sparring.formats.agent_file import SUFFIX
 from sparring.games.registry import profile_of
 from sparring.learn.loop import Training
 from sparring.util import stopping
-from sparring.util.errors import FileError
+from sparring.util.errors import FileError, os_cause
 from sparring.util.language import tr, trn
 from sparring.util.settings import join_name
 from sparring.workers.executor import cores
@@ -72,7 +72,9 @@ def _prepared(path: Path) -> Path:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise FileError(f"Cannot create {path.parent}: {error.strerror}. Set SPARRING_HOME.") from error
+        raise FileError(
+            tr("Cannot create {folder}: {cause}. Set SPARRING_HOME.", folder=path.parent, cause=os_cause(error))
+        ) from error
     return path
 
 

@@ -19,7 +19,8 @@ from typing import Any, Self
 from sparring.formats import outputs
 from sparring.formats.agent_file import SUFFIX, claimed_checksum
 from sparring.formats.header import CurvePoint, Exam, from_json
-from sparring.util.errors import FileError, SettingError
+from sparring.util.errors import FileError, SettingError, os_cause
+from sparring.util.language import tr
 from sparring.util.paths import data_folder
 from sparring.util.text_input import read_bytes
 
@@ -62,11 +63,22 @@ class Folder:
         """By default it lies in the data folder."""
         path = path or _free(_usual_place(), f"{_plain(game)}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}", "")
         if os.path.lexists(path / LOG):
-            raise FileError(f"{path} holds a comparison already. Add --resume to go on with it, or name another --out.")
+            raise FileError(
+                tr(
+                    "{path} holds a comparison already. Add --resume to go on with it, or name another --out.",
+                    path=path,
+                )
+            )
         try:
             path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise FileError(f"Cannot create the folder {path}: {error.strerror}. Name another with --out.") from error
+            raise FileError(
+                tr(
+                    "Cannot create the folder {path}: {cause}. Name another with --out.",
+                    path=path,
+                    cause=os_cause(error),
+                )
+            ) from error
         folder = cls(path, settings)
         folder._write({"comparison": settings})
         return folder
@@ -76,7 +88,9 @@ class Folder:
         """By default the latest in the data folder that has these settings. It may have more, such as a seed."""
         path = path or _latest(settings)
         if not (path / LOG).is_file():
-            raise FileError(f"There is no comparison in {path}. Check the path, or leave out --resume to start one.")
+            raise FileError(
+                tr("There is no comparison in {path}. Check the path, or leave out --resume to start one.", path=path)
+            )
         folder = cls(path, _settings_in(path))
         if changed := _changed(folder.settings, settings):
             raise SettingError(
@@ -125,7 +139,7 @@ def _latest(settings: Settings) -> Path:
             if not _changed(_settings_in(log.parent), settings):
                 return log.parent
     if not logs:
-        raise FileError("There is no comparison to resume. Name its folder with --out, or leave out --resume.")
+        raise FileError(tr("There is no comparison to resume. Name its folder with --out, or leave out --resume."))
     return logs[0].parent
 
 
@@ -139,7 +153,7 @@ def _settings_in(path: Path) -> Settings:
         settings: Settings = from_json(dict[str, str], next(_entries(path), {}).get("comparison"))
         int(settings["--seed"])
     except (ValueError, KeyError):
-        raise FileError(f"{path / LOG} is damaged. Start a new comparison, without --resume.") from None
+        raise FileError(tr("{path} is damaged. Start a new comparison, without --resume.", path=path / LOG)) from None
     return settings
 
 

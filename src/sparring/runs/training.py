@@ -128,7 +128,9 @@ def run_and_keep(training: Training, on_progress: Callable[[Progress], None] | N
             training.save()
         except FileError:
             raise error from None
-        raise FileError(f"{error} The agent was saved to {training.file} instead.") from error
+        raise FileError(
+            tr("{error} The agent was saved to {file} instead.", error=error, file=training.file)
+        ) from error
 
 
 @contextlib.contextmanager
@@ -178,9 +180,13 @@ def _check_out(request: Request, out: Path | None) -> None:
     files = (agent_path(one) for one in played if isinstance(one, str | os.PathLike))
     outputs.check(out, outputs.Kind.AGENT, *files)
     if request.resume and not out.exists():
-        raise FileError(f"There is no {out} to resume. Check the path, or leave out --resume to start a new agent.")
+        raise FileError(
+            tr("There is no {out} to resume. Check the path, or leave out --resume to start a new agent.", out=out)
+        )
     if out.exists() and not (request.resume or request.force):
-        raise FileError(f"{out} already exists. Add --resume to train it further, or --force to replace it.")
+        raise FileError(
+            tr("{out} already exists. Add --resume to train it further, or --force to replace it.", out=out)
+        )
 
 
 def _command(request: Request, budget: Budget, against: Sequence[str], seed: int) -> str:

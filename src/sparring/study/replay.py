@@ -13,6 +13,7 @@ from sparring.formats.records import Record
 from sparring.formats.titles import passes_as_title
 from sparring.games.registry import file_formats
 from sparring.util.errors import FileError, SparringError
+from sparring.util.language import tr
 from sparring.util.text_file import TextFile
 
 FindGame = Callable[[str], Game]
@@ -34,7 +35,7 @@ def _of_record(file: TextFile, game: Game | None, find: FindGame) -> Iterator[Re
     found = records.read(file)
     first = list(itertools.islice(found, 2))
     if not first:
-        raise FileError(f"{path} has no games. Make a record with `sparring match --record`.")
+        raise FileError(tr("{path} has no games. Make a record with `sparring match --record`.", path=path))
     if game and len(first) > 1 and _is_title(first[0][1], game, path):
         del first[0]
     for line, record in itertools.chain(first, found):
@@ -42,7 +43,7 @@ def _of_record(file: TextFile, game: Game | None, find: FindGame) -> Iterator[Re
             yield Replayed(line, record)
             continue
         if game is None and record.game is None:
-            raise FileError(f"{path} does not say which game it is a record of. Name it with --game.")
+            raise FileError(tr("{path} does not say which game it is a record of. Name it with --game.", path=path))
         name = record.game or ""
         if game is None and name not in games:
             try:

@@ -9,13 +9,24 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sparring.util.errors import FileError
-from sparring.util.language import advice, tr
+from sparring.util.errors import FileError, os_cause
+from sparring.util.language import advice, mark, tr
 
 _BUSY_SECONDS = 10
 _GROUPING_SECONDS = 0.1  # The longest that a change waits for others to share its commit.
 _IDENTITY = """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
     FROM pragma_application_id, pragma_user_version"""
+
+# SQLite's own words for what befalls a file, listed so that the catalogues have them.
+_CAUSES = (
+    mark("database or disk is full"),
+    mark("unable to open database file"),
+    mark("attempt to write a readonly database"),
+    mark("disk I/O error"),
+    mark("database is locked"),
+    mark("file is not a database"),
+    mark("database disk image is malformed"),
+)
 
 
 class Unwritable(FileError):
@@ -186,7 +197,7 @@ class Database:
 
 
 def _explained(error: Exception, path: Path, schema: Schema) -> str:
-    cause = getattr(error, "strerror", None) or error
+    cause = os_cause(error) if isinstance(error, OSError) else tr(str(error)) if str(error) in _CAUSES else error
     if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return tr(schema.damaged, path=path, cause=cause)
     remedy = advice(

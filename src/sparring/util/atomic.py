@@ -15,7 +15,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from sparring.util.errors import FileError
+from sparring.util.errors import FileError, os_cause
+from sparring.util.language import tr
 from sparring.util.units import write_size
 
 _PREFIX, _SUFFIX = ".sparring-", ".part"
@@ -43,7 +44,7 @@ def replacing(
             last_check()
             _rename(temporary, target)
     except OSError as error:
-        raise cannot_write(path, error.strerror or str(error)) from error
+        raise cannot_write(path, os_cause(error)) from error
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
@@ -91,7 +92,7 @@ def append(path: Path, data: bytes, gap: int) -> None:
                     file.truncate(file.tell() - written)
                 raise
     except OSError as error:
-        raise cannot_write(path, error.strerror or str(error)) from error
+        raise cannot_write(path, os_cause(error)) from error
 
 
 def sync(path: Path) -> None:
@@ -132,22 +133,33 @@ def check_writable(path: Path, size: int = 0) -> None:
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
-            raise cannot_write(path, "it is a folder" if target.is_dir() else "it is not an ordinary file")
+            raise cannot_write(path, tr("it is a folder") if target.is_dir() else tr("it is not an ordinary file"))
         if not target.parent.is_dir():
-            raise FileError(f"Cannot write {path}: there is no folder {path.parent}. Create it, or choose another.")
+            raise FileError(
+                tr(
+                    "Cannot write {path}: there is no folder {folder}. Create it, or choose another.",
+                    path=path,
+                    folder=path.parent,
+                )
+            )
         if target.exists() and not os.access(target, os.W_OK):
-            raise cannot_write(path, "it is read-only")
+            raise cannot_write(path, tr("it is read-only"))
         probe = _temporary(target)
         probe.touch(exist_ok=False)
         probe.unlink()
         _remove_abandoned(target.parent)
         free = shutil.disk_usage(target.parent).free
     except OSError as error:
-        raise cannot_write(path, error.strerror or str(error)) from error
+        raise cannot_write(path, os_cause(error)) from error
     if size > free:
         raise FileError(
-            f"Cannot write {path}: it needs {write_size(size)} and the disk has {write_size(free)} free. "
-            "Free some space, or choose another place."
+            tr(
+                "Cannot write {path}: it needs {size} and the disk has {free} free. Free some space, or choose "
+                "another place.",
+                path=path,
+                size=write_size(size),
+                free=write_size(free),
+            )
         )
 
 
@@ -174,4 +186,7 @@ def _remove_abandoned(folder: Path) -> None:
 
 
 def cannot_write(path: Path, cause: str) -> FileError:
-    return FileError(f"Cannot write {path}: {cause[:1].lower()}{cause[1:]}. Choose another place, or put that right.")
+    cause = cause[:1].lower() + cause[1:]
+    return FileError(
+        tr("Cannot write {path}: {cause}. Choose another place, or put that right.", path=path, cause=cause)
+    )

@@ -1,11 +1,12 @@
 """The error family. Every message names the cause and the remedy."""
 
 import difflib
+import errno
 import logging
 from collections.abc import Iterable
 from typing import Any
 
-from sparring.util.language import mark, tr
+from sparring.util.language import ENGLISH, current, mark, tr
 from sparring.util.printable import make_printable, printable
 
 # Errors and warnings quote files and other programs, and end up on a terminal even where no command is running.
@@ -21,6 +22,25 @@ _UNKNOWN = {
     "value": mark("Unknown value of {owner} {name!r}."),
 }
 _UNKNOWN_OTHER = mark("Unknown {kind} {name!r}.")
+_OS_CAUSES = {
+    errno.ENOENT: mark("No such file or directory"),
+    errno.EACCES: mark("Permission denied"),
+    errno.EPERM: mark("Operation not permitted"),
+    errno.ENOSPC: mark("No space left on device"),
+    errno.EDQUOT: mark("Disk quota exceeded"),
+    errno.EROFS: mark("Read-only file system"),
+    errno.EEXIST: mark("File exists"),
+    errno.EISDIR: mark("Is a directory"),
+    errno.ENOTDIR: mark("Not a directory"),
+    errno.ENOTEMPTY: mark("Directory not empty"),
+    errno.ENAMETOOLONG: mark("File name too long"),
+    errno.EFBIG: mark("File too large"),
+    errno.ELOOP: mark("Too many levels of symbolic links"),
+    errno.EMFILE: mark("Too many open files"),
+    errno.EBUSY: mark("Device or resource busy"),
+    errno.EINVAL: mark("Invalid argument"),
+    errno.EIO: mark("Input/output error"),
+}
 
 
 class SparringError(Exception):
@@ -78,6 +98,12 @@ class ClusterError(SparringError):
 
 class UnsolvedError(SparringError):
     """The solver ran out of time or memory before it had an exact answer."""
+
+
+def os_cause(error: OSError) -> str:
+    """What the operating system says went wrong. The usual troubles with files are put in the current language."""
+    known = current() != ENGLISH and _OS_CAUSES.get(error.errno or 0)
+    return tr(known) if known else error.strerror or str(error)
 
 
 def unknown(kind: str, name: str, valid: Iterable[str], *, owner: str = "") -> SettingError:

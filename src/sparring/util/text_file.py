@@ -65,10 +65,22 @@ class TextFile:
     def pieces(self) -> Iterator[str]:
         """The text with plain line ends, a piece at a time. There is at least one."""
         if self.guessed_encoding:
-            self.tell(f"{self} is read as {self.encoding}. If its letters look wrong, name another with --encoding.")
+            self.tell(
+                tr(
+                    "{file} is read as {encoding}. If its letters look wrong, name another with --encoding.",
+                    file=self,
+                    encoding=self.encoding,
+                )
+            )
         for piece in self._decoded():
             if "\ufffd" in piece:
-                self.tell(f"Some letters of {self} cannot be read as {self.encoding}. Name another with --encoding.")
+                self.tell(
+                    tr(
+                        "Some letters of {file} cannot be read as {encoding}. Name another with --encoding.",
+                        file=self,
+                        encoding=self.encoding,
+                    )
+                )
             yield piece
 
     def line_count(self) -> int:

@@ -7,7 +7,8 @@ import re
 import unicodedata
 from pathlib import Path
 
-from sparring.util.errors import FileError
+from sparring.util.errors import FileError, os_cause
+from sparring.util.language import tr
 
 _CYRILLIC = "\u0430\u0432\u044c\u0441\u0435\u043d\u0456\u0458\u043a\u043c\u043e\u0440\u0455\u0442\u0445\u0443"
 _SIGNS = "\u00d7\u2010\u2011\u2012\u2013\u2014\u2212"  # The times sign, and every dash.
@@ -41,8 +42,15 @@ def read_bytes(path: Path) -> bytes:
 
 
 def unreadable(path: Path, error: OSError) -> FileError:
-    cause = "it is a folder" if path.is_dir() else (error.strerror or str(error)).lower()
-    return FileError(f"Cannot read {path}: {cause}. {file_meant(path) or 'Check the path.'}")
+    cause = tr("it is a folder") if path.is_dir() else os_cause(error).lower()
+    return FileError(
+        tr(
+            "Cannot read {path}: {cause}. {remedy}",
+            path=path,
+            cause=cause,
+            remedy=file_meant(path) or tr("Check the path."),
+        )
+    )
 
 
 def file_meant(path: Path) -> str:
@@ -51,5 +59,5 @@ def file_meant(path: Path) -> str:
         names = [] if path.exists() else [other.name for other in path.parent.iterdir()]
         longer = sorted(name for name in names if name.startswith(f"{path.name}."))
         if near := longer or difflib.get_close_matches(path.name, names, n=1, cutoff=0.9):
-            return f"Did you mean {path.with_name(near[0])}?"
+            return tr("Did you mean {names}?", names=path.with_name(near[0]))
     return ""

@@ -47,7 +47,13 @@ def run_file(path: Path, failure: type[SparringError], *, alone: bool = False) -
                 del sys.modules[name]
                 if not isinstance(error, Exception | SystemExit):
                     raise
-                raise failure(f"{blame(error) or shown(path)}: {cause(error)}. Mend that, and try again.") from error
+                raise failure(
+                    tr(
+                        "{place}: {cause}. Mend that, and try again.",
+                        place=blame(error) or shown(path),
+                        cause=cause(error),
+                    )
+                ) from error
         return sys.modules[name]
 
 
@@ -86,7 +92,7 @@ def _source(path: Path, data: bytes, failure: type[SparringError]) -> str:
     try:
         text = decode_source(data)
     except (SyntaxError, UnicodeDecodeError) as error:
-        raise failure(f"Python cannot read the letters in {shown(path)}. Save it as UTF-8.") from error
+        raise failure(tr("Python cannot read the letters in {path}. Save it as UTF-8.", path=shown(path))) from error
     # Numba quotes lines in its errors, and the file may have changed by then.
     linecache.cache[str(path)] = len(text), None, text.splitlines(keepends=True), str(path)
     return text
@@ -142,7 +148,7 @@ def ran_user_code(error: BaseException) -> bool:
 
 
 def rules_failed(place: Place | None, error: BaseException) -> GameError:
-    remedy = advice("Mend that line; `sparring check` may say more.", page=tr("Tell whoever wrote the game."))
+    remedy = advice(tr("Mend that line; `sparring check` may say more."), page=tr("Tell whoever wrote the game."))
     return GameError(
         tr("The rules failed at {place}: {cause}. {remedy}", place=place, cause=cause(error), remedy=remedy)
     )

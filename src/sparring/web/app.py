@@ -15,7 +15,7 @@ from sparring.study.library.library import Missing
 from sparring.table.database import Unwritable
 from sparring.table.history import Outdated
 from sparring.table.hosted import OutOfTurn
-from sparring.util.errors import SparringError
+from sparring.util.errors import SparringError, os_cause
 from sparring.util.language import tr
 from sparring.util.version import VERSION
 from sparring.web import limits
@@ -102,7 +102,7 @@ def _explained(error: Exception) -> tuple[int, str]:
         return error.status_code, str(limits.not_found()) if error.status_code == HTTPStatus.NOT_FOUND else error.detail
     if isinstance(error, OSError):
         return HTTPStatus.INSUFFICIENT_STORAGE, tr(
-            "A file cannot be used: {cause}. Check the data folder.", cause=error.strerror
+            "A file cannot be used: {cause}. Check the data folder.", cause=os_cause(error)
         )
     if isinstance(error, Refusal):
         return error.status, str(error)

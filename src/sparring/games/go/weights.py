@@ -12,6 +12,7 @@ from sparring.games.go.search.playouts import Policy, logit_count, new_policy, p
 from sparring.games.go.search.priors import ROWS, Network
 from sparring.jit.simd import Floats
 from sparring.learn.quantisation import rounded
+from sparring.util.language import tr
 from sparring.util.settings import build
 
 WIDEST, LARGEST_WEIGHT = 256, 1e3
@@ -52,9 +53,9 @@ def stored(file: AgentFile) -> Learned:
     expected = {"rows": (ROWS, width), "output": (width,), "logits": (logit_count(),)}
     found = {name: array.shape for name, array in file.arrays.items() if array.dtype == np.float32}
     if found != expected or not 1 <= width <= WIDEST:
-        raise damaged(file.path, "its arrays do not fit its policies")
+        raise damaged(file.path, tr("its arrays do not fit its policies"))
     if not (learned := Learned(*(np.array(file.arrays[name]) for name in Learned._fields))).in_range():
-        raise damaged(file.path, "some weights are out of range")
+        raise damaged(file.path, tr("some weights are out of range"))
     return learned
 
 

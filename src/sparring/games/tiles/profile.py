@@ -126,7 +126,13 @@ class Profile2048(TilesProfile):
         from sparring.games.tiles.training import exchange
 
         if (learner := file.header.learner) != "ntuple":
-            raise FileError(f"{file.path} was trained by {learner}. TDL2048+ takes only the networks of ntuple.")
+            raise FileError(
+                tr(
+                    "{path} was trained by {learner}. TDL2048+ takes only the networks of ntuple.",
+                    path=file.path,
+                    learner=learner,
+                )
+            )
         names = exchange.export(file, target)
         return names, f"./2048 -n {' '.join(names)} -i {shell.quote(str(target))} -e 1"
 

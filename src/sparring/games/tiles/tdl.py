@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sparring.formats import outputs
 from sparring.games.tiles.search.network import Cells
 from sparring.util.errors import FileError
+from sparring.util.language import tr
 from sparring.util.text_input import unreadable
 
 RANKS, LONGEST_TUPLE = 16, 7
@@ -18,8 +19,11 @@ _TABLE, _MOST_TABLES = 4, 1024
 _FILE, _NAME, _WIDTH, _LENGTH = (struct.Struct(f"<{form}") for form in ("BI", "BIHH", "H", "Q"))
 
 
-def _refusal(path: Path, cause: str, remedy: str = "Use a file that TDL2048+ wrote with -o.") -> FileError:
-    return FileError(f"{path} cannot be read as TDL2048+ weights: {cause}. {remedy}")
+def _refusal(path: Path, cause: str, remedy: str = "") -> FileError:
+    remedy = remedy or tr("Use a file that TDL2048+ wrote with -o.")
+    return FileError(
+        tr("{path} cannot be read as TDL2048+ weights: {cause}. {remedy}", path=path, cause=cause, remedy=remedy)
+    )
 
 
 def read(path: Path) -> list[tuple[Cells, NDArray[Any]]]:
@@ -29,10 +33,10 @@ def read(path: Path) -> list[tuple[Cells, NDArray[Any]]]:
             file.seek(int(file.read(1) == b"w"))  # It writes that first if the name does not end in .w.
             code, count = _unpack(path, file, _FILE)
             if code or not 0 < count <= _MOST_TABLES:
-                raise _refusal(path, "it does not begin as one")
+                raise _refusal(path, tr("it does not begin as one"))
             tables = [_table(path, file, number) for number in range(1, count + 1)]
             if file.read(1):
-                raise _refusal(path, "more follows its last table")
+                raise _refusal(path, tr("more follows its last table"))
             return tables
     except OSError as error:
         raise unreadable(path, error) from error
@@ -45,7 +49,7 @@ def _unpack(path: Path, file: BinaryIO, form: struct.Struct) -> tuple[int, ...]:
 
 
 def _cut_short(path: Path) -> FileError:
-    return _refusal(path, "it is cut short", "Copy it again.")
+    return _refusal(path, tr("it is cut short"), tr("Copy it again."))
 
 
 def _table(path: Path, file: BinaryIO, number: int) -> tuple[Cells, NDArray[Any]]:
@@ -58,12 +62,16 @@ def _table(path: Path, file: BinaryIO, number: int) -> tuple[Cells, NDArray[Any]
         blocks.append((file.tell(), width, length))
         file.seek(width * length, 1)
     if not blocks or blocks[0][1] not in (2, 4, 8):
-        raise _refusal(path, f"table {number} is of an unknown kind")
+        raise _refusal(path, tr("table {number} is of an unknown kind", number=number))
     start, width, length = blocks[0]
     name = f"{sign:0{min(digits, 16) or max(length.bit_length() // 4, 1)}x}"
     if in_words or len(set(name)) < len(name) or len(name) > LONGEST_TUPLE or length != RANKS ** len(name):
-        cause = f"table {number} is no plain tuple of up to {LONGEST_TUPLE} cells"
-        raise _refusal(path, cause, "Networks with stages or other features cannot be imported.")
+        cause = tr(
+            "table {number} is no plain tuple of up to {longest_tuple} cells",
+            number=number,
+            longest_tuple=LONGEST_TUPLE,
+        )
+        raise _refusal(path, cause, tr("Networks with stages or other features cannot be imported."))
     return tuple(int(digit, 16) for digit in name), np.memmap(path, f"<f{width}", "r", start, (length,))
 
 

@@ -22,6 +22,7 @@ from sparring.learn.neural.plan import Plan
 from sparring.learn.neural.storage import stored_net, stored_plan, stored_sets
 from sparring.learn.settings import stored_settings
 from sparring.util.errors import FileError
+from sparring.util.language import tr
 from sparring.util.units import write_size
 
 _POSITIONS, _PLIES, _BATCH = 256, 2000, 32  # The positions that are checked are drawn from so many plies.
@@ -54,7 +55,9 @@ def export(file: AgentFile, game: Game, target: Path) -> Exported:
     """`file` is one of `mlp`, `dqn` or `zero`."""
     network = _network(file, game)
     if (size := sum(one.nbytes for one in network.weights)) > _LARGEST_MODEL:
-        raise FileError(f"The network has {write_size(size)}, and an ONNX file holds 2 GB. Train a smaller one.")
+        raise FileError(
+            tr("The network has {size}, and an ONNX file holds 2 GB. Train a smaller one.", size=write_size(size))
+        )
     header = file.header
     metadata = {"game": in_full(game), "learner": header.learner, "settings": json.dumps(header.settings)}
     metadata |= {"games": str(header.games), "commands": json.dumps(header.commands), "checksum": file.checksum}
@@ -65,8 +68,12 @@ def export(file: AgentFile, game: Game, target: Path) -> Exported:
     difference = float(np.max([_difference(network, session, batch) for batch in batches]))
     if not difference <= _TOLERANCE:
         raise FileError(
-            f"ONNX Runtime's answers differ from the network's by {difference:.2g}, so {target} was not written. "
-            "Try a newer onnxruntime."
+            tr(
+                "ONNX Runtime's answers differ from the network's by {difference:.2g}, so {target} was not written. "
+                "Try a newer onnxruntime.",
+                difference=difference,
+                target=target,
+            )
         )
     outputs.write(target, outputs.Kind.ONNX, content)
     shapes = ({one.name: one.shape[1:] for one in ends} for ends in (session.get_inputs(), session.get_outputs()))

@@ -31,6 +31,7 @@ from sparring.learn.settings import settings_for, stored_settings
 from sparring.learn.sizing import size_up
 from sparring.search.limits import ignore_limits
 from sparring.search.q_player import QNetworkPlayer
+from sparring.util.language import tr
 from sparring.util.settings import build, require
 
 EPSILON, MASKS, UNIT, WRITTEN = range(4)
@@ -191,7 +192,7 @@ class QNetwork(NeuralLearner[Settings]):
 def stored_unit(file: AgentFile) -> float:
     unit = file.arrays.get("unit", np.zeros(0))
     if unit.shape != (1,) or not 0 < unit[0] < math.inf:
-        raise damaged(file.path, "the unit of its values is missing")
+        raise damaged(file.path, tr("the unit of its values is missing"))
     return float(unit[0])
 
 

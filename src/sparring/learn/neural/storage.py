@@ -15,6 +15,7 @@ from sparring.learn.neural.replay import Column, Rows
 from sparring.learn.neural.settings import NeuralSettings
 from sparring.learn.quantisation import rounded
 from sparring.learn.sizing import HIGHEST_CAP
+from sparring.util.language import tr
 
 _LARGEST_WEIGHT = 1e6
 
@@ -22,9 +23,11 @@ _LARGEST_WEIGHT = 1e6
 def stored_plan(file: AgentFile, game: Game, options: NeuralSettings, values: int) -> Plan:
     caps = np.array(file.arrays.get("caps", np.zeros(0)))
     if caps.dtype != np.int32 or caps.shape != (len(game.rules.feature_ranges),):
-        raise damaged(file.path, f"its network does not fit the features of {game}, which may have changed")
+        raise damaged(
+            file.path, tr("its network does not fit the features of {game}, which may have changed", game=game)
+        )
     if not 0 <= caps.min() <= caps.max() <= HIGHEST_CAP:
-        raise damaged(file.path, "the ranges of its features are impossible")
+        raise damaged(file.path, tr("the ranges of its features are impossible"))
     return options.plan(game.rules, caps, values)
 
 
@@ -40,12 +43,12 @@ def stored_sets(file: AgentFile, plan: Plan, seats: int, columns: Mapping[str, C
             expected["steps"] = np.int64, (1,)
             expected |= {name: (column.dtype, (*rows, column.width)) for name, column in columns.items()}
         if any(name not in found or (found[name].dtype, found[name].shape) != kind for name, kind in expected.items()):
-            raise damaged(file.path, "its arrays do not fit its network and the game's actions")
+            raise damaged(file.path, tr("its arrays do not fit its network and the game's actions"))
         if not np.abs(found["weights"]).max() < _LARGEST_WEIGHT:
-            raise damaged(file.path, "some weights are not numbers")
+            raise damaged(file.path, tr("some weights are not numbers"))
         sets.append({name: found[name] for name in expected})
         if not all(0 <= action < plan.actions for action in np.unique(sets[-1].get("action", 0))):
-            raise damaged(file.path, "its replay has actions that do not exist")
+            raise damaged(file.path, tr("its replay has actions that do not exist"))
     return sets
 
 
@@ -62,6 +65,6 @@ def compacted(file: AgentFile) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]
     """Without the optimiser and the replay."""
     weights = {name: array for name, array in file.arrays.items() if name.startswith("weights.")}
     if not weights or any(array.dtype != np.float32 for array in weights.values()):
-        raise damaged(file.path, "its weights are missing")
+        raise damaged(file.path, tr("its weights are missing"))
     shared = {name: array for name, array in file.arrays.items() if "." not in name}
     return file.header.settings, shared | {name: rounded(array) for name, array in weights.items()}

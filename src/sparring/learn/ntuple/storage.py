@@ -16,6 +16,7 @@ from sparring.learn.quantisation import weight_arrays, weight_types
 from sparring.learn.settings import stored_settings
 from sparring.search.mcts.ntuple import NTuplePuct
 from sparring.search.mcts.puct import PuctSettings
+from sparring.util.language import tr
 from sparring.util.settings import build
 
 _LEAK = 0.1  # Without one, about half the hidden units die.
@@ -41,15 +42,17 @@ def stored_layout(file: AgentFile, game: Game) -> Layout:
     """The file's tuples, once it is certain that no index can fall outside its arrays."""
     found = [file.arrays.get(name, np.zeros(0)) for name in Layout._fields]
     if [array.ndim for array in found] != [2, 1, 1] or any(one.dtype != np.int32 or not one.size for one in found):
-        raise damaged(file.path, "its tuples are missing")
+        raise damaged(file.path, tr("its tuples are missing"))
     tuples, caps, rows = map(np.array, found)
     if caps.size - len(game.rules.feature_ranges) not in (0, len(game.rules._derived_ranges)):
-        raise damaged(file.path, f"its network does not fit the features of {game}, which may have changed")
+        raise damaged(
+            file.path, tr("its network does not fit the features of {game}, which may have changed", game=game)
+        )
     if not (UNUSED <= tuples.min() <= tuples.max() < caps.size and caps.min() >= 0 and rows.min() >= 0):
-        raise damaged(file.path, "its tuples are impossible")
+        raise damaged(file.path, tr("its tuples are impossible"))
     repeats = any(len(set(row) - {UNUSED}) < len(row) - row.count(UNUSED) for row in tuples.tolist())
     if repeats or np.where(tuples == UNUSED, 1.0, caps[tuples] + 1.0).prod(axis=1).sum() != rows.size:
-        raise damaged(file.path, "its tuples do not fit its rows")
+        raise damaged(file.path, tr("its tuples do not fit its rows"))
     return Layout(tuples, caps, rows)
 
 
@@ -59,12 +62,12 @@ def stored_weights(file: AgentFile, game: Game, layout: Layout) -> tuple[Floats,
     expected = weight_types(shape, (sets, rows, 2, width) if options.rule == "tc" else None, options.compact)
     found = {name: (array.dtype, array.shape) for name, array in file.arrays.items() if name not in Layout._fields}
     if found != expected | {"output": (np.float32, (sets, game.seats, width))}:
-        raise damaged(file.path, "its arrays do not fit its network")
+        raise damaged(file.path, tr("its arrays do not fit its network"))
     with np.errstate(all="ignore"):
         weights = file.arrays["weights"] * file.arrays.get("scale", np.float32(1))
     output = np.array(file.arrays["output"])
     if not np.abs(weights).max() + np.abs(output).max() < _LARGEST_WEIGHT:
-        raise damaged(file.path, "some weights are not numbers")
+        raise damaged(file.path, tr("some weights are not numbers"))
     return weights, output
 
 
@@ -74,7 +77,7 @@ def compacted(file: AgentFile) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]
     if not stored_settings(Settings, file).compact:
         weights = arrays.get("weights", np.zeros(0))
         if weights.dtype != np.float32 or not weights.size or not np.abs(weights).max() < _LARGEST_WEIGHT:
-            raise damaged(file.path, "some weights are missing, or are not numbers")
+            raise damaged(file.path, tr("some weights are missing, or are not numbers"))
         arrays |= weight_arrays(weights, weights[:0], compact=True)
     return file.header.settings | {"compact": True}, arrays
 

@@ -22,6 +22,7 @@ from sparring.search.pvs.board import SearchBoard, Setup
 from sparring.search.pvs.evaluator import PatternEvaluator
 from sparring.search.pvs.pruning import USUAL_MARGINS
 from sparring.search.pvs.scores import LOGIT
+from sparring.util.language import tr
 
 _LOGITS_A_SPREAD = 4  # The usual margin of random games is worth so many logits.
 
@@ -41,7 +42,7 @@ class FeatureNetwork(Network):
         if file:
             stored = file.arrays.get("unit", np.zeros(0))
             if stored.shape != (1,) or not 0 <= stored[0] < math.inf:
-                raise damaged(file.path, "its unit of margin is impossible")
+                raise damaged(file.path, tr("its unit of margin is impossible"))
             return self.stored_layout(file, len(rules.feature_ranges)), SearchBoard(float(stored[0]))
         seen, spread = sample_of(rules)
         has_margins = spread and not (type(rules).final_margin is Rules.final_margin and rules._shares_point)
@@ -65,7 +66,7 @@ class FeatureNetwork(Network):
             and len({(table, *layout.radices(index)) for index, table in enumerate(tables)}) == tables.max() + 1
             and [sum(patterns.table_sizes(layout))] == list(file.arrays.get("rows", tables).shape[:1])
         ):
-            raise damaged(file.path, "its patterns do not fit the game")
+            raise damaged(file.path, tr("its patterns do not fit the game"))
         return layout
 
     def symmetries(self) -> list[tuple[int, ...]]:

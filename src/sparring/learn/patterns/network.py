@@ -19,6 +19,7 @@ from sparring.search.pvs.board import Setup
 from sparring.search.pvs.book import Book
 from sparring.search.pvs.engine import Engine, EngineSettings
 from sparring.search.pvs.pruning import USUAL_MARGINS
+from sparring.util.language import tr
 from sparring.util.settings import build, split_name
 
 LARGEST_OUTPUT = 1e3
@@ -84,14 +85,14 @@ class Network(ABC):
         expected = {name: (array.dtype, array.shape) for name, array in self.arrays(setup, {}).items()}
         expected["book"] = np.dtype(np.int64), (*arrays.get("book", np.zeros(0)).shape[:1], expected["book"][1][1])
         if {name: (array.dtype, array.shape) for name, array in arrays.items()} != expected:
-            raise damaged(file.path, "its arrays do not fit its patterns")
+            raise damaged(file.path, tr("its arrays do not fit its patterns"))
         setup.weights.rows[:], setup.weights.output[:] = arrays["rows"], arrays["output"]
         setup.margins[:] = arrays["margins"]
         if not (
             np.abs(arrays["output"]).max() < LARGEST_OUTPUT
             and 0 < min(setup.margins) <= max(setup.margins) <= LARGEST_MARGIN
         ):
-            raise damaged(file.path, "some weights are out of range")
+            raise damaged(file.path, tr("some weights are out of range"))
         own_rules = build(type(self.game.rules), self.game.name, split_name(file.header.game)[1]) == self.game.rules
         return setup, book.from_array(arrays["book"]) if own_rules else {}
 

@@ -15,6 +15,7 @@ from sparring.core.rules import Moves, Rules, State
 from sparring.core.steps import action_of
 from sparring.formats.agent_file import AgentFile, damaged
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.units import write_size
 
 MISSING = -1
@@ -64,13 +65,13 @@ def stored(file: AgentFile, dtype: DTypeLike) -> Store:
     kinds = {"keys": np.dtype(np.uint64), "values": np.dtype(dtype), "ends": np.dtype(np.int64)}
     found = {name: (array.dtype, array.ndim) for name, array in file.arrays.items()}
     if found != {name: (kind, 1) for name, kind in kinds.items()}:
-        raise damaged(file.path, "its arrays are not those of a table")
+        raise damaged(file.path, tr("its arrays are not those of a table"))
     keys, values, ends = (file.arrays[name] for name in kinds)
     if not (ends.size > 1 and ends[0] == 0 and (np.diff(ends) > 0).all() and ends[-1] == keys.size == values.size):
-        raise damaged(file.path, "its arrays do not fit each other")
+        raise damaged(file.path, tr("its arrays do not fit each other"))
     used = np.array([np.count_nonzero(layer) for layer in np.split(keys, ends[1:-1])])
     if (used == np.diff(ends)).any() or not np.isfinite([values.min(), values.max()]).all():
-        raise damaged(file.path, "its table is impossible")
+        raise damaged(file.path, tr("its table is impossible"))
     return Store(keys, values, np.array(ends), np.array([used.size, used[-1], used.sum(), 0]))
 
 

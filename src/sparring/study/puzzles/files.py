@@ -12,6 +12,7 @@ from sparring.games.registry import profile_of
 from sparring.games.tactics import positions_of
 from sparring.study.puzzles.puzzle import Puzzle
 from sparring.util.errors import FileError, SparringError
+from sparring.util.language import tr
 from sparring.util.text_file import TextFile
 
 
@@ -42,24 +43,35 @@ def read(file: TextFile, game: Game) -> list[Puzzle]:
         whole = json.loads(file.text())
         found = [Puzzle(**fields) for fields in whole["puzzles"]]
         if whole.get("game", in_full(game)) != in_full(game):
-            raise FileError(f"{file} has puzzles of {whole['game']}, not {game}. Name that game.")
+            raise FileError(
+                tr(
+                    "{file} has puzzles of {other}, not {game}. Name that game.",
+                    file=file,
+                    other=whole["game"],
+                    game=game,
+                )
+            )
         for number, one in enumerate(found, 1):
-            _check(one, game, f"Puzzle {number} of {file}")
+            _check(one, game, tr("Puzzle {number} of {file}", number=number, file=file))
         return [
             one._replace(themes=[*map(str, one.themes)], rating=int(one.rating), source=str(one.source))
             for one in found
         ]
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-        raise FileError(f"{file} is no whole file of puzzles. Write it again with `sparring puzzles --out`.") from error
+        raise FileError(
+            tr("{file} is no whole file of puzzles. Write it again with `sparring puzzles --out`.", file=file)
+        ) from error
 
 
 def _check(puzzle: Puzzle, game: Game, name: str) -> None:
     try:
         positions = positions_of(game.parse(puzzle.position), puzzle.solution)
     except SparringError as error:
-        raise FileError(f"{name} cannot be played. {error}") from error
+        raise FileError(tr("{name} cannot be played. {error}", name=name, error=error)) from error
     if len(positions) < 2 or positions[-2].turn != positions[0].turn:
-        raise FileError(f"{name} has a solution that does not end with the solver's move. Mend or remove it.")
+        raise FileError(
+            tr("{name} has a solution that does not end with the solver's move. Mend or remove it.", name=name)
+        )
 
 
 def shipped(game: Game) -> Sequence[Puzzle]:

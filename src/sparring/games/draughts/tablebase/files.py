@@ -14,7 +14,7 @@ from sparring.games.draughts.tablebase.index import MOST_PIECES, NONE, Tablebase
 from sparring.games.draughts.tablebase.retrograde import build, memory_for
 from sparring.games.draughts.variants import Variant
 from sparring.util.atomic import cannot_write, check_writable, replacing
-from sparring.util.errors import FileError
+from sparring.util.errors import FileError, os_cause
 from sparring.util.language import mark, tr
 from sparring.util.memory import check_budget
 from sparring.util.paths import data_folder
@@ -97,7 +97,7 @@ def _prepared(variant: Variant, pieces: int) -> Path:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise cannot_write(path, error.strerror or str(error)) from error
+        raise cannot_write(path, os_cause(error)) from error
     check_writable(path, length_for(variant.squares, pieces))
     return path
 

@@ -12,6 +12,7 @@ from sparring.formats.kinds import Kind, is_sgf
 from sparring.games.go.rules import Go
 from sparring.games.go.sgf.reading import read_games
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.text_file import TextFile
 from sparring.util.version import VERSION
 
@@ -30,7 +31,7 @@ class Sgf(GameFormat):
     def records(self, path: Path, game: Game, *, from_opening: bool) -> bool:
         if path.suffix.lower() == self.suffix and not _holds(game):
             raise SettingError(
-                f"SGF holds only Go for two, not {game}. Give the record another suffix, such as .jsonl."
+                tr("SGF holds only Go for two, not {game}. Give the record another suffix, such as .jsonl.", game=game)
             )
         return path.suffix.lower() == self.suffix
 

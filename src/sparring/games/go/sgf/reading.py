@@ -13,6 +13,7 @@ from sparring.games.board import EMPTY, MAX_SIDE
 from sparring.games.go.handicap import handicap_cells, most_handicap
 from sparring.games.go.rules import Go
 from sparring.util.errors import FileError, SettingError, SparringError
+from sparring.util.language import mark, tr
 from sparring.util.text_file import TextFile
 from sparring.util.text_input import latin
 
@@ -22,7 +23,14 @@ _NODE = re.compile(r"\(\s*;")
 _ROOT = re.compile(rf"\(\s*;(?:\s*[A-Za-z]+(?:\s*{_VALUE})+)*?\s*(?i:GM|FF|SZ)\s*\[", re.DOTALL)
 _TO_TIDY = re.compile(rf"{_VALUE}|(\b[a-z]+(?=\s*\[)|\s+)", re.DOTALL)
 _CHARSET = re.compile(r"(?<![A-Z])CA\s*\[\s*(?!utf)([\w-]+)\s*\]", re.IGNORECASE)
-_OTHER_GAMES = {"2": "Othello", "3": "chess", "4": "gomoku", "6": "backgammon", "11": "Hex"}
+_ANOTHER_GAME = mark("another game")
+_OTHER_GAMES = {
+    "2": mark("Othello"),
+    "3": mark("chess"),
+    "4": mark("gomoku"),
+    "6": mark("backgammon"),
+    "11": mark("Hex"),
+}
 # The Fox server writes hundredths, and under Chinese rules of stones, which count double.
 _FOX_KOMI = {275.0: 5.5, 325.0: 6.5, 375.0: 7.5, 550.0: 5.5, 650.0: 6.5, 700.0: 7.0, 750.0: 7.5}
 _NO_TAGS = "AB", "AW", "AE", "B", "W"
@@ -42,7 +50,10 @@ def read_games(file: TextFile, game: Game | None) -> Iterator[Replayed]:
         except ValueError:
             rest = whole[sgf_grammar.tokenise(whole)[1] :].lstrip()
             place = line + (whole.removesuffix(rest) if rest else whole.rstrip()).count(b"\n")
-            yield Replayed(line, f"The SGF is damaged or cut short by line {place}. Mend its brackets, or remove it.")
+            yield Replayed(
+                line,
+                tr("The SGF is damaged or cut short by line {place}. Mend its brackets, or remove it.", place=place),
+            )
         else:
             yield _replayed(line, tree, game)
 
@@ -98,20 +109,38 @@ def _with_plain_points(node: dict[str, list[bytes]]) -> dict[str, list[bytes]]:
 
 def _rules_of(tags: dict[str, str], game: Game | None) -> Go:
     if (kind := tags.get("GM") or "1") != "1":
-        raise FileError(f"This is {_OTHER_GAMES.get(kind, 'another game')} (GM[{kind}]), not Go. Remove it.")
+        raise FileError(
+            tr(
+                "This is {other} (GM[{kind}]), not Go. Remove it.",
+                other=tr(_OTHER_GAMES.get(kind, _ANOTHER_GAME)),
+                kind=kind,
+            )
+        )
     sides = set((tags.get("SZ") or "19").replace(" ", "").split(":"))
     if len(sides) > 1 or (size := sides.pop()) not in map(str, range(2, MAX_SIDE + 1)):
         raise FileError(
-            f"The board's size is {tags['SZ']}, and Sparring has square ones from 2 to {MAX_SIDE}. Remove the game."
+            tr(
+                "The board's size is {size}, and Sparring has square ones from 2 to {max_side}. Remove the game.",
+                size=tags["SZ"],
+                max_side=MAX_SIDE,
+            )
         )
     if game is None:
         try:
             komi = float(latin(tags.get("KM") or "0").replace(",", "."))
             return Go(int(size), komi=komi if tags.get("AP", "").startswith("Sparring") else _FOX_KOMI.get(komi, komi))
         except (ValueError, SettingError):
-            raise FileError(f"The komi {tags['KM']!r} is no number of points. Write it like KM[6.5].") from None
+            raise FileError(
+                tr("The komi {komi!r} is no number of points. Write it like KM[6.5].", komi=tags["KM"])
+            ) from None
     if not isinstance(game.rules, Go) or (game.rules.size, game.seats) != (int(size), 2):
-        raise FileError(f"This is Go for two on {size}x{size}, not {game}. Name go:size={size}, or no game.")
+        raise FileError(
+            tr(
+                "This is Go for two on {size}x{size}, not {game}. Name go:size={size}, or no game.",
+                size=size,
+                game=game,
+            )
+        )
     return game.rules
 
 
@@ -128,7 +157,7 @@ def _set_up(position: Position, node: sgf.Node, *, first: bool) -> Position:
     try:
         black, white, cleared = node.get_setup_stones()
     except ValueError:
-        raise FileError("A set-up stone is off the board. Mend the AB, AW or AE before this move.") from None
+        raise FileError(tr("A set-up stone is off the board. Mend the AB, AW or AE before this move.")) from None
     stones = rules.cells(position._state)
     for stone, points in ((EMPTY, cleared), (1, black), (2, white)):
         for row, col in points:
@@ -152,7 +181,14 @@ def _played(position: Position, node: sgf.Node, steps: Steps) -> Position:
         return position
     point = written.decode()
     if point not in ("", "tt") and not re.fullmatch(f"[a-{chr(ord('a') + rules.size - 1)}]{{2}}", point):
-        raise FileError(f"{colour.upper()}[{point[:20]}] is no point of a {rules.size}x{rules.size} board. Mend it.")
+        raise FileError(
+            tr(
+                "{colour}[{point}] is no point of a {size}x{size} board. Mend it.",
+                colour=colour.upper(),
+                point=point[:20],
+                size=rules.size,
+            )
+        )
     cell = rules.area if point in ("", "tt") else (ord(point[1]) - ord("a")) * rules.size + ord(point[0]) - ord("a")
     before = Position(position.game, rules.resumed(position._state, "bw".index(colour)), None)
     text = rules.write_move(before._state, cell)
@@ -160,7 +196,13 @@ def _played(position: Position, node: sgf.Node, steps: Steps) -> Position:
         move = before.move(text)
     except SparringError:
         raise FileError(
-            f"{text} is illegal: {rules.why_illegal(before._state, text)}. Mend {colour.upper()}[{point}]."
+            tr(
+                "{text} is illegal: {reason}. Mend {colour}[{point}].",
+                text=text,
+                reason=rules.why_illegal(before._state, text),
+                colour=colour.upper(),
+                point=point,
+            )
         ) from None
     steps.append((Position(before.game, before._state, None), move))
     return before.play(move)

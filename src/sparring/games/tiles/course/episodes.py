@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sparring.games.tiles.layout import RANK_STEP
 from sparring.util.errors import FileError
+from sparring.util.language import tr
 
 _DIGITS, _SLIDES = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", "URDL"
 _ACTION = re.compile(r"(?:#([URDL])|([0-9A-F])([1-9A-Z]))(?:\[([0-9]{1,18})\])?(?:\([0-9]{1,18}\))?")
@@ -38,12 +39,16 @@ def write(names: Sequence[str], actions: Sequence[tuple[int, int]], began: float
 def read(line: str) -> Episode:
     parts = line.split("|")
     if len(parts) != 3 or "@" not in parts[0] or not re.search(r"@\s*\d", parts[2]):
-        raise FileError("The line is damaged or cut short. Mend or remove it.")
+        raise FileError(tr("The line is damaged or cut short. Mend or remove it."))
     text, at, actions = "".join(parts[1].split()).upper(), 0, list[tuple[int, int]]()
     while at < len(text):
         if not (found := _ACTION.match(text, at)):
             raise FileError(
-                f"Action {len(actions) + 1}, {text[at : at + 8]!r}, cannot be read. Mend or remove the line."
+                tr(
+                    "Action {number}, {text!r}, cannot be read. Mend or remove the line.",
+                    number=len(actions) + 1,
+                    text=text[at : at + 8],
+                )
             )
         code = _SLIDES.index(found[1]) if found[1] else _DIGITS.index(found[3]) * RANK_STEP + _DIGITS.index(found[2])
         actions.append((code, int(found[4] or 0)))

@@ -11,6 +11,7 @@ from sparring.games.tiles.course import episodes, protocol
 from sparring.games.tiles.layout import DIRECTIONS, POINTS, RANK_STEP
 from sparring.games.tiles.rules import Game2048, Game2584
 from sparring.util.errors import FileError, SettingError
+from sparring.util.language import tr
 from sparring.util.text_file import TextFile
 
 _GUESSES = Game2584(), Game2584(spawn="classic"), Game2048()
@@ -41,7 +42,9 @@ class Episodes(GameFormat):
     def read(self, file: TextFile, game: Game | None) -> Iterator[Replayed]:
         """A record does not name its rules, so they are those that fit it best."""
         if game and not protocol.suits(game):
-            raise SettingError(f"{file} has episodes of a tile game on 4x4, not of {game}. Leave out --game.")
+            raise SettingError(
+                tr("{file} has episodes of a tile game on 4x4, not of {game}. Leave out --game.", file=file, game=game)
+            )
         games = [game] if game else [*map(Game, _GUESSES)]
         for number, line in enumerate(file.text().split("\n"), 1):
             if episodes.is_other_text(line):
@@ -69,14 +72,20 @@ def _replayed(line: int, episode: episodes.Episode, game: Game) -> Replayed:
         problem, before = None, position.scores[0]
         if not (moves := protocol.moves_for(position, code)):
             rank, cell = divmod(code, RANK_STEP)
-            what = f"rank {rank} on cell {cell}" if rank else f"the slide {DIRECTIONS[code]}"
-            problem = f"{what} is not legal there in {game}"
+            what = (
+                tr("rank {rank} on cell {cell}", rank=rank, cell=cell)
+                if rank
+                else tr("the slide {direction}", direction=DIRECTIONS[code])
+            )
+            problem = tr("{what} is not legal there in {game}", what=what, game=game)
         for move in moves or ():
             steps.append((position, move))
             position = position.play(move)
         if not problem and (made := position.scores[0] - before) != reward:
-            problem = f"the record gives a reward of {reward}, and the move makes {made:.0f}"
+            problem = tr(
+                "the record gives a reward of {reward}, and the move makes {made:.0f}", reward=reward, made=made
+            )
         if problem:
-            error = f"Action {number}: {problem}. Check the line, or --game."
+            error = tr("Action {number}: {problem}. Check the line, or --game.", number=number, problem=problem)
             break
     return Replayed(line, error, episode.names, position, len(steps), steps=lambda: steps)

@@ -11,6 +11,7 @@ from sparring.games.tiles.rules import Game2048, Game2584
 from sparring.games.tiles.training import storage
 from sparring.learn.quantisation import CHUNK, weight_arrays
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.memory import aligned, check_budget
 from sparring.util.settings import build, split_name
 
@@ -23,7 +24,7 @@ def compacted(file: AgentFile) -> tuple[dict[str, Any], Mapping[str, NDArray[Any
     try:
         rules = build(Game2048 if name == Game2048.name else Game2584, name, given)
     except SettingError as error:
-        raise damaged(file.path, "its game is impossible") from error
+        raise damaged(file.path, tr("its game is impossible")) from error
     settings = storage.stored_settings(rules, file)
     if settings.prune:
         return file.header.settings, file.arrays

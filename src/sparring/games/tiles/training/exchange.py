@@ -19,6 +19,7 @@ from sparring.games.tiles.training.settings import Settings
 from sparring.jit.kernels import compiled
 from sparring.util import stopping
 from sparring.util.errors import FileError
+from sparring.util.language import tr
 from sparring.util.memory import aligned, check_budget
 from sparring.util.units import Count
 
@@ -34,17 +35,27 @@ def imported(path: Path) -> tuple[Settings, Weights]:
     shapes = tuple(cells for cells, _ in luts)
     if len(set(shapes)) < len(shapes) or len(shapes) > MAX_TUPLES:
         raise FileError(
-            f"{path} has a tuple twice, or more than {MAX_TUPLES}. Let TDL2048+ merge or select them first."
+            tr(
+                "{path} has a tuple twice, or more than {max_tuples}. Let TDL2048+ merge or select them first.",
+                path=path,
+                max_tuples=MAX_TUPLES,
+            )
         )
     settings = Settings(preset="plain", network=tuples.OWN, tuples=tuples.write(shapes))
     network = settings.shape(RULES)
     check_budget(4 * (size := network.offsets[-1]))
     if size > MAX_WEIGHTS:
-        raise FileError(f"{path} has more than {MAX_WEIGHTS:,} weights. Select fewer of its tables in TDL2048+.")
+        raise FileError(
+            tr(
+                "{path} has more than {max_weights:,} weights. Select fewer of its tables in TDL2048+.",
+                path=path,
+                max_weights=MAX_WEIGHTS,
+            )
+        )
     weights = aligned((size,), np.float32)
     for lut, (cells, values) in enumerate(luts):
         if not storage.are_numbers(values):
-            raise FileError(f"{path} is damaged: some weights are not numbers. Use another copy.")
+            raise FileError(tr("{path} is damaged: some weights are not numbers. Use another copy.", path=path))
         network.store_lut(lut, values.reshape((tdl.RANKS,) * len(cells)).T, weights)
     return dataclasses.replace(settings, weights=Count(size)), weights
 
@@ -58,8 +69,11 @@ def export(file: AgentFile, path: Path) -> list[str]:
     network = settings.shape(RULES)
     if not settings.symmetric or max(map(len, network.tuples)) > tdl.LONGEST_TUPLE:
         raise FileError(
-            f"TDL2048+ cannot hold {file.path}. Train a symmetric network with tuples of up to {tdl.LONGEST_TUPLE} "
-            "cells."
+            tr(
+                "TDL2048+ cannot hold {path}. Train a symmetric network with tuples of up to {longest_tuple} cells.",
+                path=file.path,
+                longest_tuple=tdl.LONGEST_TUPLE,
+            )
         )
     check_budget(4 * settings.weights)
     storage.read_weights(RULES, file, settings, weights := aligned((settings.weights,), np.float32))
@@ -67,8 +81,10 @@ def export(file: AgentFile, path: Path) -> list[str]:
     luts = _luts(network, weights, shapes)
     if network.downgrade or network.stages:
         _log.warning(
-            "TDL2048+ cannot hold this network's downgrading or stages, so plain tables are being fitted to it. They "
-            "will play somewhat worse. For an exact export, train with --set downgrade=0 and no stages."
+            tr(
+                "TDL2048+ cannot hold this network's downgrading or stages, so plain tables are being fitted to it. "
+                "They will play somewhat worse. For an exact export, train with --set downgrade=0 and no stages."
+            )
         )
         plain = Network(tuple(shapes), network.symmetries, tdl.RANKS)
         luts = distilled(RULES, network, weights, plain, luts, min(file.header.moves, _MOST_SLIDES))

@@ -19,6 +19,7 @@ from sparring.games.tiles.training.settings import Settings, read
 from sparring.games.tiles.training.updates import Parameters
 from sparring.learn.quantisation import CHUNK, weight_types
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.memory import aligned, check_budget
 from sparring.util.settings import build
 
@@ -34,7 +35,7 @@ def stored_settings(rules: Tiles, file: AgentFile) -> Settings:
         settings = read(file.header.settings)
         network = settings.shape(rules)
     except SettingError as error:
-        raise damaged(file.path, "its settings are impossible") from error
+        raise damaged(file.path, tr("its settings are impossible")) from error
     size = settings.weights
     expected = weight_types((size,), (2 * size,) if settings.rule == "tc" else None, settings.compact)
     if settings.prune:
@@ -42,7 +43,7 @@ def stored_settings(rules: Tiles, file: AgentFile) -> Settings:
     exact = network.offsets[-1] * network.tables
     fitting = size > 0 and size % settings.grain(rules) == 0 if settings.hashed else size == exact
     if not fitting or {name: (array.dtype, array.shape) for name, array in file.arrays.items()} != expected:
-        raise damaged(file.path, "its arrays do not fit its network")
+        raise damaged(file.path, tr("its arrays do not fit its network"))
     return settings
 
 
@@ -57,7 +58,7 @@ def read_weights(rules: Tiles, file: AgentFile, settings: Settings, target: Weig
         try:
             pruning.unpack(file.arrays, settings.first_weight(rules), target)
         except ValueError as error:
-            raise damaged(file.path, "its pruned weights cannot be unpacked") from error
+            raise damaged(file.path, tr("its pruned weights cannot be unpacked")) from error
     elif settings.compact:
         # The 16-bit weights are read into the back half of the target, and widened from the front.
         steps = target.view(np.int16)[target.size :]
@@ -109,4 +110,4 @@ def are_numbers(weights: NDArray[Any]) -> bool:
 
 def _check_numbers(file: AgentFile, weights: Weights) -> None:
     if not are_numbers(weights):
-        raise damaged(file.path, "some weights are not numbers")
+        raise damaged(file.path, tr("some weights are not numbers"))
