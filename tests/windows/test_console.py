@@ -50,6 +50,24 @@ with open_keyboard() as keyboard:
     print(json.dumps([is_terminal(sys.stdin), *keys, keyboard.next(0.05)]))
 """
 
+COLOURED = """
+import _winapi, ctypes, msvcrt, sys
+from sparring.cli import output, streams
+
+PLAIN_OUTPUT, answer = 3, sys.stdout
+handle = _winapi.CreateFile("CONOUT$", _winapi.GENERIC_READ | _winapi.GENERIC_WRITE, 3, 0, _winapi.OPEN_EXISTING, 0, 0)
+ctypes.windll.kernel32.SetConsoleMode(handle, PLAIN_OUTPUT)
+ctypes.windll.kernel32.SetStdHandle(_winapi.STD_OUTPUT_HANDLE, handle)
+sys.stdout = open(msvcrt.open_osfhandle(handle, 0), "w")
+streams.prepare()
+print(output.console().color_system, file=answer, flush=True)
+"""
+
+
+def in_a_console(*words):
+    command = [sys.executable, "-c", *words]
+    return subprocess.check_output(command, creationflags=subprocess.CREATE_NO_WINDOW, timeout=PATIENCE)
+
 
 def stoppable(event, main, *words):
     command = [sys.executable, "-c", STOPPED, str(event), main, *words]
@@ -81,9 +99,11 @@ def test_the_apps_training_saves_when_the_window_is_closed():
 def test_keys_are_read_as_they_are_pressed():
     presses = {"up": (0x26, 0x48, ""), "left": (0x25, 0x4B, ""), "enter": (0x0D, 0x1C, "\r"), "b": (0x42, 0x30, "b")}
     presses |= {"а": (0x46, 0x21, "а"), "р": (0x48, 0x23, "р")}  # In 1251 and 866, they begin as an arrow does.
-    command = [sys.executable, "-c", PRESSED, json.dumps([*presses.values()])]
-    said = subprocess.check_output(command, creationflags=subprocess.CREATE_NO_WINDOW, timeout=PATIENCE)
-    assert json.loads(said) == [True, *presses, None]
+    assert json.loads(in_a_console(PRESSED, json.dumps([*presses.values()]))) == [True, *presses, None]
+
+
+def test_a_console_as_cmd_leaves_it_shows_boards_in_full_colour():
+    assert in_a_console(COLOURED).strip() == b"truecolor"
 
 
 def test_nul_is_not_a_person_who_has_left_the_table():

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from sparring.util.terminal import is_terminal
+from sparring.util import terminal
 
 _NO_READER = (errno.EPIPE, errno.EIO, errno.EINVAL, errno.ECONNRESET)  # Windows gives EINVAL for a closed pipe.
 
@@ -27,7 +27,7 @@ class _SafeStream:
         return getattr(self._stream, name)
 
     def isatty(self) -> bool:
-        return is_terminal(self._stream)
+        return terminal.is_terminal(self._stream)
 
     def write(self, text: str) -> int:
         try:
@@ -57,7 +57,7 @@ _stdout: _SafeStream | None = None
 def prepare() -> None:
     """Set up the streams of the process."""
     global _stdout
-    if sys.platform == "win32" and sys.stdin and not is_terminal(sys.stdin):
+    if sys.platform == "win32" and sys.stdin and not terminal.is_terminal(sys.stdin):
         _move_input()
     # In a pipe or a file, Windows would use a code page that lacks the boards' and most people's letters.
     encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
@@ -66,6 +66,9 @@ def prepare() -> None:
             setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
         if hasattr(stream := getattr(sys, name), "reconfigure"):
             stream.reconfigure(encoding=encoding, errors="replace", newline=None)
+    if sys.platform == "win32":
+        terminal.enable_escape_codes(sys.stdout)
+        terminal.enable_escape_codes(sys.stderr)
     sys.stdout = _stdout = _SafeStream(sys.stdout)
     sys.stderr = _SafeStream(sys.stderr)
 
