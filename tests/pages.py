@@ -17,6 +17,12 @@ def pick(page, *names):
         page.locator(f'[role=gridcell][aria-label^="{name},"][aria-label$="can be picked"]').first.click()
 
 
+def type_move(page, move):
+    page.locator('[aria-label$="can be picked"]').first.wait_for()
+    page.get_by_label("Type a move").fill(move)
+    page.keyboard.press("Enter")
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 

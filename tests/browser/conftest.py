@@ -24,12 +24,20 @@ def browser_options():
 
 
 @pytest.fixture(scope="module")
-def browser(browser_options):
+def browser_host():
+    """The network that the browser starts in."""
+    return contextlib.nullcontext()
+
+
+@pytest.fixture(scope="module")
+def browser(browser_options, browser_host):
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if program is None:
         pytest.skip("Chromium is not on the path")
     expect.set_options(timeout=1000 * PATIENCE)
-    with sync_playwright() as driver:
+    with contextlib.ExitStack() as running:
+        with browser_host:
+            driver = running.enter_context(sync_playwright())
         yield driver.chromium.launch(executable_path=program, args=QUIET + browser_options)
 
 

@@ -2,7 +2,7 @@ import contextlib
 import re
 
 import pytest
-from pages import button, choose, pick
+from pages import button, choose, pick, type_move
 from playwright.sync_api import expect
 from served import Server
 
@@ -22,12 +22,6 @@ def server(tmp_path_factory):
 @pytest.fixture
 def teacher(server, visit):
     return lambda path: visit(f"{path}?key={server.key('link')}")
-
-
-def type_move(page, move):
-    page.locator('[aria-label$="can be picked"]').first.wait_for()
-    page.get_by_label("Type a move").fill(move)
-    page.keyboard.press("Enter")
 
 
 def test_a_class_is_added_and_a_pupil_solves_a_puzzle_on_a_phone(teacher, visit):

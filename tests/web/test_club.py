@@ -113,6 +113,20 @@ def test_a_puzzle_keeps_its_secret_and_explains_a_wrong_move(pupil):
     assert (answers[-1]["done"], answers[-1]["your_rating"]) == (True, missed["your_rating"])
 
 
+def test_only_a_puzzles_last_move_may_arrive_twice_and_it_gets_the_same_answer(pupil):
+    attempt = (ann := pupil("Ann")).post("/puzzles/next", game="draughts")
+    path = f"/puzzles/attempts/{attempt['id']}/moves"
+    (solution,) = (one.solution for one in shipped(sparring.game("draughts")) if one.position == attempt["position"])
+    wrong = next(one["move"] for one in attempt["frames"][0]["moves"] if one["move"] != solution[0])
+    assert ann.refusal("POST", path, move=solution[0], ply=2)[0] == 409
+    for move in solution[::2]:
+        ply, attempt = attempt["ply"], ann.post(path, move=move, ply=attempt["ply"])
+        assert ann.post(path, move=move, ply=ply) == attempt
+        assert ann.refusal("POST", path, move=wrong, ply=0)[0] == 409
+    assert (attempt["done"], attempt["missed"]) == (True, False)
+    assert ann.refusal("POST", path, move=wrong, ply=attempt["ply"])[0] == 409
+
+
 def test_the_teacher_mines_puzzles_for_a_game_that_ships_none(teacher, pupil):
     assert "teacher can make some" in (ann := pupil("Ann")).refusal("POST", "/puzzles/next", game="sticks")[1]
     assert ann.refusal("POST", "/puzzles/mining", game="sticks")[0] == 403

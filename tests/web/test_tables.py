@@ -129,6 +129,14 @@ def test_events_carry_only_what_is_new(me):
         assert (moves_of(third := news()), third["first"]) == (["c3"], 1)
 
 
+def test_an_undo_that_arrives_twice_takes_back_one_move(me):
+    table = me.open("tic-tac-toe", "human", "human")
+    me.play(table, "a1", "b2")
+    me.post(f"{table}/undo", ply=2)
+    assert me.refusal("POST", f"{table}/undo", ply=2)[0] == 409
+    assert moves_of(me.get(table)) == ["a1"]
+
+
 def test_agents_play_among_themselves_at_a_pace(me):
     table = me.open("pig:goal=10", "random", "first")
     assert not me.post(f"{table}/pace", pace=0)["thinking"]

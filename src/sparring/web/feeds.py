@@ -38,7 +38,7 @@ class Feed:
         def wake() -> object:
             return loop.call_soon_threadsafe(dirty.set)
 
-        leaving = asyncio.ensure_future(_until_gone(socket))
+        leaving = asyncio.ensure_future(_answer_pings(socket))
         leaving.add_done_callback(lambda _: dirty.set())
         self._wakers.add(wake)
         _listening += 1
@@ -58,6 +58,9 @@ class Feed:
             leaving.cancel()
 
 
-async def _until_gone(socket: WebSocket) -> None:
-    while (await socket.receive())["type"] != "websocket.disconnect":
-        pass
+async def _answer_pings(socket: WebSocket) -> None:
+    """A page cannot see the protocol's own pings, so it sends this one to learn whether the link is still there."""
+    with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+        while (message := await socket.receive())["type"] != "websocket.disconnect":
+            if message.get("text") == "ping":
+                await socket.send_text("pong")

@@ -12,7 +12,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, Response
 
 from sparring.formats.csv import as_csv
+from sparring.table.hosted import OutOfTurn
 from sparring.util.errors import SparringError
+from sparring.util.language import tr
 from sparring.web import limits
 from sparring.web.feeds import GONE
 from sparring.web.sign_in import SELF_CONTAINED
@@ -53,6 +55,11 @@ class Body(BaseModel):
     """A misspelt key is a mistake, and is not passed over."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+def moved_on() -> OutOfTurn:
+    """For a request that was meant for another position. A browser may repeat one whose answer it has lost."""
+    return OutOfTurn(tr("The game has moved on. Look at the board, and move again."))
 
 
 def attachment(name: str) -> dict[str, str]:

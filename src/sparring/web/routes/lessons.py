@@ -13,7 +13,7 @@ from sparring.learn.tabular.box_set import Round, Turn, boxes_of
 from sparring.table.lesson import FLAT_OUT, GAMES, Lesson, Plan
 from sparring.web.classroom import OpenLesson
 from sparring.web.frames import frame, motion, picture
-from sparring.web.routes.common import TEACHER_ONLY, Body, Name, Short, SiteDep, VisitorDep, admitted
+from sparring.web.routes.common import TEACHER_ONLY, Body, Name, Short, SiteDep, VisitorDep, admitted, moved_on
 from sparring.web.visitors import Visitor
 
 router = APIRouter(prefix="/lessons")
@@ -37,6 +37,10 @@ class Pace(Body):
 
 class OwnMove(Body):
     move: Short
+
+
+class NumberedMove(OwnMove):
+    ply: int | None = None
 
 
 def _summary(opened: OpenLesson, visitor: Visitor) -> dict[str, Any]:
@@ -145,9 +149,15 @@ def change(lesson: str, body: Choices, site: SiteDep, visitor: VisitorDep) -> di
 
 
 @router.post("/{lesson}/moves")
-def move(lesson: str, body: OwnMove, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
+def move(lesson: str, body: NumberedMove, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
     """Make your move. The boxes answer at once."""
-    return _changed(lesson, site, visitor, lambda found: found.move(body.move))
+
+    def make(found: Lesson) -> None:
+        if body.ply not in (None, len(found.own.turns)):
+            raise moved_on()
+        found.move(body.move)
+
+    return _changed(lesson, site, visitor, make)
 
 
 @router.post("/{lesson}/next")

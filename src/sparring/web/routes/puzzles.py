@@ -24,7 +24,7 @@ from sparring.util.language import tr
 from sparring.web import limits
 from sparring.web.frames import frame, frames
 from sparring.web.routes.analysis import Somewhere
-from sparring.web.routes.common import TEACHER_ONLY, Body, Short, SiteDep, VisitorDep, attachment, printout
+from sparring.web.routes.common import TEACHER_ONLY, Body, Short, SiteDep, VisitorDep, attachment, moved_on, printout
 from sparring.web.site import Site
 from sparring.web.visitors import Visitor
 
@@ -40,6 +40,10 @@ class Wish(Body):
 
 class Try(Body):
     move: Short
+
+
+class Answer(Try):
+    ply: Annotated[int, Field(ge=0)] | None = None
 
 
 class Search(Body):
@@ -83,6 +87,7 @@ def _shown(game: Game, practice: Practice, attempt: Attempt) -> dict[str, Any]:
         "id": attempt.id,
         "purpose": attempt.purpose,
         "task": puzzle.task(game),
+        "ply": attempt.ply,
         "done": done,
         "missed": attempt.missed,
     }
@@ -102,22 +107,28 @@ def next_puzzle(body: Wish, site: SiteDep, visitor: VisitorDep) -> dict[str, Any
     return _shown(game, practice, attempt) | {"frames": [frame(solving.reached(game, attempt.puzzle, attempt.ply))]}
 
 
-def _open(number: int, site: Site, visitor: Visitor) -> tuple[Game, Practice, Attempt]:
+def _open(number: int, site: Site, visitor: Visitor, ply: int | None = None) -> tuple[Game, Practice, Attempt]:
+    """One that is done is found only for a `ply` that it has passed."""
     practice = Practice(site.history, visitor.owner)
     if not (found := practice.attempts("id = :id", id=number)):
         raise limits.not_found()
-    if found[0].done is not None:
+    if found[0].done is not None and (ply is None or ply >= found[0].ply):
         raise OutOfTurn(tr("This puzzle is over. Take the next."))
     return site.games.recorded(found[0].game), practice, found[0]
 
 
 @router.post("/puzzles/attempts/{attempt}/moves")
-def move(attempt: AttemptId, body: Try, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
-    """A right move gives the `frames` after it and after the reply."""
-    game, practice, before = _open(attempt, site, visitor)
-    after, moves = practice.move(game, before, body.move)
-    shown = frames(solving.reached(game, before.puzzle, before.ply), moves)
-    return _shown(game, practice, after) | {"right": bool(moves), "frames": shown}
+def move(attempt: AttemptId, body: Answer, site: SiteDep, visitor: VisitorDep) -> dict[str, Any]:
+    """A right move gives the `frames` after it and after the reply. With its `ply`, the last one may be sent again."""
+    game, practice, found = _open(attempt, site, visitor, body.ply)
+    if (ply := found.ply if body.ply is None else body.ply) > found.ply:
+        raise moved_on()
+    position = solving.reached(game, found.puzzle, ply)
+    if ply == found.ply:
+        found, moves = practice.move(game, found, body.move)
+    elif ply + len(moves := solving.replies(game, found.puzzle, ply, position.move(body.move))) != found.ply:
+        raise moved_on()
+    return _shown(game, practice, found) | {"right": bool(moves), "frames": frames(position, moves)}
 
 
 @router.post("/puzzles/attempts/{attempt}/why")

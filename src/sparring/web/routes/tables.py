@@ -24,7 +24,7 @@ from sparring.util.errors import SettingError, SparringError
 from sparring.util.language import capital, tr
 from sparring.util.settings import split_name
 from sparring.web import limits
-from sparring.web.routes.common import TEACHER_ONLY, Body, Long, Name, Short, SiteDep, VisitorDep, admitted
+from sparring.web.routes.common import TEACHER_ONLY, Body, Long, Name, Short, SiteDep, VisitorDep, admitted, moved_on
 from sparring.web.sessions import seats_of
 from sparring.web.site import Site
 from sparring.web.table_state import result_of, sitters, state_of
@@ -50,6 +50,10 @@ class NewTable(Body):
 
 class NewMove(Body):
     move: Short
+    ply: int | None = None
+
+
+class SeenMoves(Body):
     ply: int | None = None
 
 
@@ -184,9 +188,16 @@ def move(table: str, body: NewMove, site: SiteDep, visitor: VisitorDep) -> JSONR
 
 
 @router.post("/{table}/undo")
-def undo(table: str, site: SiteDep, visitor: VisitorDep) -> JSONResponse:
+def undo(table: str, site: SiteDep, visitor: VisitorDep, body: SeenMoves | None = None) -> JSONResponse:
     """Go back to your last move. Players at other screens must agree, by the same request."""
-    return _act(table, site, visitor, lambda hosted, seats: hosted.propose("undo", seats))
+
+    def go_back(hosted: HostedTable, seats: list[int]) -> None:
+        with hosted.lock:
+            if body and (body.ply or 0) > len(hosted.sitting.steps):
+                raise moved_on()
+            hosted.propose("undo", seats)
+
+    return _act(table, site, visitor, go_back)
 
 
 @router.post("/{table}/draw")

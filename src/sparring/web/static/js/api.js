@@ -1,9 +1,21 @@
 // Talks to the server.
 
+import { sleep } from "./dom.js";
 import { language, t } from "./i18n.js";
 
 export const API = "/api/v1";
 const [GONE, NO_SECRET] = [4404, 401];
+const [SILENCE, RESEND_PAUSE] = [10000, 1000]; // Milliseconds. After that much silence, the link counts as lost.
+const PINGS = 3;
+
+const report = (online) => dispatchEvent(new CustomEvent("connection", { detail: online }));
+
+/** A signal that aborts after a while. Safari has its own only from 16. */
+function deadline() {
+  const request = new AbortController();
+  setTimeout(() => request.abort(), SILENCE);
+  return request.signal;
+}
 
 async function send(method, path, body, signal) {
   const raw = body instanceof Blob;
@@ -41,35 +53,75 @@ export const withQuery = (path, values) =>
     Object.entries(values).filter(([, value]) => ![null, undefined, ""].includes(value)),
   )}`;
 
-/** Hears each new state of a thing until `signal` aborts, and connects again whenever the server comes back. */
+/** Sends a move until it is answered or `signal` aborts. Its body names its ply, so it cannot be made twice. */
+export async function deliver(path, body, signal) {
+  let lost = false;
+  try {
+    while (true) {
+      try {
+        return await post(path, body, deadline());
+      } catch (error) {
+        if (error.status || signal.aborted) throw error;
+      }
+      lost = true;
+      report(false);
+      await sleep(RESEND_PAUSE);
+    }
+  } finally {
+    if (lost) report(true);
+  }
+}
+
+/** Hears each new state of a thing until `signal` aborts, and connects again whenever the server comes back.
+ * A link that drops closes no socket, so one that stays silent when it is pinged counts as closed. */
 export function follow(path, signal, onState, onGone) {
   const address = `${location.origin.replace(/^http/, "ws")}${API}${path}/events?lang=${language}`;
-  const report = (online) => dispatchEvent(new CustomEvent("connection", { detail: online }));
   let socket;
-  let failures = 0;
+  let [failures, unanswered] = [0, 0];
 
   function connect() {
     if (signal.aborted) return;
     socket = new WebSocket(address);
-    socket.onmessage = (message) => {
+    unanswered = 0;
+    socket.onmessage = ({ data }) => {
+      unanswered = 0;
+      if (data === "pong") return;
       failures = 0;
       report(true);
-      if (!signal.aborted) onState(JSON.parse(message.data));
+      onState(JSON.parse(data));
     };
-    socket.onclose = async (event) => {
-      if (signal.aborted) return;
-      const error = event.code === GONE || failures ? await get(path).then(() => null, (refusal) => refusal) : null;
+    socket.onclose = async ({ code }) => {
+      socket = null;
+      const error = code === GONE || failures ? await get(path, deadline()).then(() => null, (why) => why) : null;
       if (signal.aborted) return;
       if (error?.status === NO_SECRET) return dispatchEvent(new CustomEvent("shutout", { detail: error }));
-      if (error?.status && event.code === GONE) return onGone?.(error);
+      if (error?.status && code === GONE) return onGone?.(error);
       if (failures) report(false);
       setTimeout(connect, Math.min(2000, 200 * 2 ** failures++));
     };
   }
 
+  function hangUp() {
+    if (!socket) return;
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+
+  /** Pings are counted and not timed, since a tab that is hidden or asleep gets its timers late. */
+  function ping() {
+    if (socket && ++unanswered > PINGS) {
+      hangUp();
+      report(false);
+      connect();
+    } else if (socket?.readyState === WebSocket.OPEN) socket.send("ping");
+  }
+
+  if (signal.aborted) return;
+  const pinging = setInterval(ping, SILENCE / (PINGS + 1));
   connect();
   signal.addEventListener("abort", () => {
-    socket.close();
+    clearInterval(pinging);
+    hangUp();
     report(true);
   });
 }

@@ -1,6 +1,6 @@
 // A puzzle on the board: right moves are answered, and a wrong one is played out and taken back.
 
-import { post } from "../api.js";
+import { deliver, post } from "../api.js";
 import { announce, div, h, put, say, sleep } from "../dom.js";
 import { t } from "../i18n.js";
 import { button } from "../parts/controls.js";
@@ -13,6 +13,7 @@ export class Solver {
   /** `theme()` gives the one that is wanted, or null. `onDone` is called after each puzzle. */
   constructor(game, signal, theme, onDone) {
     this.game = game;
+    this.signal = signal;
     this.theme = theme;
     this.onDone = onDone;
     this.turn = 0;
@@ -77,7 +78,9 @@ export class Solver {
   }
 
   async play(move) {
-    const answer = await this.ask("moves", { move });
+    const { id, ply } = this.attempt;
+    const answer = await deliver(`/puzzles/attempts/${id}/moves`, { move, ply }, this.signal);
+    if (id !== this.attempt.id) return;
     if (!answer.right) return void this.refute(answer, move);
     this.frame = answer.frames.at(-1);
     const reply = answer.frames.slice(1).map((frame) => moveName(this.game, frame.move)).join(" ");

@@ -1,6 +1,6 @@
 // The matchbox lesson: a machine of boxes and beads learns a game from its teachers.
 
-import { follow, get, patch, post } from "../api.js";
+import { deliver, follow, get, patch, post } from "../api.js";
 import { column, div, h, muted, refresh, row, say, toast } from "../dom.js";
 import { number, percent, t, tn } from "../i18n.js";
 import { Chart } from "../parts/chart.js";
@@ -79,7 +79,8 @@ class Lesson {
     this.pace = state.pace || 1;
     this.boxSets = [state.seat, 1 - state.seat].map((seat) => new Matchboxes(game, boxes, seat));
     const shown = (round) => ((this.focus = round), this.drawBoxes());
-    const play = state.own ? (move) => this.act("moves", { move }) : null;
+    const send = (move) => deliver(`${this.path}/moves`, { move, ply: this.state.game_with_you.moves.length }, signal);
+    const play = state.own ? send : null;
     this.person = state.own ? t("You") : t("The pupil");
     this.own = new RoundView(game, boxes, signal, play, shown, this.person);
     this.partner = new RoundView(game, boxes, signal, null, (round) => this.state.pace > 10 || shown(round));

@@ -1,6 +1,6 @@
 // A game at a table. The server's events are the only truth here, so every tab shows the same.
 
-import { follow, get, post } from "../api.js";
+import { deliver, follow, get, post } from "../api.js";
 import { announce, anySignal, div, h, put, say, sentence, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { Actions, helpAllowed } from "../parts/actions.js";
@@ -36,7 +36,8 @@ class Play {
     this.reviewed = null;
     this.marks = new Map();
     this.thinks = recall("thoughts", false);
-    this.stage = new Stage(game, signal, (move) => post(`${this.path}/moves`, { move, ply: this.state.plies }));
+    const play = (move) => deliver(`${this.path}/moves`, { move, ply: this.state.plies }, signal);
+    this.stage = new Stage(game, signal, play);
     this.players = new Players(game, signal);
     this.list = new MoveList(game, (ply) => this.look(ply));
     this.actions = new Actions(game, this);

@@ -85,7 +85,7 @@ export class Actions {
     };
     return [
       !state.position.over && [
-        button(t("Undo"), () => this.act("undo"), { icon: "undo" }),
+        button(t("Undo"), () => this.act("undo", { ply: this.state.plies }), { icon: "undo" }),
         helpAllowed(state) && button(t("Hint"), hint, { icon: "hint" }),
         game.has_winners && game.shares_point && button(t("Offer a draw"), draw, { icon: "draw" }),
       ],

@@ -1,6 +1,6 @@
 // Says what the server is compiling, while something is waited for.
 
-import { noticeLine, say } from "../dom.js";
+import { guarded, noticeLine, say } from "../dom.js";
 import { t } from "../i18n.js";
 import { refreshStatus, status, titleOf } from "../server.js";
 
@@ -16,7 +16,9 @@ export function compilingNotice(signal, waiting, ahead = false) {
         })
         : null),
     );
-  const timer = setInterval(() => (waiting() ? refreshStatus().then(draw, () => {}) : say(element, null)), 1000);
+  // One request at a time, or over a lost link they would take all the connections that a browser allows.
+  const ask = guarded(() => refreshStatus().then(draw), () => {});
+  const timer = setInterval(() => (waiting() ? ask() : say(element, null)), 1000);
   signal.addEventListener("abort", () => clearInterval(timer));
   return element;
 }

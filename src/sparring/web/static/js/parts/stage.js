@@ -9,6 +9,7 @@ const KEYS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: 
 const LETTERS = { KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right" };
 const DIRECTIONS = ["left", "up", "down", "right"];
 const KEYS_AHEAD = 2;
+const NOT_NOW = 409;
 
 export function moveName(game, move) {
   if (game.pile) return tn("Take {count}", "Take {count}", Number(move));
@@ -143,6 +144,7 @@ export class Stage {
       await this.play(text);
       return true;
     } catch (error) {
+      if (frame !== this.frame && error.status === NOT_NOW) return false; // The board already shows why.
       if (frame === this.frame) {
         this.board?.restore();
         this.allow(true);
