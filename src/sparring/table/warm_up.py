@@ -12,6 +12,7 @@ from sparring.core.position import Game, Move, Position
 from sparring.games.registry import is_built_in
 from sparring.jit import kernels
 from sparring.util import stopping, threads
+from sparring.util.errors import UnsolvedError
 from sparring.util.language import tr
 
 _OPPONENTS = ("best", ADAPTIVE, *LEVELS[1:])
@@ -102,7 +103,7 @@ class WarmingUp:
                     self._copy = optionally(self._agent, "spawn")
                     self._catch_up(self._copy)
                 return self._copy.choose(position)
-        except stopping.Stopped:
+        except (stopping.Stopped, UnsolvedError):
             return None
         finally:
             _one_at_a_time.release()

@@ -12,7 +12,6 @@ from pydantic import Field
 
 from sparring.catalog.agents import HUMAN
 from sparring.catalog.lineup import check_seats
-from sparring.core.random import seed_or_new
 from sparring.core.rules import has_winners
 from sparring.games.registry import profile_of
 from sparring.study.analysis import analysis
@@ -96,7 +95,7 @@ def open_table(body: NewTable, site: SiteDep, visitor: VisitorDep) -> JSONRespon
         for agent, name in named
     ]
     clock = (body.clock.seconds, body.clock.increment) if body.clock else None
-    session = site.sessions.open(visitor, start, seats, clock, seed_or_new(body.seed))
+    session = site.sessions.open(visitor, start, seats, clock, body.seed)
     return JSONResponse(state_of(site, session.table, visitor), 201)
 
 
