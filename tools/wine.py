@@ -20,6 +20,10 @@ FOLDER = ROOT / ".venv" / "windows"
 PREFIX, BASE, ENVIRONMENT, LOCALES = (FOLDER / name for name in ("prefix", "python", "environment", "locales"))
 PYTHON = ENVIRONMENT / "Scripts" / "python.exe"
 EXTRAS = "test,onnx,rl,openspiel,cluster,lego"
+# Windows' clock ticks 64 times a second. Dask waits to see it stand still, which Wine's never does.
+COARSE_CLOCK = """import functools, time
+time.time = functools.partial(lambda fine: int(fine() * 64) / 64, time.time)
+"""
 VARIABLES = os.environ | {
     "WINEPREFIX": str(PREFIX),
     "WINEDEBUG": "-all",
@@ -67,6 +71,7 @@ def make_python() -> None:
     run("micromamba", "create", "--yes", "--quiet", *conda, "python=3.11")
     shutil.rmtree(BASE / "lib")  # Linux's micromamba puts pip here, which Windows would take for `Lib`.
     run("wine", BASE / "python.exe", "-m", "venv", as_windows_path(ENVIRONMENT))
+    (ENVIRONMENT / "Lib" / "site-packages" / "sitecustomize.py").write_text(COARSE_CLOCK, encoding="ascii")
 
 
 def install(stamp: Path, *packages: str) -> None:
