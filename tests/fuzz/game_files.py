@@ -213,6 +213,7 @@ def library(data):
             assert json.dumps(heading, ensure_ascii=False, allow_nan=False).encode()
             asked = Query(game.final.game, heading["players"][0], heading["event"], position=game.final)
             assert heading in store.find(asked, 0, len(games))["games"]
+            assert store.find(Query(game.final.game), 0, 0)["count"]
 
 
 def library_seeds():

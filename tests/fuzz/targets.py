@@ -22,6 +22,10 @@ _TEXT = "core.position util.text_input util.text_file util.errors"
 _NAMES = "util.settings util.units util.errors catalog.games"
 _DRAUGHTS_TEXT = "games.draughts.fen games.draughts.notation games.draughts.refusals"
 _GAME_FILES = "games.othello.pgn games.go.sgf games.draughts.pdn.reading games.draughts.pdn.format"
+_STORAGE = (
+    "learn.quantisation learn.neural.storage learn.ntuple.storage learn.patterns.storage "
+    "games.tiles.training.storage games.tiles.training.compaction games.tiles.training.settings"
+)
 
 TARGETS = {
     "names": Target(
@@ -42,6 +46,9 @@ TARGETS = {
         weights.agent_files,
         weights.agent_file_seeds,
         f"{_NAMES} formats catalog.learners cli.info learn games.tiles.training games.draughts.training",
+    ),
+    "compact": Target(
+        weights.compact_files, weights.compact_seeds, f"formats runs.compaction catalog.learners {_STORAGE}"
     ),
     "hub": Target(
         protocols.hub_lines,

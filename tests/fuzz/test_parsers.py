@@ -11,7 +11,7 @@ from support import DATA
 import sparring
 
 FINDINGS = sorted((DATA / "findings").glob("*/*"))
-TRIES = dict.fromkeys(TARGETS, 150) | {"library": 20}  # There each waits for the disk.
+TRIES = dict.fromkeys(TARGETS, 150) | {"library": 20, "compact": 40}  # These wait for the disk.
 FEWER = {"pdn": 4}  # The Russian seeds. Each other variant would be compiled.
 
 

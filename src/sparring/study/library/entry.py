@@ -52,16 +52,24 @@ def names_of(game: Game) -> tuple[str, str]:
 
 def entry_of(game: Replayed) -> Entry:
     assert game.final is not None
-    (kind, name), trace, share = names_of(game.final.game), game.trace(), game.share
+    (kind, name), trace = names_of(game.final.game), game.trace()
+    share = game.share if game.share in RESULTS else None  # A record may claim any scores.
     tags = {key: value_of(game.tags or {}, pdn) or value_of(game.tags or {}, sgf) for key, (pdn, sgf) in _TAGS.items()}
-    seats = ["" if one == "?" else one for one in [*(game.seats or ()), "", ""][:2]][:: -1 if game.swapped else 1]
-    players, event = "|".join(map(folded, seats)), folded(tags["event"])
-    digest = xxhash.xxh3_128_digest(f"{kind}|{players}|{'' if game.plies else event}|".encode() + trace.tobytes())
+    written = [one.encode(errors="replace").decode() for one in (*(game.seats or ()), "", "")[:2]]
+    seats = ["" if one == "?" else one for one in written][:: -1 if game.swapped else 1]
+    who, where = "|".join(map(folded, seats)), "" if game.plies else folded(tags["event"])
+    digest = xxhash.xxh3_128_digest(f"{kind}|{who}|{where}|".encode() + trace.tobytes())
+    players, event = "|".join(map(searchable, seats)), searchable(tags["event"])
     heading = json.dumps({"players": seats, **tags, "result": RESULTS.get(share), "plies": game.plies})  # type: ignore[arg-type]
     suffix, text, noted = _text_of(game, game.final.game)
     packed = zlib.compress(text.encode(errors="replace"), 1)
     row = kind, digest, _date(tags["date"]), folded(tags["round"]), players, event, share, noted
     return Entry(*row, name, heading, suffix, packed, trace)
+
+
+def searchable(text: str) -> str:
+    """A name as searches compare it. One without a letter or a digit, such as a row of stars, stays as it is."""
+    return folded(text) or text.encode(errors="replace").decode()
 
 
 def _text_of(game: Replayed, rules: Game) -> tuple[str, str, bool]:

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from sparring.core.position import Game, Position
 from sparring.formats.game_files import share_in
-from sparring.study.library.entry import names_of
+from sparring.study.library.entry import names_of, searchable
 from sparring.util.errors import SettingError
 from sparring.util.language import tr
-from sparring.util.text_input import folded, latin, tidy
+from sparring.util.text_input import latin, tidy
 
 Origin = Literal["files", "played", "saved"]
 _MOST_WORDS = 20
@@ -34,9 +34,9 @@ class Query(NamedTuple):
         """The condition on the tags, and its values. Every word must be part of the players' names, or of the event."""
         conditions, values = ["kind = :kind"], dict[str, object](kind=names_of(self.game)[0])
         for column, text in (("players", self.player), ("event", self.event)):
-            for number, word in enumerate((folded(text).split() or text.split())[:_MOST_WORDS]):
+            for number, word in enumerate(searchable(text).split()[:_MOST_WORDS]):
                 conditions.append(f"instr({column}, :{column}{number})")
-                values[f"{column}{number}"] = word.encode(errors="replace").decode()
+                values[f"{column}{number}"] = word
         if self.year.strip():
             conditions.append("substr(date, 1, 4) BETWEEN :first AND :last")
             values["first"], values["last"] = _years(self.year)

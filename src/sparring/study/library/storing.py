@@ -11,11 +11,10 @@ from sparring.catalog.games import with_settings
 from sparring.core.position import Game
 from sparring.formats import records
 from sparring.study.library import index
-from sparring.study.library.entry import Entry, entry_of
+from sparring.study.library.entry import Entry, entry_of, searchable
 from sparring.study.two_seats import has_two_seats
 from sparring.table.history import History, StoredSitting, setup_text
 from sparring.table.real_game import player_names
-from sparring.util.text_input import folded
 
 SAME = """SELECT id, noted FROM games WHERE digest = :digest AND (round = :round OR '' IN (round, :round))
     AND (substr(date, 1, length(:date)) = :date OR substr(:date, 1, length(date)) = date)"""
@@ -44,13 +43,13 @@ def add_notes(db: sqlite3.Connection, number: int, entry: Entry) -> None:
 def remove_name(db: sqlite3.Connection, name: str) -> None:
     """From the analyses of this player's games, whoever saved them."""
     query = "SELECT id, heading, text FROM games JOIN texts USING (id) WHERE owner IS NOT NULL AND instr(players, ?)"
-    for number, stored, packed in db.execute(query, (folded(name),)).fetchall():
+    for number, stored, packed in db.execute(query, (searchable(name),)).fetchall():
         heading, text = json.loads(stored), zlib.decompress(packed).decode()
-        own = [one for one in heading["players"] if one and folded(one) == folded(name)]
+        own = [one for one in heading["players"] if one and searchable(one) == searchable(name)]
         for written in own:
             text = text.replace(written, "?").replace(json.dumps(written, ensure_ascii=False), '"?"')
         heading["players"] = ["" if one in own else one for one in heading["players"]]
-        db.execute("UPDATE games SET players = ? WHERE id = ?", ("|".join(map(folded, heading["players"])), number))
+        db.execute("UPDATE games SET players = ? WHERE id = ?", ("|".join(map(searchable, heading["players"])), number))
         changed = json.dumps(heading), zlib.compress(text.encode()), number
         db.execute("UPDATE texts SET heading = ?, text = ? WHERE id = ?", changed)
 

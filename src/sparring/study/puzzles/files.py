@@ -51,11 +51,9 @@ def read(file: TextFile, game: Game) -> list[Puzzle]:
                     game=game,
                 )
             )
-        for number, one in enumerate(found, 1):
-            _check(one, game, tr("Puzzle {number} of {file}", number=number, file=file))
         return [
-            one._replace(themes=[*map(str, one.themes)], rating=int(one.rating), source=str(one.source))
-            for one in found
+            _checked(one, game, tr("Puzzle {number} of {file}", number=number, file=file))
+            for number, one in enumerate(found, 1)
         ]
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise FileError(
@@ -63,15 +61,22 @@ def read(file: TextFile, game: Game) -> list[Puzzle]:
         ) from error
 
 
-def _check(puzzle: Puzzle, game: Game, name: str) -> None:
+def _checked(puzzle: Puzzle, game: Game, name: str) -> Puzzle:
+    """With its moves spelt as Sparring does, since a solver's are compared with those."""
+    if not all(isinstance(one, list) for one in (puzzle.solution, puzzle.themes, puzzle.also or [])):
+        raise TypeError
     try:
-        positions = positions_of(game.parse(puzzle.position), puzzle.solution)
+        positions = positions_of(start := game.parse(str(puzzle.position)), given := [*map(str, puzzle.solution)])
+        solution = [str(position.move(text)) for position, text in zip(positions, given, strict=False)]
+        also = None if puzzle.also is None else [str(start.move(str(text))) for text in puzzle.also or ()]
     except SparringError as error:
         raise FileError(tr("{name} cannot be played. {error}", name=name, error=error)) from error
     if len(positions) < 2 or positions[-2].turn != positions[0].turn:
         raise FileError(
             tr("{name} has a solution that does not end with the solver's move. Mend or remove it.", name=name)
         )
+    *themes, source = (str(text).encode(errors="replace").decode() for text in (*puzzle.themes, puzzle.source))
+    return Puzzle(str(start), solution, themes, int(puzzle.rating), source, also)
 
 
 def shipped(game: Game) -> Sequence[Puzzle]:

@@ -71,7 +71,7 @@ class GtpServer:
             optionally(self._agent, "prepare")
             for line in lines:
                 words = re.sub(r"[\x00-\x08\x0a-\x1f\x7f\ufeff]|#.*", "", line).split()
-                number = words.pop(0) if words and words[0].isdecimal() else ""
+                number = words.pop(0) if words and re.fullmatch("[0-9]+", words[0]) else ""
                 if number or words:
                     sign, answer = self._answer(*words or [""])
                     write(f"{sign}{number} {answer}\n")
