@@ -1,6 +1,6 @@
 """Kills, a full disk, and two programs on one folder. Whatever was acknowledged must be there afterwards.
 
-It needs Linux. `full-disk` mounts a small disk in memory, in a namespace of its own, by `unshare`.
+It needs Linux. `full-disk` and `full-club` mount a small disk in memory, in a namespace of their own, by `unshare`.
 """
 
 import contextlib
@@ -8,16 +8,20 @@ import itertools
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
+from club_work import CLERKS, GAME, NAMES, opens_whole, record
 from common import COMMAND, Trial, begin_table, row, run_parts
 
 from sparring.formats import agent_file
@@ -30,7 +34,9 @@ RUNS = {
 }
 PLAYERS, LONGEST_LIFE = 3, 0.6  # Of a server, in seconds.
 SAVING = 0.1  # Seconds. Few moments fall in a save, so every second kill comes this soon after one begins.
-DISK = "8m"
+IMPORTS, IMPORTED = 30, 2500  # The games of each file are more than the library adds at once.
+DISK, SPARE = "8m", range(0, 400_000, 8192)  # With so many bytes left, it fills at another point each time.
+OLD_HISTORY = Path(__file__).parents[1] / "tests" / "data" / "format-1" / "home" / "history.sqlite"
 Acknowledged = dict[str, list[str]]
 
 
@@ -136,21 +142,83 @@ def killed_server(trial: Trial) -> None:
     row([KILLS, f"{counts['moves']:,}", counts["lost"]])
 
 
+def killed_club(trial: Trial) -> None:
+    """All the clerks work at once, so their changes share commits."""
+    home, chance, wrong, cut, whole = trial.folder / "club", random.Random(1), Counter[str](), 0, 0
+    clerks = {name: kind(home) for name, kind in CLERKS.items()}
+    for kills in range(KILLS + 1):
+        with server(home) as (process, http), ThreadPoolExecutor(len(clerks)) as workers:
+            wrong.update({name: clerk.wrong(http) for name, clerk in clerks.items()})
+            whole += bool(kills) and opens_whole(home)
+            if kills < KILLS:
+                assert not any(clerk.work(http, 1) for clerk in clerks.values())  # Now nothing is left to load.
+                working = [workers.submit(clerk.work, http) for clerk in clerks.values()]
+                time.sleep(chance.uniform(0, LONGEST_LIFE))
+                while kills % 2 and not any(home.glob("*-journal")):
+                    time.sleep(0.0005)
+                process.kill()
+                assert not any(one.result() for one in working)
+                cut += any(home.glob("*-journal"))
+    begin_table(f"Server killed {KILLS} times, {cut} in a transaction", "Changes acknowledged", "Lost or half made")
+    for name, clerk in clerks.items():
+        row([name, f"{clerk.acknowledged:,}", wrong[name]])
+    print(f"\nBoth files passed SQLite's checks {whole} times of {KILLS}.")
+
+
+def killed_import(trial: Trial) -> None:
+    """Each kill comes soon after a batch's transaction begins."""
+    home, chance, left, files = trial.folder / "imports", random.Random(1), Counter[int](), list[Path]()
+
+    def ask(*words: object) -> Any:
+        return json.loads(finish(start("library", *words, "--json", home=home))[1])
+
+    def found() -> int:
+        answer = ask("find", GAME, "--most", 0)
+        assert answer["count"] == sum(move["games"] for move in answer["moves"])  # By the tags, and by the index.
+        assert opens_whole(home)
+        return int(answer["count"])
+
+    before, journal, cut = found(), home / "library.sqlite-journal", 0
+    for number in range(IMPORTS):
+        files.append(file := trial.folder / f"games-{number}.jsonl")
+        file.write_text(record(f"n{number}", IMPORTED))
+        process = start("library", "add", file, home=home)
+        for wanted in [True, False, True][: 1 + number % 2 * 2]:
+            while process.poll() is None and journal.exists() != wanted:
+                time.sleep(0.0005)
+        time.sleep(chance.uniform(0, SAVING))
+        process.kill()
+        out, cut = finish(process)[1], cut + journal.exists()
+        left[gained := found() - before] += 1
+        assert gained == IMPORTED or "added" not in out
+        before += gained
+    ask("add", *files)
+    kept = ", ".join(f"{games:,} ({times} times)" for games, times in sorted(left.items()))
+    begin_table("Import killed", "In a transaction", f"Games kept, of {IMPORTED:,}", "Games after running it again")
+    row([IMPORTS, cut, kept, f"{found():,} of {IMPORTS * IMPORTED:,}"])
+
+
 def fill(disk: Path, spare: int = 0) -> Path:
     with contextlib.suppress(OSError), (ballast := disk / "ballast").open("ab", buffering=0) as file:
         while True:
             file.write(bytes(4096))
-    os.truncate(ballast, ballast.stat().st_size - spare)
+    os.truncate(ballast, max(ballast.stat().st_size - spare, 0))
     return ballast
 
 
+def small_disk(trial: Trial, part: str) -> Path | None:
+    """It is None in the first process, once a second has run the part with the disk mounted."""
+    if "SMALL_DISK" in os.environ:
+        return Path(os.environ["SMALL_DISK"])
+    inside = f'mount -t tmpfs -o size={DISK} none "$SMALL_DISK" && exec "$@"'
+    words = "unshare", "--map-root-user", "--mount", "sh", "-c", inside, "-", sys.executable, __file__, part
+    subprocess.run(words, env=os.environ | {"SMALL_DISK": str(trial.folder)}, check=True)
+    return None
+
+
 def full_disk(trial: Trial) -> None:
-    if "SMALL_DISK" not in os.environ:
-        inside = f'mount -t tmpfs -o size={DISK} none "$SMALL_DISK" && exec "$@"'
-        words = "unshare", "--map-root-user", "--mount", "sh", "-c", inside, "-", sys.executable, __file__, "full-disk"
-        subprocess.run(words, env=os.environ | {"SMALL_DISK": str(trial.folder)}, check=True)
+    if not (disk := small_disk(trial, "full-disk")):
         return
-    disk = Path(os.environ["SMALL_DISK"])
     begin_table("On a full disk", "What happened", "Afterwards")
     with server(disk) as (_, http):
         ballast = fill(disk, 200_000)
@@ -176,6 +244,56 @@ def full_disk(trial: Trial) -> None:
     row(["Compiling", f"Exit status {status}", f"perft 3 is {json.loads(out)['nodes']} of 8"])
 
 
+def full_club(trial: Trial) -> None:
+    """A refusal is clear if it has status 507 and says to free some space. What is stored is read while it is full."""
+    if not (disk := small_disk(trial, "full-club")):
+        return
+    begin_table("The disk fills", "Changes acknowledged", "Refusals", "Clear ones", "Lost or half made", "Afterwards")
+    for name, kind in CLERKS.items():
+        clerk, clear, wrong = kind(home := disk / "club"), 0, 0
+        with server(home) as (_, http):
+            for spare in SPARE:
+                assert not clerk.work(http, 1)
+                ballast = fill(disk, spare)
+                if not (refusal := clerk.work(http, 2)):
+                    fill(disk)
+                    refusal = clerk.work(http, 1)
+                clear += refusal.status_code == HTTPStatus.INSUFFICIENT_STORAGE and "Free some" in refusal.text
+                wrong += clerk.wrong(http)
+                ballast.unlink()
+        with server(home) as (_, http):
+            wrong += clerk.wrong(http)
+        row([name, f"{clerk.acknowledged:,}", len(SPARE), clear, wrong, "Whole" if opens_whole(home) else "Damaged"])
+        shutil.rmtree(home)
+    full_commands(trial.folder, disk)
+
+
+def full_commands(folder: Path, disk: Path) -> None:
+    """The first finds a history of the first format, which it must bring up to date."""
+    (names := folder / "names.txt").write_text("\n".join(NAMES))
+    (games := folder / "games.jsonl").write_text(record("Ann", IMPORTED))
+    shutil.copy(OLD_HISTORY, disk)
+    begin_table("On a full disk", "Exit status", "Its error", "The files", "Exit status with room again")
+    for words in (
+        ("pupils", "add", names, "--class", "5B"),
+        ("club", "new", "Cup", GAME, "--class", "5B"),
+        ("club", "result", "Cup", "1=1-0"),
+        ("pupils", "erase", "Ann", "--yes"),
+        ("library", "add", games),
+        ("puzzles", "sticks", "--self-play", "--count", 1, "--keep"),
+    ):
+        before, ballast = stored_in(disk), fill(disk, 20_000 * (words[1] == "add"))
+        status, _, error = finish(start(*words, home=disk))
+        ballast.unlink()
+        said, same = "Says to free some space" if "Free some" in error else error, stored_in(disk) == before
+        again = finish(start(*words, home=disk))[0]
+        row([f"`{words[0]} {words[1]}`", status, said, "As before" if same else "Changed", again])
+
+
+def stored_in(home: Path) -> list[bytes]:
+    return [content for path in sorted(home.glob("*.sqlite")) if (content := path.read_bytes())]
+
+
 def two_programs(trial: Trial) -> None:
     home, cache = trial.folder / "home", trial.folder / "cache"
     begin_table("Two at once, on one data folder and one empty cache", "Result")
@@ -198,4 +316,5 @@ def two_programs(trial: Trial) -> None:
 
 
 if __name__ == "__main__":
-    run_parts({"training": training, "server": killed_server, "full-disk": full_disk, "two": two_programs})
+    kills = {"training": training, "server": killed_server, "club": killed_club, "import": killed_import}
+    run_parts(kills | {"full-disk": full_disk, "full-club": full_club, "two": two_programs})

@@ -12,6 +12,7 @@ from sparring.club.class_list import read_class_list
 from sparring.club.practice import Practice
 from sparring.club.records import erase, export
 from sparring.club.roster import SIGN_IN_SECONDS, Roster
+from sparring.table.database import Unwritable
 from sparring.table.history import History
 
 NAMES = ["Ann Lee", "Иванова Аня", "O'Neil, Bo", "Ann Lee"]
@@ -90,6 +91,17 @@ def test_former_names_are_exported_and_erased(history, home):
     assert export(history, ann)["former_names"] == ["Ann Maiden"]
     erase(history, ann)
     assert b"maiden" not in (home / "history.sqlite").read_bytes().lower()
+
+
+def test_a_pupil_is_not_erased_without_room_to_wipe_the_traces(history, monkeypatch):
+    def no_room():
+        raise Unwritable("The disk is full.")
+
+    (ann,), _ = (roster := Roster(history)).add(["Ann"], "")
+    monkeypatch.setattr(history.db, "vacuum", no_room)
+    with pytest.raises(Unwritable):
+        erase(history, ann)
+    assert roster.all() == [ann]
 
 
 def test_a_sign_in_ends_with_time_or_a_new_code(history, monkeypatch):

@@ -121,6 +121,7 @@ def erase(history: History, pupil: Pupil) -> list[str]:
     """For good. A game or a tournament that someone else played in stays, without the name. Returns the sittings."""
     values, changed = {"person": pupil.id}, []
     tournaments, former = all_tournaments(history), history.document(FORMER_NAMES, pupil.id).content or []
+    history.db.vacuum()  # If there is no room for the one that wipes the traces, nothing is erased.
     with history.db.changing() as db:
         for sitting, owner, text in db.execute(_SITTINGS, values).fetchall():
             for seat in _seats_of(pupil.id, owner, setting := json.loads(text)):

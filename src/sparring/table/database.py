@@ -72,7 +72,7 @@ class Database:
         version, migrations = self._version(), self._schema.migrations
         self._make_private()
         # FULL would not wait for the journal's removal, which is the commit. On macOS, fsync leaves data in the drive.
-        for pragma in ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON"):
+        for pragma in ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
             self._connection.execute(f"PRAGMA {pragma}")
         self._leave_wal()
         if version < len(migrations):
