@@ -11,6 +11,7 @@ from sparring.util.errors import SettingError
 
 USUAL_PORT = 27531
 LOOPBACK = "127.0.0.1"
+_HOST = re.compile(r"[\w%:-]+(?:\.[\w%-]+)*\.?")  # A name, or an address of either version.
 _LONGEST = 127
 _MOST_HELD = 1 << 12
 _SENDING_SECONDS = 5.0
@@ -20,10 +21,9 @@ def read_address(text: str) -> tuple[str, int]:
     """From `HOST:PORT`, or either alone."""
     try:
         parts = urlsplit(f"//{':' * text.strip().isdecimal()}{text.strip()}")
-        if parts.netloc and "@" not in parts.netloc and not (parts.path or parts.query or parts.fragment):
-            return (parts.hostname or LOOPBACK).encode(
-                "idna"
-            ).decode(), USUAL_PORT if parts.port is None else parts.port
+        host, more = (parts.hostname or LOOPBACK).encode("idna").decode(), parts.path or parts.query or parts.fragment
+        if parts.netloc and "@" not in parts.netloc and not more and _HOST.fullmatch(host):
+            return host, USUAL_PORT if parts.port is None else parts.port
     except ValueError:
         pass
     raise SettingError(f"{text!r} is not an address. Give a host and a port, such as {LOOPBACK}:{USUAL_PORT}.")
