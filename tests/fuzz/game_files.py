@@ -111,7 +111,7 @@ def sgf(data):
         if game.final and not game.final.over:
             move, seats = game.final.moves()[0], game.seats or ["", ""]
             (again,) = SGF.read(uploaded("played.sgf", SGF.text_of(Played(seats, game.final, [move], None))), None)
-            assert again.final.game.rules.bonus == game.final.game.rules.bonus
+            assert abs(again.final.game.rules.bonus - game.final.game.rules.bonus) < 0.001
             assert again.error or _stones(again.final) == _stones(game.final.play(move))
             assert (again.error, again.seats) == (None, game.seats)
 

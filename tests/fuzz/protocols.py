@@ -100,7 +100,7 @@ def gtp_commands(text):
 
     with never_refused():
         server.serve(io.StringIO(text), check)
-        assert seen[-1].game.parse(str(seen[-1])) == seen[-1]
+        assert seen[-1].over or seen[-1].game.parse(str(seen[-1])) == seen[-1]  # A later komi may change the winner.
 
 
 class Recording:

@@ -44,7 +44,7 @@ def read_games(file: TextFile, game: Game | None) -> Iterator[Replayed]:
     text, line, counted = file.text(), 1, 0
     for start, end in _spans(text):
         line, counted = line + text.count("\n", counted, start), start
-        whole = _TO_TIDY.sub(_tidied, text[start:end]).encode()
+        whole = _TO_TIDY.sub(_tidied, text[start:end]).encode(errors="replace")
         try:
             tree = sgf_grammar.parse_sgf_game(whole)
         except ValueError:
