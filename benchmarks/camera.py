@@ -203,7 +203,7 @@ def film_a_game(seed: int, side: int, counts: Counter, times: list[float]) -> No
 
 
 def games(side: int, _: Trial) -> None:
-    counts, seed = Counter(), (first := FIRST_SEED + 1000 * (side - 8))
+    counts, seed = Counter(), (first := FIRST_SEED + 10_000 * side)
     cv2.setNumThreads(1)
     while counts["moves"] < MOVES:
         film_a_game(seed := seed + 1, side, counts, [])

@@ -4,6 +4,7 @@ from filming import cells, positions
 
 import sparring
 from sparring.devices.draughts_board.referee import Referee
+from sparring.devices.vision import nets
 from sparring.devices.vision.studio.film import Film
 from sparring.devices.vision.tracker import Sight
 from sparring.table.commentary import on_a_move, pronounced
@@ -53,6 +54,8 @@ class Scene:
         (None, {"b6": ".", "a5": "b"}, "The wrong side has moved. White to move."),
         (None, {"h8": "."}, "The piece on h8 has vanished"),
         (None, {"d4": "b"}, "Clear d4."),
+        (None, {"c3": ".", "d4": "b"}, "d4"),
+        (None, {"c3": ".", "d4": "w", "h8": "."}, "h8"),
         (CAPTURE, {"a1": ".", "b2": "w"}, "is compulsory"),
         (CAPTURE, {"c3": ".", "e5": "w", "d4": "."}, "the capture must go on from e5"),
         (CAPTURE, {"c3": ".", "g7": "w", "d4": "."}, "still on the board. Take off f6."),
@@ -112,16 +115,42 @@ def test_a_huff_is_not_taken_for_a_lifted_piece():
     assert scene.referee.in_sync
 
 
-def test_a_doubtful_move_is_asked_about(monkeypatch):
+def hazy_on_d4(empty, white, black):
     scene = Scene()
     honest = scene.referee.tracker.sight
 
     def hazy(known):
         (odds,) = honest(known)
-        odds[35] = 0.35, 0.6, 0.05
+        odds[35] = empty, white, black
         return Sight(odds)
 
-    monkeypatch.setattr(scene.referee.tracker, "sight", hazy)
+    scene.referee.tracker.sight = hazy
+    return scene
+
+
+def test_a_man_that_is_moved_into_the_shade_keeps_its_side():
+    scene = hazy_on_d4(0.01, 0.2, 0.79)
+    assert (scene.look(c3=".", d4="w"), scene.moves) == ("", ["c3-d4"])
+
+
+def test_a_change_far_from_the_hand_needs_more_proof_but_is_still_seen(monkeypatch):
+    scene = Scene()
+    scene.look(scene.film.still(scene.board, hand=42), settled=False)
+    known, tracker = scene.board.copy(), scene.referee.tracker
+    far = next(cell for cell in np.flatnonzero(known) if not tracker._touched[tracker.layout[cell]])
+    scene.board[far] = 0
+    assert "has vanished" in scene.look()
+
+    faintly_gone = nets.Changes(np.where(known[np.argsort(tracker.layout)], 9.0, -9.0), np.full(64, -9.0))
+    monkeypatch.setattr(nets, "compare", lambda *_: faintly_gone)
+    scene.board[far] = known[far]
+    scene.look()
+    there = tracker.sight(known).of(known)
+    assert there[42] < there[far] / 5
+
+
+def test_a_doubtful_move_is_asked_about():
+    scene = hazy_on_d4(0.35, 0.6, 0.05)
     assert (scene.look(c3=".", d4="w"), scene.moves) == ("I am not sure. Was the move c3-d4?", [])
     assert scene.referee.answer(True) == ("c3-d4",)
 

@@ -15,7 +15,7 @@ from sparring.games.draughts.state import board_in
 from sparring.games.draughts.variants import WHITE
 
 SURE = 0.85  # Every square that a move changes must be at least this likely as the move leaves it,
-POSSIBLE = 0.1  # and every other square at least this likely.
+POSSIBLE = 0.005  # and every other square at least this likely.
 _LIKELY = 0.55
 _MARGIN = 4.0  # In logits, over the next best hypothesis.
 
@@ -77,11 +77,17 @@ def likeliest(sight: Sight, candidates: list[Hypothesis]) -> tuple[Hypothesis, b
 
 
 def _is_plain(sight: Sight, kinds: Kinds, before: Kinds) -> bool:
-    """A piece that has surely arrived came from somewhere, so its side and the squares it left need less proof."""
+    """A piece that has surely arrived came from somewhere, so the squares it left need less proof.
+
+    If those are surely empty too, it is the piece that stood there, though shade or glare has changed its look.
+    """
     odds, changed = sight.of(kinds), kinds != before
-    arrivals = 1 - sight.of(before)[changed & (before == EMPTY)]
-    proven = arrivals.size > 0 and (arrivals >= SURE).all()
-    return bool((odds >= np.where(changed, _LIKELY if proven else SURE, POSSIBLE)).all())
+    arrivals = changed & (before == EMPTY)
+    proven = arrivals.any() and (1 - sight.of(before)[arrivals] >= SURE).all()
+    needed = np.where(changed, _LIKELY if proven else SURE, POSSIBLE)
+    if proven and (odds[changed & ~arrivals] >= SURE).all():
+        needed[arrivals] = POSSIBLE
+    return bool((odds >= needed).all())
 
 
 def shows(sight: Sight, kinds: Kinds, before: Kinds) -> bool:

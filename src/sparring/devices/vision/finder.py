@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import product
+from operator import itemgetter
 
 import cv2
 import numpy as np
@@ -16,7 +17,7 @@ from sparring.util.language import advice, tr
 _SIZES = (512, 896, 288)  # The picture's longer side, in the order tried.
 _PLENTY, _FEWEST = 44, 14  # Crossings, of the 49 that the smaller board has.
 _PITCH, _WIDE_MARGIN = 24, 4
-_DISTORTIONS = np.linspace(-0.1, 0.6, 29)
+_DISTORTIONS, _REFINEMENTS = np.linspace(-0.05, 0.55, 5), (0.05, 0.025)  # Tried first, and then steps from the best.
 _FLAT = 6.0  # A picture whose pixels vary less than this shows nothing.
 _LARGEST_SIDE = 14
 _USUAL, _SQUARE = 0.6, 1.5  # The score of a size that is played on along an axis, and of as many along both.
@@ -31,7 +32,7 @@ def find_board(image: Image) -> Grid:
     """Its first corner is the top left one."""
     check_exposure(image)
     rough = _rough_grid(image)
-    view = rough.rectified(image, _PITCH, _WIDE_MARGIN)
+    view = rough.rectified(image, _PITCH, _WIDE_MARGIN, samples=2)
     detection = nets.detect(view)
     found = lattice.largest(detection.crossings)
     if found is None or len(found.places) < _FEWEST or not _is_chequered(view, found):
@@ -146,10 +147,12 @@ def _fitted(places: Points, pixels: Points, image: Image, side: int, *, bends: b
         return float(np.linalg.norm(grid.to_picture(places) - pixels, axis=1).mean()), grid
 
     miss, plain = fit(0.0)
-    least, curved = (
-        min(map(fit, _DISTORTIONS), key=lambda pair: pair[0]) if bends and len(places) > 30 else (miss, plain)
-    )
-    return curved if least < 0.75 * miss else plain
+    if not bends or len(places) <= 30:
+        return plain
+    best = min(map(fit, _DISTORTIONS), key=itemgetter(0))
+    for step in _REFINEMENTS:
+        best = min(best, *(fit(best[1].lens.distortion + way) for way in (-step, step)), key=itemgetter(0))
+    return best[1] if best[0] < 0.75 * miss else plain
 
 
 def _check_whole(grid: Grid, image: Image) -> None:

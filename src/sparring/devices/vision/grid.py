@@ -78,15 +78,23 @@ class Grid:
         turn = np.array([[0, -1, self.side], [1, 0, 0], [0, 0, 1]], np.float64)
         return Grid(self.matrix @ np.linalg.matrix_power(turn, quarters % 4), self.lens, self.side)
 
-    def rectified(self, image: Image, pitch: int, margin: int = MARGIN) -> Image:
-        """The board as from above, with squares of so many pixels. Large pictures are averaged, not sampled."""
-        fine = pitch * int(np.clip(round(self.pitch / pitch), 1, 3))
-        count, coarse = (
-            (self.side + 2 * margin) * fine,
-            8,
-        )  # The map is smooth, so it is worked out for one pixel in 64.
+    def rectified(self, image: Image, pitch: int, margin: int = MARGIN, samples: int = 3) -> Image:
+        """The board as from above, with squares of so many pixels. Each is the mean of up to `samples` each way."""
+        fine = pitch * int(np.clip(round(self.pitch / pitch), 1, samples))
+        count, coarse = (self.side + 2 * margin) * fine, 8  # The map is smooth, so one pixel in 64 is worked out.
         steps = (np.arange(-1, count // coarse + 1) + 0.5) * coarse / fine - margin
         sparse = np.nan_to_num(self.to_picture(np.dstack(np.meshgrid(steps, steps)))).clip(-3e4, 3e4).astype(np.float32)
         places = cv2.resize(sparse, None, fx=coarse, fy=coarse)[coarse:-coarse, coarse:-coarse]
         view = cv2.remap(image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return cv2.resize(view, None, fx=pitch / fine, fy=pitch / fine, interpolation=cv2.INTER_AREA)
+
+    def close_ups(self, image: Image, centres: Points, span: float, size: int) -> Image:
+        """Around each place on the board, `span` squares as from above: (places, size, size, 3)."""
+        fine = size * int(np.clip(round(self.pitch * span / size), 1, 2))
+        frame, flags = (corners_of(fine) - 0.5).astype(np.float32), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        outlines = self.to_picture(centres[:, None] + span * (corners_of(1) - 0.5)).astype(np.float32)
+        views = [
+            cv2.warpPerspective(image, matrix, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+            for matrix in (cv2.getPerspectiveTransform(frame, outline) for outline in outlines)
+        ]
+        return np.array([cv2.resize(view, (size, size), interpolation=cv2.INTER_AREA) for view in views])

@@ -55,13 +55,15 @@ def _grown(lattice: Lattice, points: Points) -> Lattice:
     """Take in the points next to those it has, and fit again, until there are no more."""
     for _ in range(16):
         with np.errstate(all="ignore"):
-            exact = np.nan_to_num(project(np.linalg.pinv(lattice.matrix), points), nan=1e6)
+            exact = np.nan_to_num(project(cv2.invert(lattice.matrix)[1], points), nan=1e6)
         places = np.rint(exact)
         errors = np.abs(exact - places).max(axis=1)
-        gaps = np.abs(places[:, None] - lattice.places).max(axis=2).min(axis=1)
+        gaps = np.maximum(*(abs(new[:, None] - old) for new, old in zip(places.T, lattice.places.T, strict=True))).min(
+            1
+        )
         fitting = np.flatnonzero((errors < _TOLERANCE) & (gaps <= 1 + (len(lattice.places) > 12)))
         fitting = fitting[np.argsort(errors[fitting])]
-        fitting = fitting[np.unique(places[fitting], axis=0, return_index=True)[1]]
+        fitting = fitting[np.unique(places[fitting] @ (_MOST_POINTS, 1), return_index=True)[1]]
         if len(fitting) <= len(lattice.places):
             break
         lattice = Lattice(places[fitting], points[fitting])

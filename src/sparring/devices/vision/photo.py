@@ -23,6 +23,7 @@ from sparring.util.language import tr
 
 # Logits. A square is doubtful unless its piece or its emptiness is this sure, and so is a king or a man.
 _SURE, _SURE_KING, _SURE_MAN = 3.0, 4.0, -0.5
+_SURE_IN_A_HARD_PICTURE = 4.5  # Where one square is doubtful, others are likelier to be wrong too.
 _KING = 1.0  # Kings are rarer in games than in the training pictures.
 _OFF_THE_PATH = 4.0  # Against a piece on the other colour, where nearly all stand on one.
 # For a way that the board may lie: each rank that a piece is nearer home, White at the bottom, a1 on White's left, and
@@ -97,9 +98,11 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
     found = pieces.placed(reading, used).piece
     tidy = (found[used] > 0).sum() >= 4 and (found[~used] > _OFF_THE_PATH).sum() <= 1
     hidden, logits = reading.hidden > 0.5, found - _OFF_THE_PATH * ~used * tidy
-    present, doubtful = (logits > 0) & ~hidden, abs(logits) < _SURE
+    present, unsure = (logits > 0) & ~hidden, (abs(logits) < _SURE) & ~hidden
+    doubtful = (abs(logits) < (_SURE_IN_A_HARD_PICTURE if unsure.any() else _SURE)) | pieces.glare(view, used)
     own, kinds, crowns = reading.of(present), np.zeros(len(logits), int), np.full(len(logits), -np.inf)
-    sides = pieces.sides(own.look, own.tone, pieces.shades(view, reading)[present], most_pieces(grid.side))
+    shades, hues = pieces.colours(view, reading, used)
+    sides = pieces.sides(own.look, own.tone, shades[present], hues[present], most_pieces(grid.side))
     kinds[present], crowns[present] = sides.kinds, own.king
     doubtful[present] |= sides.doubtful
     kings, perhaps = crowns > _KING, (crowns > _SURE_MAN) & (crowns < _SURE_KING)

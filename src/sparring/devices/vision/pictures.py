@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from PIL import ExifTags, ImageOps, UnidentifiedImageError
 from PIL import Image as Pillow
@@ -47,7 +48,8 @@ def decode(data: bytes, name: str, most_pixels: int = MOST_PIXELS) -> Picture:
                 raise too_large
             longest = max(file.size)
             file.draft("RGB", (max(1, file.width * 1000 // longest), max(1, file.height * 1000 // longest)))
-            upright = _in_colour(ImageOps.exif_transpose(file))
+            ImageOps.exif_transpose(file, in_place=True)
+            upright = _in_colour(file)
     except Pillow.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
@@ -55,7 +57,7 @@ def decode(data: bytes, name: str, most_pixels: int = MOST_PIXELS) -> Picture:
     except (OSError, ValueError, SyntaxError) as error:
         raise FileError(tr("{name} is damaged or cut short. Use another copy.", name=name)) from error
     upright.thumbnail((_LONGEST, _LONGEST), Pillow.Resampling.BILINEAR)
-    return Picture(np.ascontiguousarray(np.asarray(upright)[..., ::-1]), longest / max(upright.size))
+    return Picture(cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR), longest / max(upright.size))
 
 
 def _in_colour(picture: Pillow.Image) -> Pillow.Image:

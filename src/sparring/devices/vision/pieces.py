@@ -1,5 +1,6 @@
 """Gives each piece that the reader has found one square, and one of the two sides."""
 
+import math
 from typing import Any, NamedTuple
 
 import cv2
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.devices.vision.grid import MARGIN, Image
-from sparring.devices.vision.nets import PITCH, Reading, sigmoid
+from sparring.devices.vision.nets import BLACK_LEVEL, PITCH, Reading, sigmoid
 from sparring.devices.vision.squares import DARK, LIGHT, played_on
 
 KIN = 4.0  # Pieces whose looks lie further apart than this, squared, are of different sides.
@@ -16,7 +17,10 @@ _SAME_PIECE = 0.5  # Squares. Two detections that are nearer than this are of on
 _OVER_THE_LINE = 0.62  # Squares. A piece that is further than this from a centre has left that square.
 _ONE_SIDE, _TWO_SIDES = 0.3 * KIN, 1.2 * KIN  # Between these, two groups of looks may or may not be one side.
 _PALE, _DEEP = 0.6, 0.33  # A lone side with a lightness between these could be either.
-_AS_LIGHT = 0.08
+_AS_LIGHT, _BURNT_OUT = 0.04, 240
+_LAMP = 0.6  # How much of the light's unevenness is taken out of a colour. Glare, which adds, needs less than shade.
+_SCATTER = 0.2  # If a side's colours scatter so much, as a share of their distance from the other's, they count half.
+_BETWEEN = 0.55  # A piece that leans less than this to its side is doubtful.
 
 
 class Sides(NamedTuple):
@@ -35,34 +39,52 @@ def squares_in_use(reading: Reading) -> NDArray[Any]:
 
 def placed(reading: Reading, used: NDArray[Any]) -> Reading:
     """A piece across a line is found from both sides. It counts on the square that is `used`, unless it has left it."""
-    logits, places, homes = reading.piece.copy(), _places(reading), np.flatnonzero(used)
-    centres = places - reading.offset
+    logits, spots, homes = reading.piece.copy(), places(reading), np.flatnonzero(used)
+    centres = spots - reading.offset
     for square in np.flatnonzero(~used & (logits > _ABSENT)):
-        home = homes[np.linalg.norm(centres[homes] - places[square], axis=1).argmin()]
-        gap = abs(places[square] - centres[home]).max()
-        if reading.piece[home] > 0 and np.linalg.norm(places[home] - places[square]) < _SAME_PIECE:
+        home = homes[np.linalg.norm(centres[homes] - spots[square], axis=1).argmin()]
+        gap = abs(spots[square] - centres[home]).max()
+        if reading.piece[home] > 0 and np.linalg.norm(spots[home] - spots[square]) < _SAME_PIECE:
             logits[home if (gap + abs(reading.offset[home]).max()) / 2 > _OVER_THE_LINE else square] = _ABSENT
         elif gap < _OVER_THE_LINE:  # Only the other square has found it, which leaves it in doubt.
             logits[home], logits[square] = max(logits[home], min(logits[square], 0)), _ABSENT
     return reading._replace(piece=logits)
 
 
-def shades(view: Image, reading: Reading) -> NDArray[Any]:
-    """The lightness of the picture where each piece stands, from 0 to 1."""
-    grey = cv2.blur(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), (PITCH // 3,) * 2)
-    x, y = np.rint(PITCH * (_places(reading) + MARGIN + 0.5)).clip(0, len(grey) - 1).astype(int).T
-    return np.asarray(grey[y, x] / 255)
+def colours(view: Image, reading: Reading, used: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Where each piece stands: the lightness from 0 to 1, and the colour's logarithm against the free squares nearby."""
+    own, free = _colours_at(view, places(reading)), (~used & (reading.piece < 0)).reshape(reading.side, -1, 1)
+    squares = np.log(_colours_at(view, places(reading) - reading.offset) + BLACK_LEVEL).reshape(len(free), -1, 3)
+    light = cv2.GaussianBlur(np.dstack([squares * free, free]), (3, 3), 0).reshape(-1, 4)
+    return own @ (0.114, 0.587, 0.299) / 255, np.log(own + BLACK_LEVEL) - _LAMP * light[:, :3] / (light[:, 3:] + 1e-6)
 
 
-def _places(reading: Reading) -> NDArray[Any]:
+def _colours_at(view: Image, spots: NDArray[Any]) -> NDArray[Any]:
+    x, y = np.rint(PITCH * (spots + MARGIN + 0.5)).astype(int).T[..., None, None]
+    near = np.arange(-PITCH // 8, PITCH // 8 + 1)
+    return np.asarray(
+        np.median(view[(y + near[:, None]).clip(0, len(view) - 1), (x + near).clip(0, len(view) - 1)], (1, 2))
+    )
+
+
+def glare(view: Image, used: NDArray[Any]) -> NDArray[Any]:
+    """The dark squares that are burnt out white, where a piece would not show."""
+    side = math.isqrt(len(used))
+    squares = view.reshape(side + 2 * MARGIN, PITCH, -1, PITCH, 3)[MARGIN:-MARGIN, 4:-4:2, MARGIN:-MARGIN, 4:-4:2]
+    darkest = np.quantile(squares.min(axis=4), 0.1, axis=(1, 3)).ravel()
+    return np.asarray(used & (darkest > _BURNT_OUT) & (np.median(darkest[used]) < 0.8 * np.median(darkest[~used])))
+
+
+def places(reading: Reading) -> NDArray[Any]:
     """In squares from the first square's centre."""
     return np.asarray(np.indices((reading.side,) * 2)[::-1].reshape(2, -1).T + reading.offset)
 
 
-def sides(looks: NDArray[Any], tones: NDArray[Any], shades: NDArray[Any], most: int) -> Sides:
+def sides(looks: NDArray[Any], tones: NDArray[Any], shades: NDArray[Any], hues: NDArray[Any], most: int) -> Sides:
     """Split the pieces in two by their looks, unless all look alike and are no more than the `most` that a side has.
 
-    `tones` is their lightness by the reader, which allows for the light, and `shades` by the picture's pixels.
+    `tones` is their lightness by the reader, which allows for the light, and `shades` by the picture's pixels. Their
+    `hues`, from `colours`, are a second opinion of each one's side.
     """
     split = _best_split(looks)
     if split is not None:
@@ -70,14 +92,22 @@ def sides(looks: NDArray[Any], tones: NDArray[Any], shades: NDArray[Any], most: 
         apart, fewer = ((centres[0] - centres[1]) ** 2).sum(), split == (split.mean() < 0.5)
         unclear = fewer & (_ONE_SIDE < apart < _TWO_SIDES)
         if apart > 0.6 * KIN * (len(looks) <= most):
-            distances = ((looks[:, None] - centres) ** 2).sum(axis=2)
-            between = abs(distances[:, 0] - distances[:, 1]) < 0.55 * apart
-            lighter = np.median((tones + shades)[split]) - np.median((tones + shades)[~split])
-            kinds = np.where(split == (lighter > 0), LIGHT, DARK)
+            by_look, by_hue = _leaning(looks, split), _leaning(hues, split)
+            leaning = by_look + by_hue.clip(-1, 1) / (1 + (np.median(abs(abs(by_hue) - 1)) / _SCATTER) ** 2)
+            between = (abs(leaning) < _BETWEEN) | (leaning * by_look < _BETWEEN**2)
+            lightness = 0.7 * tones + 0.3 * shades
+            lighter = np.median(lightness[split]) - np.median(lightness[~split])
+            kinds = np.where((leaning > 0) == (lighter > 0), LIGHT, DARK)
             return Sides(kinds, unclear | between | (apart < _ONE_SIDE), bool(abs(lighter) < _AS_LIGHT))
     tone = float(np.median(tones)) if len(tones) else 0.0
     doubtful = np.full(len(looks), _DEEP < tone < _PALE) | (split is not None and unclear)
     return Sides(np.full(len(looks), LIGHT if tone > (_PALE + _DEEP) / 2 else DARK), doubtful)
+
+
+def _leaning(features: NDArray[Any], split: NDArray[Any]) -> NDArray[Any]:
+    """Where each lies between the middles of the two groups, which are at -1 and 1."""
+    one, other = np.median(features[~split], axis=0), np.median(features[split], axis=0)
+    return np.asarray((2 * features - one - other) @ (other - one) / (((other - one) ** 2).sum() + 1e-6))
 
 
 def _best_split(looks: NDArray[Any]) -> NDArray[Any] | None:

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +10,7 @@ from sparring.devices.vision import nets
 from sparring.devices.vision.finder import NoBoard, check_exposure, find_board, grid_at, track
 from sparring.devices.vision.grid import MARGIN, Grid, Image, Points
 from sparring.devices.vision.nets import Changes, Reading, sigmoid
-from sparring.devices.vision.pieces import KIN, placed, squares_in_use
+from sparring.devices.vision.pieces import KIN, glare, placed, squares_in_use
 from sparring.devices.vision.squares import DARK, EMPTY, LIGHT, layouts, played_on
 from sparring.util.language import tr
 
@@ -18,8 +19,9 @@ Kinds = NDArray[Any]  # For a8, b8 ... h1: empty, White's or Black's.
 _FLOOR = 1e-3  # No square is ever more certain than this, so that no one square decides.
 # Where there is a certain picture to compare with, a square's logit of a change is the sum of the comparer's, how far
 # the reader's logit has moved, and how far that contradicts the position. These are their weights, and their limits.
-_COMPARED, _MOVED, _CONTRADICTED, _BIAS = 1.0, 0.3, 0.3, 1.0
+_COMPARED, _MOVED, _CONTRADICTED, _BIAS = 0.8, 0.45, 0.45, 0.5
 _MOST_COMPARED, _MOST_READ = 9.0, 8.0
+_UNTOUCHED = 3.0  # The logits against a change where the hand was not seen. Such a change is more often of the light.
 _PLAIN = 2.0  # A logit.
 _JITTER = 3.0  # Logits. A reading that moves further between two frames is of something new.
 _OFF_THE_PATH = 1.0  # The logits against a piece on a square that is not played on.
@@ -62,6 +64,8 @@ class BoardTracker:
         self._learned: _Certain | None = None
         self._changes: Changes | None = None
         self._shape: tuple[int, ...] = ()
+        self._glare = np.zeros(side * side, bool)  # Squares that are taken on trust at the start.
+        self._touched = np.zeros(side * side, bool)  # The squares near a hand, since the last certain picture.
 
     @property
     def mirrored(self) -> bool:
@@ -89,7 +93,11 @@ class BoardTracker:
         view = self.grid.rectified(image, nets.PITCH)
         reading, self._view, self._changes = nets.read(view, 4 if closely else 2), nets.coarse(view), None
         used = squares_in_use(reading) if self.layout is None else self._played_on[np.argsort(self.layout)]
+        self._glare = glare(view, used) if self._learned is None else np.zeros_like(used)
         self._reading = _smoothed(placed(reading, used), None if closely else before)
+        if self.covered:
+            hand = (reading.hidden > 0.3).reshape(self.side, -1).astype(np.uint8)
+            self._touched |= cv2.dilate(hand, np.ones((3, 3), np.uint8)).ravel() > 0
 
     def _redetect(self, image: Image, old: Grid | None) -> Grid:
         try:
@@ -158,14 +166,16 @@ class BoardTracker:
         if self._learned:
             kinds, changes = self._learned.kinds[self.layout], self._compared(self._learned)
             piece = np.where(kinds == EMPTY, 1, -1) * changes.occupancy[self.layout]
-            kept = np.choose(kinds, (0, -1, 1)) * changes.side[self.layout].clip(-_MOST_COMPARED, _MOST_COMPARED)
+            kept = np.choose(kinds, (0, -1, 1)) * changes.side[self.layout]
             lighter = np.where(kinds == EMPTY, lighter, lighter.clip(-_MOST_READ, _MOST_READ) / 2 + kept)
+        else:
+            hidden = np.maximum(hidden, self._glare[self.layout])
         present, light = sigmoid(piece - _OFF_THE_PATH * ~self._played_on), sigmoid(lighter)
         odds = np.column_stack([1 - present, present * light, present * (1 - light)])
         return Sight(np.maximum(odds * (1 - hidden[:, None]) + hidden[:, None] / 3, _FLOOR))
 
     def _compared(self, then: _Certain) -> Changes:
-        """What has changed since the last certain picture, by both networks.
+        """What has changed since the last certain picture, by both networks and by where the hand went.
 
         A square that contradicted the position then, and agrees with it now, was wrong and has been put right.
         """
@@ -180,7 +190,8 @@ class BoardTracker:
             was, read = (sign * logits.clip(-_MOST_READ, _MOST_READ) for logits in (then.logits, now))
             compared = found.occupancy.clip(-_MOST_COMPARED, _MOST_COMPARED)
             changed = _COMPARED * compared + _MOVED * (was - read) - _CONTRADICTED * read + _BIAS
-            self._changes = Changes(changed, found.side)
+            unlikely = _UNTOUCHED * ~self._touched * self._touched.any()
+            self._changes = Changes(changed - unlikely, found.side.clip(-_MOST_COMPARED, _MOST_COMPARED) - unlikely)
         return self._changes
 
     def learn(self, kinds: Kinds) -> None:
@@ -193,6 +204,7 @@ class BoardTracker:
             )
             self._learned = _Certain(shown, logits, self._view.copy())
             self._looks, self._changes = self._median_looks(kinds, 1), None
+            self._touched[:] = False
 
     def _median_looks(self, kinds: Kinds, fewest: int) -> NDArray[Any]:
         assert self._reading
