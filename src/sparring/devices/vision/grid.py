@@ -83,7 +83,9 @@ class Grid:
         fine = pitch * int(np.clip(round(self.pitch / pitch), 1, samples))
         count, coarse = (self.side + 2 * margin) * fine, 8  # The map is smooth, so one pixel in 64 is worked out.
         steps = (np.arange(-1, count // coarse + 1) + 0.5) * coarse / fine - margin
-        sparse = np.nan_to_num(self.to_picture(np.dstack(np.meshgrid(steps, steps)))).clip(-3e4, 3e4).astype(np.float32)
+        with np.errstate(all="ignore"):  # Beside a steep board, a place may lie on the horizon.
+            pixels = self.to_picture(np.dstack(np.meshgrid(steps, steps)))
+        sparse = np.nan_to_num(pixels).clip(-3e4, 3e4).astype(np.float32)
         places = cv2.resize(sparse, None, fx=coarse, fy=coarse)[coarse:-coarse, coarse:-coarse]
         view = cv2.remap(image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return cv2.resize(view, None, fx=pitch / fine, fy=pitch / fine, interpolation=cv2.INTER_AREA)
