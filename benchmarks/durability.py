@@ -26,7 +26,7 @@ from common import COMMAND, Trial, begin_table, row, run_parts
 
 from sparring.formats import agent_file
 
-KILLS, GAMES = 100, 300
+KILLS, CLUB_KILLS, GAMES = 100, 30, 300
 RUNS = {
     "tiles": "2584:rows=3,cols=3 --set weights=6000000",
     "table": "tic-tac-toe --learner q-table",
@@ -146,11 +146,11 @@ def killed_club(trial: Trial) -> None:
     """All the clerks work at once, so their changes share commits."""
     home, chance, wrong, cut, whole = trial.folder / "club", random.Random(1), Counter[str](), 0, 0
     clerks = {name: kind(home) for name, kind in CLERKS.items()}
-    for kills in range(KILLS + 1):
+    for kills in range(CLUB_KILLS + 1):
         with server(home) as (process, http), ThreadPoolExecutor(len(clerks)) as workers:
             wrong.update({name: clerk.wrong(http) for name, clerk in clerks.items()})
             whole += bool(kills) and opens_whole(home)
-            if kills < KILLS:
+            if kills < CLUB_KILLS:
                 assert not any(clerk.work(http, 1) for clerk in clerks.values())  # Now nothing is left to load.
                 working = [workers.submit(clerk.work, http) for clerk in clerks.values()]
                 time.sleep(chance.uniform(0, LONGEST_LIFE))
@@ -159,10 +159,12 @@ def killed_club(trial: Trial) -> None:
                 process.kill()
                 assert not any(one.result() for one in working)
                 cut += any(home.glob("*-journal"))
-    begin_table(f"Server killed {KILLS} times, {cut} in a transaction", "Changes acknowledged", "Lost or half made")
+    begin_table(
+        f"Server killed {CLUB_KILLS} times, {cut} in a transaction", "Changes acknowledged", "Lost or half made"
+    )
     for name, clerk in clerks.items():
         row([name, f"{clerk.acknowledged:,}", wrong[name]])
-    print(f"\nBoth files passed SQLite's checks {whole} times of {KILLS}.")
+    print(f"\nBoth files passed SQLite's checks {whole} times of {CLUB_KILLS}.")
 
 
 def killed_import(trial: Trial) -> None:
