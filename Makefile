@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+LOWEST := $(BIN)/uv pip install --quiet --compile-bytecode --python .venv/lowest
 
-.PHONY: install run quick test windows lint docs benchmarks
+.PHONY: install run quick lowest test windows lint docs benchmarks
 
 install: .venv/.development
 
@@ -12,6 +13,15 @@ run: .venv/.runtime
 
 quick: .venv/.development
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile @tests/quick.txt
+
+# The quick tier, on the oldest releases that pyproject.toml allows. PyTorch is left out: its usual build is gigabytes.
+lowest: .venv/.development
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(LOWEST) --resolution lowest-direct --requirements pyproject.toml \
+		$(addprefix --extra=,onnx rl openspiel cluster lego pybricks nao)
+	$(LOWEST) --no-deps --reinstall .
+	$(LOWEST) httpx hypothesis pytest pytest-xdist
+	.venv/lowest/bin/python -m pytest --numprocesses 2 --dist loadfile @tests/quick.txt
 
 test: .venv/.development
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
