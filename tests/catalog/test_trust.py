@@ -1,5 +1,6 @@
 """Opening a record runs no code that the user has not run."""
 
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -29,7 +30,8 @@ def played(first_lines, files):
     assert run("match", "own/nim.py", "first", "random", "--games", "1", "--record", "own/games.jsonl").returncode == 0
     shutil.copytree("own", "sent", ignore=shutil.ignore_patterns("__pycache__"))
     record = Path("sent/games.jsonl")
-    record.write_text(record.read_text().replace(str(Path("own").resolve()), "/elsewhere"))
+    folder = json.dumps(str(Path("own").resolve()))[1:-1]  # As the record has it, with any backslashes doubled.
+    record.write_text(record.read_text().replace(folder, "/elsewhere"))
 
 
 @pytest.mark.parametrize(

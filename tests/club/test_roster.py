@@ -2,6 +2,7 @@ import contextlib
 import io
 import random
 import stat
+import sys
 import time
 from pathlib import Path
 
@@ -125,7 +126,7 @@ def test_names_stay_text_on_cards_and_in_csv(ask, cli):
     page = Path("a.html").read_text("utf-8")
     assert ("&lt;b&gt;Бо" in page, ann["code"][:3] in page, "secret" in page) == (True, True, False)
     assert ",'=1+1 Ann," in Path("a.csv").read_text("utf-8-sig")
-    assert stat.S_IMODE(Path("a.html").stat().st_mode) == 0o600
+    assert sys.platform == "win32" or stat.S_IMODE(Path("a.html").stat().st_mode) == 0o600
     assert "--yes" in cli("pupils", "erase", ann["name"])[2]
     assert "whole name" in cli("pupils", "erase", "ann", "--yes")[2]
     ask("pupils", "export", "ann", "a.json")

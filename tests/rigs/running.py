@@ -7,6 +7,8 @@ import sys
 import threading
 import time
 
+import pytest
+
 PATIENCE = 120
 
 
@@ -49,6 +51,8 @@ class Table:
 
     def interrupt(self):
         """It takes this as Ctrl-C, which a job in the background would ignore."""
+        if sys.platform == "win32":
+            pytest.skip("Windows has no signal for one process")
         self.process.terminate()
         return self.result()
 
