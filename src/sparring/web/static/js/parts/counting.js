@@ -9,9 +9,10 @@ import { ownSeats, sitterName } from "./players.js";
 function sum({ stones, territory, komi }) {
   return [
     tn("{count} stone", "{count} stones", stones),
-    `+ ${t("{points} territory", { points: territory })}`,
-    komi !== 0 && `${komi < 0 ? "−" : "+"} ${t("{points} komi", { points: number(Math.abs(komi), 2) })}`,
-  ].filter(Boolean).join(" ");
+    "+",
+    t("{points} territory", { points: territory }),
+    ...(komi ? [komi < 0 ? "−" : "+", t("{points} komi", { points: number(Math.abs(komi), 2) })] : []),
+  ].join(" ");
 }
 
 export class Counting {
