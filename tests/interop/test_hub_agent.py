@@ -108,7 +108,7 @@ def test_sparring_can_seat_itself(variant):
     [
         ("draughts", "hub:no-such-engine", "was not found"),
         ("draughts", "hub:", "no command"),
-        ("draughts", "hub:time=soon,python", "not a value for time"),
+        pytest.param("draughts", f"hub:time=soon,{sys.executable}", "not a value for time", id="time"),
         ("draughts", "hub:'open", "quotes"),
         ("othello", "hub:python", "only draughts"),
     ],

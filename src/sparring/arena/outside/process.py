@@ -5,9 +5,7 @@ import contextlib
 import os
 import queue
 import shutil
-import signal
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -15,6 +13,7 @@ from typing import IO
 
 import psutil
 
+from sparring.arena.outside.process_group import ProcessGroup
 from sparring.util import shell, stopping
 from sparring.util.errors import SettingError
 from sparring.util.threads import start_daemon
@@ -46,11 +45,11 @@ class Process:
     """Threads do the reading and writing, so that nothing the program does can block its caller."""
 
     def __init__(self, words: list[str]) -> None:
-        pipe = subprocess.PIPE
         try:
-            self._child = subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, **stopping.OWN_GROUP)
+            self._group = ProcessGroup(words)
         except OSError as error:
             raise ProgramFailed(f"could not be started ({error.strerror})") from error
+        self._child = self._group.leader
         self._output = queue.Queue[str | None](_MOST_LINES)
         self._input = queue.SimpleQueue[str | None]()
         self._last_error, self._closed = deque[str](maxlen=1), threading.Event()
@@ -95,9 +94,7 @@ class Process:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._child.wait(grace)
         finally:
-            if sys.platform != "win32":  # This finds even the children whose parent has died.
-                with contextlib.suppress(OSError):
-                    os.killpg(self._child.pid, signal.SIGKILL)
+            self._group.kill()
             for descendant in descendants:
                 with contextlib.suppress(psutil.Error):
                     descendant.kill()
