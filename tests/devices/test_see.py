@@ -124,13 +124,14 @@ def test_it_replaces_its_own_picture_and_no_other(suffix, cli):
     assert [cli("see", "board.png", "--out", f"seen{suffix}")[0] for _ in range(2)] == [0, 0]
 
 
-def test_the_large_board_is_told_by_itself_also_between_given_corners(ask):
+def test_the_large_board_is_told_by_itself_also_between_given_corners(ask, cli):
     position, film = positions(LARGE, "32-28", "19-23", "28x19")[-1], Film(2, calm=True, side=10)
     cv2.imwrite("large.png", film.still(cells(position)))
     seen = ask("see", "large.png", "--turn", "black")
     assert (seen["size"], seen["fen"], seen["warnings"]) == (10, str(position), [])
     assert seen["link"].endswith(f"&game={LARGE}")
     assert ask("see", "large.png", "--corners", str(seen["corners"]))["rows"] == seen["rows"]
+    assert "46" in cli("see", "large.png")[1].partition("Corners")[0]
 
 
 def test_where_white_sits_can_be_given(ask, cli):

@@ -15,7 +15,7 @@ from sparring.util.errors import SettingError, SparringError
 from sparring.util.language import advice, tr
 
 _SIZES = (512, 896, 288)  # The picture's longer side, in the order tried.
-_PLENTY, _FEWEST = 44, 14  # Crossings, of the 49 that the smaller board has.
+_PLENTY, _ANOTHER, _FEWEST = 44, 30, 14  # Crossings, of the 49 that the smaller board has.
 _PITCH, _WIDE_MARGIN = 24, 4
 _DISTORTIONS, _REFINEMENTS = np.linspace(-0.05, 0.55, 5), (0.05, 0.025)  # Tried first, and then steps from the best.
 _FLAT = 6.0  # A picture whose pixels vary less than this shows nothing.
@@ -30,8 +30,13 @@ class NoBoard(SparringError):
 
 def find_board(image: Image) -> Grid:
     """Its first corner is the top left one."""
+    return survey(image)[0]
+
+
+def survey(image: Image) -> tuple[Grid, bool]:
+    """The plainest board, and whether the picture shows another too."""
     check_exposure(image)
-    rough = _rough_grid(image)
+    rough, spare = _rough_grid(image)
     view = rough.rectified(image, _PITCH, _WIDE_MARGIN, samples=2)
     detection = nets.detect(view)
     found = lattice.largest(detection.crossings)
@@ -44,13 +49,15 @@ def find_board(image: Image) -> Grid:
         raise _no_board()
     grid = _fitted(places[inner], rough.to_picture((found.pixels[inner] + 0.5) / _PITCH - _WIDE_MARGIN), image, side)
     _check_whole(grid, image)
-    return min((grid.turned(quarters) for quarters in range(4)), key=_lean)
+    spare = spare[(abs(grid.to_board(spare) / side - 0.5) > 0.6).any(axis=1)]
+    other = len(spare) >= _ANOTHER and lattice.largest(spare)
+    return min(map(grid.turned, range(4)), key=_lean), bool(other and len(other.places) >= _ANOTHER)
 
 
 def rough_centre(image: Image) -> Points | None:
     """The middle of as much of a board as the picture shows."""
     try:
-        return _rough_grid(image).to_picture(np.full(2, SIDES[0] / 2))
+        return _rough_grid(image)[0].to_picture(np.full(2, SIDES[0] / 2))
     except NoBoard:
         return None
 
@@ -72,30 +79,30 @@ def _lean(grid: Grid) -> float:
     return float(-across[0] / np.linalg.norm(across) - down[1] / np.linalg.norm(down))
 
 
-def _rough_grid(image: Image) -> Grid:
-    """A grid whose squares are the board's, with its middle near the board's middle."""
-    best = None
+def _rough_grid(image: Image) -> tuple[Grid, Points]:
+    """A grid whose squares are the board's, with its middle near the board's middle, and all the crossings seen."""
+    best, crossings = None, np.zeros((0, 2))
     for size in _SIZES:
         scale = size / max(image.shape[:2])
         shape = [max(1, round(scale * length)) for length in image.shape[1::-1]]
         small = cv2.resize(image, shape, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
-        found = lattice.largest(nets.detect(small).crossings)
+        found = lattice.largest(points := nets.detect(small).crossings)
         if found and (best is None or len(found.places) > len(best.places)):
-            best = Lattice(found.places, (found.pixels + 0.5) / scale - 0.5)
+            best, crossings = Lattice(found.places, (found.pixels + 0.5) / scale - 0.5), (points + 0.5) / scale - 0.5
         if best and len(best.places) >= _PLENTY:
             break
     if best is None or len(best.places) < _FEWEST // 2 or np.ptp(best.places, axis=0).min() < 2:
         raise _no_board()
-    return _fitted(
-        best.places - np.rint(best.places.mean(axis=0)) + SIDES[0] / 2, best.pixels, image, SIDES[0], bends=False
-    )
+    places = best.places - np.rint(best.places.mean(axis=0)) + SIDES[0] / 2
+    return _fitted(places, best.pixels, image, SIDES[0], bends=False), crossings
 
 
 def _is_chequered(view: Image, found: Lattice) -> bool:
     """Whether two colours alternate round the crossings, as they do not in a grid of mere lines."""
     quarters = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1)]) / 6
     x, y = np.rint(project(found.matrix, found.places[:, None] + quarters)).clip(0, len(view) - 1).astype(int).T
-    contrasts = np.einsum("q,qpc,p->pc", (1, 1, -1, -1), view[y, x].astype(float), (-1) ** found.places.sum(axis=1))
+    shades = cv2.blur(view, (_PITCH // 5 + 1,) * 2)[y, x].astype(float)  # A diagram's hatching is grey only on average.
+    contrasts = np.einsum("q,qpc,p->pc", (1, 1, -1, -1), shades, (-1) ** found.places.sum(axis=1))
     usual = np.median(contrasts, axis=0)
     return bool(np.linalg.norm(usual) > 2 * _FLAT and (contrasts @ usual > 0).mean() > 0.75)
 

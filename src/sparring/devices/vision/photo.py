@@ -1,15 +1,18 @@
 """Reads the position in one photo, knowing nothing of its set."""
 
+import math
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.devices.vision import nets, pieces
-from sparring.devices.vision.finder import find_board, grid_at, track
+from sparring.devices.vision.finder import grid_at, survey, track
 from sparring.devices.vision.grid import Grid, Image, Points
 from sparring.devices.vision.squares import (
     DARK,
+    EMPTY,
     LIGHT,
     Edge,
     Layout,
@@ -26,6 +29,7 @@ _SURE, _SURE_KING, _SURE_MAN = 3.0, 4.0, -0.5
 _SURE_IN_A_HARD_PICTURE = 4.5  # Where one square is doubtful, others are likelier to be wrong too.
 _KING = 1.0  # Kings are rarer in games than in the training pictures.
 _OFF_THE_PATH = 4.0  # Against a piece on the other colour, where nearly all stand on one.
+_HATCHED = 15.0  # Levels of grey, by which a blur changes the middle of a square.
 # For a way that the board may lie: each rank that a piece is nearer home, White at the bottom, a1 on White's left, and
 # each man that is not on the rank where it would be crowned.
 _HOMEWARD, _FACING, _UNMIRRORED, _UNCROWNED = 0.25, 1.5, 1.5, 2.0
@@ -45,6 +49,7 @@ class Seen(NamedTuple):
     doubtful: list[int]
     doubtful_kings: list[int]
     hidden: list[int]
+    other_boards: bool
 
     @property
     def to_check(self) -> list[int]:
@@ -64,12 +69,16 @@ class Seen(NamedTuple):
 
     @property
     def diagram(self) -> str:
-        """The rows, with the file or rank that each row and column is."""
+        """The rows, with the file or rank that each row and column is, and on the large board each row's numbers."""
         side = self.grid.side
         ranks, files = divmod(np.argsort(self.layout.squares).reshape(side, side), side)
         names = np.array([np.array(list("abcdefghij"))[files], (side - ranks).astype(str)])
         down = int(ranks[0, 0] == ranks[0, 1])  # Which half of its name a square shares with its row.
         lines = [f"{name:<3}{' '.join(row)}" for name, row in zip(names[down, :, 0], self.rows, strict=True)]
+        if side > 8:
+            cells, numbered = (side * ranks + files).tolist(), played_on(side)
+            numbers = (" ".join(f"{cell_name(at, side):>2}" for at in row if numbered[at]) for row in cells)
+            lines = [f"{line}    {row}" for line, row in zip(lines, numbers, strict=True)]
         return "\n".join([*lines, "   " + " ".join(names[1 - down, 0])])
 
     @property
@@ -78,22 +87,31 @@ class Seen(NamedTuple):
         counts = np.bincount(kinds, minlength=3)[1:]
         return bool(counts.sum() and counts.max() <= most_pieces(side) and not kinds[~played_on(side)].any())
 
+    @property
+    def promoted(self) -> list[int]:
+        """The pieces that look like men, but stand on their last rank."""
+        squares, side = self.layout.squares, self.grid.side
+        on_it = _on_the_last_rank(self.kinds[squares], side) & ~self.kings[squares] & played_on(side)
+        return sorted(squares[on_it].tolist())
+
     def fen(self, turn: str = "W") -> str:
         """Of the pieces on the squares that are played on. One on its last rank must be a king."""
-        kinds, kings, side = self.kinds[self.layout.squares], self.kings[self.layout.squares], self.grid.side
-        parts = [turn]
-        for kind, letter, last_row in ((LIGHT, "W", 0), (DARK, "B", side - 1)):
+        kinds, side, parts = self.kinds[self.layout.squares], self.grid.side, [turn]
+        kings = self.kings[self.layout.squares] | _on_the_last_rank(kinds, side)
+        for kind, letter in ((LIGHT, "W"), (DARK, "B")):
             cells = {cell_name(cell, side): cell for cell in np.flatnonzero((kinds == kind) & played_on(side)).tolist()}
-            crowned = {name for name, cell in cells.items() if kings[cell] or cell // side == last_row}
-            parts.append(letter + ",".join("K" * (name in crowned) + name for name in in_order(cells)))
+            parts.append(letter + ",".join("K" * int(kings[cells[name]]) + name for name in in_order(cells)))
         return ":".join(parts)
 
 
 def see(image: Image, corners: Points | None = None, white: Edge | None = None) -> Seen:
-    """Given corners are kept, but the squares are read where the board's own lines put them."""
-    grid = find_board(image) if corners is None else grid_at(corners, image)
+    """Given corners are kept, but the squares are read where the board's own lines put them.
+
+    If the sides are alike in lightness, White is the one that is nearer the given edge.
+    """
+    grid, others = survey(image) if corners is None else (grid_at(corners, image), False)
     exact = grid if corners is None else track(image, grid) or grid
-    reading = nets.read(view := exact.rectified(image, nets.PITCH), 4)
+    reading = nets.read(view := _softened(exact.rectified(image, nets.PITCH), grid.side), 4)
     used = pieces.squares_in_use(reading)
     found = pieces.placed(reading, used).piece
     tidy = (found[used] > 0).sum() >= 4 and (found[~used] > _OFF_THE_PATH).sum() <= 1
@@ -102,26 +120,39 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
     doubtful = (abs(logits) < (_SURE_IN_A_HARD_PICTURE if unsure.any() else _SURE)) | pieces.glare(view, used)
     own, kinds, crowns = reading.of(present), np.zeros(len(logits), int), np.full(len(logits), -np.inf)
     shades, hues = pieces.colours(view, reading, used)
-    sides = pieces.sides(own.look, own.tone, shades[present], hues[present], most_pieces(grid.side))
+    sides = pieces.sides(own, shades[present], hues[present], most_pieces(grid.side))
     kinds[present], crowns[present] = sides.kinds, own.king
     doubtful[present] |= sides.doubtful
     kings, perhaps = crowns > _KING, (crowns > _SURE_MAN) & (crowns < _SURE_KING)
     lists = (np.flatnonzero(mask).tolist() for mask in (doubtful & ~hidden, perhaps & ~doubtful, hidden & used))
-    return Seen(grid, _likeliest_layout(kinds, kings, grid.side, white), kinds, kings, sides.alike, *lists)
+    namings = [kinds, np.choose(kinds, (EMPTY, DARK, LIGHT))][: 1 + bool(white and sides.alike)]
+    kinds, layout = max(
+        ((named, one) for named in namings for one in layouts(grid.side) if white in (None, one.white)),
+        key=lambda pair: _likelihood(*pair, kings),
+    )
+    return Seen(grid, layout, kinds, kings, sides.alike, *lists, other_boards=others)
 
 
-def _likeliest_layout(kinds: NDArray[Any], kings: NDArray[Any], side: int, white: Edge | None) -> Layout:
-    """The pieces stand on the dark squares, and each side is nearer its own end."""
+def _softened(view: Image, side: int) -> Image:
+    """A diagram's coarse hatching is blurred towards grey. Any other board is left as it is."""
+    soft = cv2.GaussianBlur(view, (0, 0), 1.2)
+    detail = cv2.absdiff(view, soft)[..., 1].reshape(side + 2, nets.PITCH, side + 2, -1)[1:-1, 8:-8, 1:-1, 8:-8]
+    return soft if np.quantile(detail.mean(axis=(1, 3)), 0.8) > _HATCHED else view
+
+
+def _on_the_last_rank(laid: NDArray[Any], side: int) -> NDArray[Any]:
     rows = np.arange(side * side) // side
+    return np.asarray(((laid == LIGHT) & (rows == 0)) | ((laid == DARK) & (rows == side - 1)))
 
-    def score(layout: Layout) -> tuple[int, float]:
-        laid, men = kinds[layout.squares], ~kings[layout.squares]
-        homeward = (((laid == LIGHT).astype(int) - (laid == DARK)) * (rows - (side - 1) / 2) * men).sum()
-        uncrowned = (men & (((laid == LIGHT) & (rows == 0)) | ((laid == DARK) & (rows == side - 1)))).sum()
-        usual = _FACING * (layout.white == "bottom") + _UNMIRRORED * (not layout.mirrored)
-        return int((laid[played_on(side)] > 0).sum()), float(_HOMEWARD * homeward - _UNCROWNED * uncrowned + usual)
 
-    return max((one for one in layouts(side) if white in (None, one.white)), key=score)
+def _likelihood(kinds: NDArray[Any], layout: Layout, kings: NDArray[Any]) -> tuple[int, float]:
+    """Of a way that the board may lie. The pieces stand on the dark squares, and each side is nearer its own end."""
+    laid, men, side = kinds[layout.squares], ~kings[layout.squares], math.isqrt(len(kinds))
+    rows = np.arange(side * side) // side
+    homeward = (((laid == LIGHT).astype(int) - (laid == DARK)) * (rows - (side - 1) / 2) * men).sum()
+    uncrowned = (men & _on_the_last_rank(laid, side)).sum()
+    usual = _FACING * (layout.white == "bottom") + _UNMIRRORED * (not layout.mirrored)
+    return int((laid[played_on(side)] > 0).sum()), float(_HOMEWARD * homeward - _UNCROWNED * uncrowned + usual)
 
 
 def cautions(seen: Seen) -> list[str]:
@@ -134,8 +165,15 @@ def cautions(seen: Seen) -> list[str]:
         said.append(tr("Check {squares}, which I am not sure of.", squares=doubtful))
     if kings:
         said.append(tr("Check {squares}, where I cannot tell a king from a man.", squares=kings))
+    if seen.is_position and (promoted := ", ".join(seen.names(seen.promoted))):
+        text = tr(
+            "I made kings of {squares}, on the last rank. If that is wrong, say where White sits.", squares=promoted
+        )
+        said.append(text)
     if seen.sides_alike:
-        said.append(tr("Both sides are about as light. Check which of them is White."))
+        said.append(tr("Both sides are about as light. If I took the wrong one for White, say where White sits."))
+    if seen.other_boards:
+        said.append(tr("The picture shows more than one board, and I read just one. To choose, cut the others away."))
     if not seen.kinds.any():
         said.append(tr("No piece can be seen on the board."))
     elif not seen.is_position:

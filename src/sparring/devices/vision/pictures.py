@@ -63,6 +63,8 @@ def decode(data: bytes, name: str, most_pixels: int = MOST_PIXELS) -> Picture:
 def _in_colour(picture: Pillow.Image) -> Pillow.Image:
     if picture.mode.startswith("I"):  # Sixteen bits of grey, which a plain conversion would clip to white.
         picture = Pillow.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.has_transparency_data:  # A diagram's ink is meant for white paper.
+        picture = Pillow.alpha_composite(Pillow.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
     return picture.convert("RGB")
 
 

@@ -20,6 +20,7 @@ _PALE, _DEEP = 0.6, 0.33  # A lone side with a lightness between these could be 
 _AS_LIGHT, _BURNT_OUT = 0.04, 240
 _LAMP = 0.6  # How much of the light's unevenness is taken out of a colour. Glare, which adds, needs less than shade.
 _SCATTER = 0.2  # If a side's colours scatter so much, as a share of their distance from the other's, they count half.
+_CROWNED = 3.0  # A logit. A painted crown is plainer than a stack.
 _BETWEEN = 0.55  # A piece that leans less than this to its side is doubtful.
 
 
@@ -52,7 +53,7 @@ def placed(reading: Reading, used: NDArray[Any]) -> Reading:
 
 
 def colours(view: Image, reading: Reading, used: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Where each piece stands: the lightness from 0 to 1, and the colour's logarithm against the free squares nearby."""
+    """Where each piece stands: the lightness from 0 to 1, and the log of the colour against free squares nearby."""
     own, free = _colours_at(view, places(reading)), (~used & (reading.piece < 0)).reshape(reading.side, -1, 1)
     squares = np.log(_colours_at(view, places(reading) - reading.offset) + BLACK_LEVEL).reshape(len(free), -1, 3)
     light = cv2.GaussianBlur(np.dstack([squares * free, free]), (3, 3), 0).reshape(-1, 4)
@@ -80,20 +81,19 @@ def places(reading: Reading) -> NDArray[Any]:
     return np.asarray(np.indices((reading.side,) * 2)[::-1].reshape(2, -1).T + reading.offset)
 
 
-def sides(looks: NDArray[Any], tones: NDArray[Any], shades: NDArray[Any], hues: NDArray[Any], most: int) -> Sides:
+def sides(own: Reading, shades: NDArray[Any], hues: NDArray[Any], most: int) -> Sides:
     """Split the pieces in two by their looks, unless all look alike and are no more than the `most` that a side has.
 
-    `tones` is their lightness by the reader, which allows for the light, and `shades` by the picture's pixels. Their
-    `hues`, from `colours`, are a second opinion of each one's side.
+    `shades` and `hues` are from `colours`. Hues are a second opinion, but for a king, whose crown may be painted.
     """
-    split = _best_split(looks)
+    looks, tones, split = own.look, own.tone, _best_split(own.look)
     if split is not None:
         centres = np.array([looks[~split].mean(axis=0), looks[split].mean(axis=0)])
         apart, fewer = ((centres[0] - centres[1]) ** 2).sum(), split == (split.mean() < 0.5)
         unclear = fewer & (_ONE_SIDE < apart < _TWO_SIDES)
         if apart > 0.6 * KIN * (len(looks) <= most):
-            by_look, by_hue = _leaning(looks, split), _leaning(hues, split)
-            leaning = by_look + by_hue.clip(-1, 1) / (1 + (np.median(abs(abs(by_hue) - 1)) / _SCATTER) ** 2)
+            by_look = _leaning(looks, split)
+            leaning = by_look + np.where(own.king > _CROWNED, _vote(tones[:, None], split), _vote(hues, split))
             between = (abs(leaning) < _BETWEEN) | (leaning * by_look < _BETWEEN**2)
             lightness = 0.7 * tones + 0.3 * shades
             lighter = np.median(lightness[split]) - np.median(lightness[~split])
@@ -108,6 +108,12 @@ def _leaning(features: NDArray[Any], split: NDArray[Any]) -> NDArray[Any]:
     """Where each lies between the middles of the two groups, which are at -1 and 1."""
     one, other = np.median(features[~split], axis=0), np.median(features[split], axis=0)
     return np.asarray((2 * features - one - other) @ (other - one) / (((other - one) ** 2).sum() + 1e-6))
+
+
+def _vote(features: NDArray[Any], split: NDArray[Any]) -> NDArray[Any]:
+    """From -1 to 1. It is the weaker, the more each group scatters."""
+    leaning = _leaning(features, split)
+    return np.asarray(leaning.clip(-1, 1) / (1 + (np.median(abs(abs(leaning) - 1)) / _SCATTER) ** 2))
 
 
 def _best_split(looks: NDArray[Any]) -> NDArray[Any] | None:
