@@ -56,7 +56,7 @@ def game_of(name: Name, huffing: bool = False) -> Game:
 def named_game(tags: Mapping[str, str], instead: Game | None) -> Game | None:
     """The game that the tags name, if they name one. Another can stand in for it on the same board."""
     kind, *details = (part.strip() for part in value_of(tags, "GameType").split(","))
-    if size := _size_of(kind, details[1:3]):
+    if size := _size_of(kind, sides := [*filter(None, details[1:3])]):
         if size not in ("8", "10"):
             raise PositionError(tr(OTHER_BOARD))
         if instead and int(size) != (squares := check_game(instead).squares).size:
@@ -70,7 +70,7 @@ def named_game(tags: Mapping[str, str], instead: Game | None) -> Game | None:
             raise unsupported(tr("{variant} draughts", variant=value_of(tags, "Variant")), size)
     elif not (name := _TYPES.get(kind) or _NAMES.get(_variant_in(kind))) and kind:
         raise unsupported(tr(_OTHER_RULES[kind]) if kind in _OTHER_RULES else f"GameType {kind!r}", size)
-    if name and details[1:3] and int(size) != Variant(name).squares.size:
+    if name and sides and int(size) != Variant(name).squares.size:
         raise unsupported(f"GameType {value_of(tags, 'GameType')!r}", size)
     return name and game_of(name, value_of(tags, "Huffing").lower() == "true")
 
