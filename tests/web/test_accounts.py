@@ -23,12 +23,16 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it is Linux's way
 @contextlib.contextmanager
 def connection(listening, dialled):
     """The client's socket, and the two ends as the server sees them."""
-    try:
-        listener = socket.create_server((listening, 0), family=socket.AF_INET6 if ":" in listening else socket.AF_INET)
-        client = socket.create_connection((dialled, listener.getsockname()[1]))
-    except OSError:
-        pytest.skip("there is no IPv6")
-    with listener, client, listener.accept()[0] as accepted:
+    family = socket.AF_INET6 if ":" in listening else socket.AF_INET
+    with contextlib.ExitStack() as stack:
+        try:
+            listener = stack.enter_context(socket.create_server((listening, 0), family=family))
+            client = stack.enter_context(socket.create_connection((dialled, listener.getsockname()[1])))
+        except OSError:
+            pytest.skip("there is no IPv6, or as on Windows it does not reach IPv4")
+        accepted = stack.enter_context(listener.accept()[0])
+        client.sendall(b"?")  # Wine knows a socket's process only once it has been used.
+        accepted.recv(1)
         yield client, accepted.getpeername()[:2], accepted.getsockname()[:2]
 
 

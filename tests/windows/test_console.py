@@ -1,5 +1,6 @@
 """Windows' console: its keys, its ways to stop a program, its NUL and its shell."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -69,9 +70,14 @@ def in_a_console(*words):
     return subprocess.check_output(command, creationflags=subprocess.CREATE_NO_WINDOW, timeout=PATIENCE)
 
 
+@contextlib.contextmanager
 def stoppable(event, main, *words):
     command = [sys.executable, "-c", STOPPED, str(event), main, *words]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 @pytest.mark.parametrize("event", [CTRL_C, CTRL_BREAK, CLOSE], ids=["Ctrl-C", "Ctrl-Break", "a closed window"])
