@@ -89,14 +89,3 @@ class Grid:
         places = cv2.resize(sparse, None, fx=coarse, fy=coarse)[coarse:-coarse, coarse:-coarse]
         view = cv2.remap(image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return cv2.resize(view, None, fx=pitch / fine, fy=pitch / fine, interpolation=cv2.INTER_AREA)
-
-    def close_ups(self, image: Image, centres: Points, span: float, size: int) -> Image:
-        """Around each place on the board, `span` squares as from above: (places, size, size, 3)."""
-        fine = size * int(np.clip(round(self.pitch * span / size), 1, 2))
-        frame, flags = (corners_of(fine) - 0.5).astype(np.float32), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        outlines = self.to_picture(centres[:, None] + span * (corners_of(1) - 0.5)).astype(np.float32)
-        views = [
-            cv2.warpPerspective(image, matrix, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-            for matrix in (cv2.getPerspectiveTransform(frame, outline) for outline in outlines)
-        ]
-        return np.array([cv2.resize(view, (size, size), interpolation=cv2.INTER_AREA) for view in views])

@@ -1,4 +1,4 @@
-"""Runs the four small networks, which `tools/train_vision.py` makes."""
+"""Runs the three small networks, which `tools/train_vision.py` makes."""
 
 import functools
 import math
@@ -10,11 +10,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.devices.vision.grid import MARGIN, Grid, Image, Points
+from sparring.devices.vision.grid import MARGIN, Image, Points
 
 _STRIDE, _MULTIPLE = 4, 16
 PITCH, COARSE = 24, 12  # Pixels a square, for the reader and for the comparer.
-CLOSE_SPAN, CLOSE_SIZE = 1.75, 64  # Of the inspector's view of one piece, in squares and in pixels.
 BLACK_LEVEL = 16.0  # Added to each pixel, so that noise in the dark does not count as a change.
 _LEAST_NOISE = 0.004
 _FAINTEST = -1.0  # The logit of the faintest crossing that counts.
@@ -70,10 +69,10 @@ def _net(name: str, shape: tuple[int, ...]) -> Any:
     return cv2.dnn.readNetFromONNX(np.fromfile(Path(__file__).with_name("models") / f"{name}.onnx", np.uint8))
 
 
-def _run(name: str, *images: Image) -> NDArray[Any]:
+def _run(name: str, image: Image) -> NDArray[Any]:
     with _lock:
-        net = _net(name, images[0].shape)
-        net.setInput(np.array([image.transpose(2, 0, 1) for image in images], np.float32))
+        net = _net(name, image.shape)
+        net.setInput(np.ascontiguousarray(image.transpose(2, 0, 1)[None], np.float32))
         return np.array(net.forward()[0], np.float64)
 
 
@@ -102,13 +101,6 @@ def _read_turned(view: Image, quarters: int) -> NDArray[Any]:
     offsets = (found[11] + 1j * found[12]) * 1j**quarters
     found[11:] = offsets.real, offsets.imag
     return found
-
-
-def inspect(image: Image, grid: Grid, places: Points) -> NDArray[Any]:
-    """The logit that each piece is a king, from a close view. `places` are in squares from the top left corner."""
-    views = grid.close_ups(image, places, CLOSE_SPAN, CLOSE_SIZE)
-    planes = np.broadcast_to(2 * places[:, None, None] / grid.side - 1, (*views.shape[:3], 2))
-    return np.asarray(_run("inspector", *np.concatenate([views, planes], 3, dtype=np.float32))[0, :, 0])
 
 
 def coarse(view: Image) -> Image:

@@ -26,7 +26,7 @@ from sparring.util.language import tr
 
 # Logits. A square is doubtful unless its piece or its emptiness is this sure, and so is a king or a man.
 _SURE, _SURE_KING, _SURE_MAN = 3.0, 4.0, -0.5
-_SURE_IN_A_HARD_PICTURE = 4.5  # Where one square is doubtful, others are likelier to be wrong too.
+_HARD_PICTURE = 1.25  # So much more is asked once one square is doubtful, since others are then likelier to be wrong.
 _KING = 1.0  # Kings are rarer in games than in the training pictures.
 _OFF_THE_PATH = 4.0  # Against a piece on the other colour, where nearly all stand on one.
 _HATCHED = 15.0  # Levels of grey, by which a blur changes the middle of a square.
@@ -116,14 +116,15 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
     found = pieces.placed(reading, used).piece
     tidy = (found[used] > 0).sum() >= 4 and (found[~used] > _OFF_THE_PATH).sum() <= 1
     hidden, logits = reading.hidden > 0.5, found - _OFF_THE_PATH * ~used * tidy
-    present, unsure = (logits > 0) & ~hidden, (abs(logits) < _SURE) & ~hidden
-    doubtful = (abs(logits) < (_SURE_IN_A_HARD_PICTURE if unsure.any() else _SURE)) | pieces.glare(view, used)
+    present = (logits > 0) & ~hidden
+    doubtful = _between(np.where(hidden, np.inf, logits), -_SURE, _SURE) | pieces.glare(view, used)
     own, kinds, crowns = reading.of(present), np.zeros(len(logits), int), np.full(len(logits), -np.inf)
     shades, hues = pieces.colours(view, reading, used)
     sides = pieces.sides(own, shades[present], hues[present], most_pieces(grid.side))
     kinds[present], crowns[present] = sides.kinds, own.king
     doubtful[present] |= sides.doubtful
-    kings, perhaps = crowns > _KING, (crowns > _SURE_MAN) & (crowns < _SURE_KING)
+    perhaps = _between(crowns, _SURE_MAN, _SURE_KING)
+    kings = crowns > _KING
     lists = (np.flatnonzero(mask).tolist() for mask in (doubtful & ~hidden, perhaps & ~doubtful, hidden & used))
     namings = [kinds, np.choose(kinds, (EMPTY, DARK, LIGHT))][: 1 + bool(white and sides.alike)]
     kinds, layout = max(
@@ -131,6 +132,12 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
         key=lambda pair: _likelihood(*pair, kings),
     )
     return Seen(grid, layout, kinds, kings, sides.alike, *lists, other_boards=others)
+
+
+def _between(logits: NDArray[Any], no: float, yes: float) -> NDArray[Any]:
+    """The squares that are not sure either way."""
+    more = _HARD_PICTURE * ((logits > no) & (logits < yes)).any()
+    return np.asarray((logits > no - more) & (logits < yes + more))
 
 
 def _softened(view: Image, side: int) -> Image:

@@ -52,8 +52,6 @@ class Men(NamedTuple):
     gloss: float = 0.0
     grain: float = 0.0
     style: int = 0
-    waist: float = 0.0  # How dark a groove round each man's flank is. It is easily taken for the seam of a stack.
-    sign: Points | None = None  # The outline of the emblem in radii, if it is no crown or star.
 
 
 def set_out(image: Image, pieces: Sequence[Piece], men: Men, camera: Camera, lamp: Lamp) -> Image:
@@ -98,8 +96,6 @@ def _draw_flank(
     lit = rim @ lamp.slant < -0.5 * men.radius * math.hypot(*lamp.slant)
     if lit.sum() > 1:
         fill(image, _hull(foot[lit], top[lit]), colour * (0.98 - 0.25 * lamp.shadow))
-    if men.waist:
-        stroke(image, (foot + top) / 2, colour * (1 - men.waist), closed=True)
     if base:
         stroke(image, foot, colour * (0.85 - 0.45 * men.bevel), closed=True)
 
@@ -136,7 +132,7 @@ def _turned(men: Men, side: int, crowned: bool, size: int, lamp: Lamp) -> Face:
     # Where kings are stacked, every man may bear the emblem. Otherwise it is what tells a king.
     if crowned or (men.emblem is not None and men.stacked):
         mask, opposite = np.zeros((size, size), np.uint8), 255 - men.colours[side]
-        shape = men.sign if men.sign is not None else _STAR if men.radius > 0.37 else _CROWN
+        shape = _STAR if men.radius > 0.37 else _CROWN
         fill(mask, size * (0.5 + shape / (2 * _REACH)) - 0.5, np.full(3, 255.0))
         inked = opposite if paints.lightness(men.colours[side]) < 80 else men.colours[side] / 5
         emblem = inked if men.emblem is None else men.emblem

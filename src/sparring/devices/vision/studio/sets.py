@@ -42,16 +42,11 @@ def new_set(rng: Generator, side: int = 8) -> DraughtsSet:
         light = alike[0].clip(4, 255) if rng.random() < 0.4 and np.linalg.norm(alike[0] - dark) > 75 else light
     light, dark = sorted((light, dark), key=lightness, reverse=True)
     border = round(PITCH * rng.choice([0.05, rng.uniform(0.15, 0.7), rng.uniform(0.4, 1.3)], p=(0.1, 0.55, 0.35)))
-    men = new_men(rng, (light, dark))
-    return DraughtsSet(boards.aged(rng, boards.made(rng, side, border, squares), side, border), border / PITCH, men)
-
-
-def new_men(rng: Generator, colours: tuple[Colour, Colour] | None = None) -> Men:
     tall, plain = rng.random() < 0.1, rng.random() < 0.25
     grooves = [(rng.uniform(0.15, 0.9), rng.normal(0, 0.6)) for _ in range(0 if plain else rng.integers(6))]
     height = rng.uniform(*(0.35, 0.75) if tall else (0.06, 0.33) if rng.random() < 0.88 else (0.3, 0.45))
-    return Men(
-        colours=colours or _two(rng, 75, 0.45),
+    men = Men(
+        colours=(light, dark),
         radius=rng.uniform(0.2, 0.36) if tall else rng.uniform(0.25, 0.48),
         height=height,
         taper=rng.uniform(0.35, 1) if tall and rng.random() < 0.6 else 1.0,
@@ -63,6 +58,7 @@ def new_men(rng: Generator, colours: tuple[Colour, Colour] | None = None) -> Men
         gloss=rng.random() ** 2 * (0.3 if plain else 1),
         grain=rng.uniform(0, 0.35) ** 2,
     )
+    return DraughtsSet(boards.aged(rng, boards.made(rng, side, border, squares), side, border), border / PITCH, men)
 
 
 def diagram(rng: Generator, side: int, paper: Colour) -> DraughtsSet:
