@@ -21,7 +21,7 @@ class Dask:
 
     def _start(self, name, module, *words, prelude=""):
         code = f"{prelude}\nfrom distributed.cli.{module} import main\nmain()"
-        environment = os.environ | {"SPARRING_HOME": str(self.folder / "home")}
+        environment = os.environ | {"SPARRING_HOME": str(self.folder / "home"), "PYTHONIOENCODING": "utf-8"}
         with open(self.folder / f"{name}.log", "w") as log:
             command = [sys.executable, "-c", code, *words, *QUIET]
             return subprocess.Popen(command, cwd=self.folder, env=environment, stdout=log, stderr=log)
