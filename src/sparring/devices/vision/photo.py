@@ -125,13 +125,15 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
     doubtful[present] |= sides.doubtful
     perhaps = _between(crowns, _SURE_MAN, _SURE_KING)
     kings = crowns > _KING
-    lists = (np.flatnonzero(mask).tolist() for mask in (doubtful & ~hidden, perhaps & ~doubtful, hidden & used))
+    unsure, unsure_kings, unseen = (
+        np.flatnonzero(mask).tolist() for mask in (doubtful & ~hidden, perhaps & ~doubtful, hidden & used)
+    )
     namings = [kinds, np.choose(kinds, (EMPTY, DARK, LIGHT))][: 1 + bool(white and sides.alike)]
     kinds, layout = max(
         ((named, one) for named in namings for one in layouts(grid.side) if white in (None, one.white)),
-        key=lambda pair: _likelihood(*pair, kings),
+        key=lambda pair: _likelihood(pair[0], pair[1], kings),
     )
-    return Seen(grid, layout, kinds, kings, sides.alike, *lists, other_boards=others)
+    return Seen(grid, layout, kinds, kings, sides.alike, unsure, unsure_kings, unseen, others)
 
 
 def _between(logits: NDArray[Any], no: float, yes: float) -> NDArray[Any]:
