@@ -85,6 +85,20 @@ def test_closing_the_terminal_saves_training(again):
     assert Path("out.svg").read_text().rstrip().endswith("</svg>")
 
 
+def test_a_second_hang_up_spares_what_is_written_after_training():
+    program = """
+import signal
+from sparring.util import signals
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+signals.interrupt_once()
+with signals.caught(lambda _: print("stopping")):
+    signal.raise_signal(signal.SIGHUP)
+signal.raise_signal(signal.SIGHUP)
+print("written")
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["stopping", "written"]
+
+
 @pytest.mark.parametrize("how", [{"controlling": False}, {"ignoring": [signal.SIGHUP]}], ids=["disowned", "nohup"])
 def test_a_run_that_is_meant_to_outlive_its_terminal_finishes(how):
     terminal = Terminal(f"{TRAIN} --time 2s", **how)

@@ -12,11 +12,25 @@ from collections.abc import Callable, Iterator
 
 ENDING = tuple(number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"))
 _WINDOW_CLOSED = 2  # CTRL_CLOSE_EVENT
+_acted_on: set[int] = set()  # Those that have begun to end the program, other than Ctrl-C.
 
 
 @contextlib.contextmanager
 def caught(handler: Callable[[int], None]) -> Iterator[None]:
-    """Meanwhile they only call `handler`. One that is ignored, as `nohup` has SIGHUP, stays so."""
+    """Meanwhile they only call `handler`, which is to end the work. For `interrupt_once`, that was the first."""
+
+    def act(number: int) -> None:
+        if number != signal.SIGINT:
+            _acted_on.add(number)
+        handler(number)
+
+    with _diverted(act):
+        yield
+
+
+@contextlib.contextmanager
+def _diverted(handler: Callable[[int], None]) -> Iterator[None]:
+    """One that is ignored, as `nohup` has SIGHUP, stays so."""
     with contextlib.ExitStack() as stack:
         for number in ENDING if threading.current_thread() is threading.main_thread() else ():
             if (previous := signal.getsignal(number)) != signal.SIG_IGN or number == signal.SIGINT:
@@ -29,7 +43,7 @@ def caught(handler: Callable[[int], None]) -> Iterator[None]:
 def held() -> Iterator[None]:
     """They take effect only after the block, so that what it saves is whole."""
     received: list[int] = []
-    with caught(received.append):
+    with _diverted(received.append):
         yield
     if received:
         signal.raise_signal(received[0])
@@ -40,12 +54,10 @@ def interrupt_once() -> None:
 
     Only the first does. A closed terminal sends two, and the second would break off that very work.
     """
-    received = False
 
-    def interrupt(*_: object) -> None:
-        nonlocal received
-        if not received:
-            received = True
+    def interrupt(number: int, _: object) -> None:
+        if not _acted_on:
+            _acted_on.add(number)
             raise KeyboardInterrupt
 
     for number in ENDING:
