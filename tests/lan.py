@@ -76,6 +76,8 @@ def linked_hosts():
             made.callback(subprocess.run, ["ip", "netns", "delete", host.name], check=True)
         one.ip(f"link add {CARD} type veth peer name {CARD} netns {other.name}")
         for host in hosts:
+            # An IPv6 address would come seconds later, and Chromium drops its requests at any change of address.
+            host.ip(f"link set {CARD} addrgenmode none")
             host.ip(f"address add {host.address}/24 dev {CARD}")
             host.ip(f"link set {CARD} up")
             host.ip("link set lo up")
