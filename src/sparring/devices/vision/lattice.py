@@ -58,9 +58,8 @@ def _grown(lattice: Lattice, points: Points) -> Lattice:
             exact = np.nan_to_num(project(cv2.invert(lattice.matrix)[1], points), nan=1e6)
         places = np.rint(exact)
         errors = np.abs(exact - places).max(axis=1)
-        gaps = np.maximum(*(abs(new[:, None] - old) for new, old in zip(places.T, lattice.places.T, strict=True))).min(
-            1
-        )
+        across, down = (abs(places[:, None, axis] - lattice.places[:, axis]) for axis in (0, 1))
+        gaps = np.maximum(across, down).min(axis=1)
         fitting = np.flatnonzero((errors < _TOLERANCE) & (gaps <= 1 + (len(lattice.places) > 12)))
         fitting = fitting[np.argsort(errors[fitting])]
         fitting = fitting[np.unique(places[fitting] @ (_MOST_POINTS, 1), return_index=True)[1]]

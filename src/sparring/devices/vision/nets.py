@@ -103,6 +103,13 @@ def _read_turned(view: Image, quarters: int) -> NDArray[Any]:
     return found
 
 
+def middles(view: Image, inset: int) -> Image:
+    """Each square's pixels, less so many along its edges: (squares, height, width, 3)."""
+    count = len(view) // PITCH
+    squares = view.reshape(count, PITCH, count, PITCH, 3).swapaxes(1, 2)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+    return np.concatenate(squares[:, :, inset:-inset, inset:-inset])
+
+
 def coarse(view: Image) -> Image:
     return cv2.resize(view, None, fx=COARSE / PITCH, fy=COARSE / PITCH, interpolation=cv2.INTER_AREA)
 

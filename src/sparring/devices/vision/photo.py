@@ -111,7 +111,7 @@ def see(image: Image, corners: Points | None = None, white: Edge | None = None) 
     """
     grid, others = survey(image) if corners is None else (grid_at(corners, image), False)
     exact = grid if corners is None else track(image, grid) or grid
-    reading = nets.read(view := _softened(exact.rectified(image, nets.PITCH), grid.side), 4)
+    reading = nets.read(view := _softened(exact.rectified(image, nets.PITCH)), 4)
     used = pieces.squares_in_use(reading)
     found = pieces.placed(reading, used).piece
     tidy = (found[used] > 0).sum() >= 4 and (found[~used] > _OFF_THE_PATH).sum() <= 1
@@ -142,11 +142,11 @@ def _between(logits: NDArray[Any], no: float, yes: float) -> NDArray[Any]:
     return np.asarray((logits > no - more) & (logits < yes + more))
 
 
-def _softened(view: Image, side: int) -> Image:
+def _softened(view: Image) -> Image:
     """A diagram's coarse hatching is blurred towards grey. Any other board is left as it is."""
     soft = cv2.GaussianBlur(view, (0, 0), 1.2)
-    detail = cv2.absdiff(view, soft)[..., 1].reshape(side + 2, nets.PITCH, side + 2, -1)[1:-1, 8:-8, 1:-1, 8:-8]
-    return soft if np.quantile(detail.mean(axis=(1, 3)), 0.8) > _HATCHED else view
+    detail = nets.middles(cv2.absdiff(view, soft), 8)[..., 1].mean(axis=(1, 2))
+    return soft if np.quantile(detail, 0.8) > _HATCHED else view
 
 
 def _on_the_last_rank(laid: NDArray[Any], side: int) -> NDArray[Any]:

@@ -1,6 +1,5 @@
 """Gives each piece that the reader has found one square, and one of the two sides."""
 
-import math
 from typing import Any, NamedTuple
 
 import cv2
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.devices.vision.grid import MARGIN, Image
-from sparring.devices.vision.nets import BLACK_LEVEL, PITCH, Reading, sigmoid
+from sparring.devices.vision.nets import BLACK_LEVEL, PITCH, Reading, middles, sigmoid
 from sparring.devices.vision.squares import DARK, LIGHT, played_on
 
 KIN = 4.0  # Pieces whose looks lie further apart than this, squared, are of different sides.
@@ -40,7 +39,7 @@ def squares_in_use(reading: Reading) -> NDArray[Any]:
 
 def placed(reading: Reading, used: NDArray[Any]) -> Reading:
     """A piece across a line is found from both sides. It counts on the square that is `used`, unless it has left it."""
-    logits, spots, homes = reading.piece.copy(), places(reading), np.flatnonzero(used)
+    logits, spots, homes = reading.piece.copy(), _places(reading), np.flatnonzero(used)
     centres = spots - reading.offset
     for square in np.flatnonzero(~used & (logits > _ABSENT)):
         home = homes[np.linalg.norm(centres[homes] - spots[square], axis=1).argmin()]
@@ -54,8 +53,9 @@ def placed(reading: Reading, used: NDArray[Any]) -> Reading:
 
 def colours(view: Image, reading: Reading, used: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Where each piece stands: the lightness from 0 to 1, and the log of the colour against free squares nearby."""
-    own, free = _colours_at(view, places(reading)), (~used & (reading.piece < 0)).reshape(reading.side, -1, 1)
-    squares = np.log(_colours_at(view, places(reading) - reading.offset) + BLACK_LEVEL).reshape(len(free), -1, 3)
+    spots, free = _places(reading), (~used & (reading.piece < 0)).reshape(reading.side, -1, 1)
+    own = _colours_at(view, spots)
+    squares = np.log(_colours_at(view, spots - reading.offset) + BLACK_LEVEL).reshape(len(free), -1, 3)
     light = cv2.GaussianBlur(np.dstack([squares * free, free]), (3, 3), 0).reshape(-1, 4)
     return own @ (0.114, 0.587, 0.299) / 255, np.log(own + BLACK_LEVEL) - _LAMP * light[:, :3] / (light[:, 3:] + 1e-6)
 
@@ -70,13 +70,11 @@ def _colours_at(view: Image, spots: NDArray[Any]) -> NDArray[Any]:
 
 def glare(view: Image, used: NDArray[Any]) -> NDArray[Any]:
     """The dark squares that are burnt out white, where a piece would not show."""
-    side = math.isqrt(len(used))
-    squares = view.reshape(side + 2 * MARGIN, PITCH, -1, PITCH, 3)[MARGIN:-MARGIN, 4:-4:2, MARGIN:-MARGIN, 4:-4:2]
-    darkest = np.quantile(squares.min(axis=4), 0.1, axis=(1, 3)).ravel()
+    darkest = np.quantile(middles(view, 4)[:, ::2, ::2].min(axis=3), 0.1, axis=(1, 2))
     return np.asarray(used & (darkest > _BURNT_OUT) & (np.median(darkest[used]) < 0.8 * np.median(darkest[~used])))
 
 
-def places(reading: Reading) -> NDArray[Any]:
+def _places(reading: Reading) -> NDArray[Any]:
     """In squares from the first square's centre."""
     return np.asarray(np.indices((reading.side,) * 2)[::-1].reshape(2, -1).T + reading.offset)
 
