@@ -15,6 +15,7 @@ if not MICROPYTHON:
     pytest.skip("needs micropython", allow_module_level=True)
 
 from bleak.exc import BleakError
+from pybricksdev.ble.pybricks import Command
 from rigs.linked_hub import TECHNIC, LinkedHub
 from rigs.tower_club import TowerClub
 
@@ -23,24 +24,14 @@ from sparring.devices.pybricks import bluetooth
 from sparring.devices.pybricks.connect import hub_at
 from sparring.devices.pybricks.driver import HubDriver
 from sparring.devices.pybricks.link import BlockingLink
-from sparring.devices.robot import RobotError, read_address
+from sparring.devices.robot import LinkLost, RobotError, read_address
 
 ADDRESS = "pybricks:Club Hub"
 AGENTS = ["first", "first"]
 
 
-@pytest.fixture(scope="module")
-def compiled():
-    return {}
-
-
 @pytest.fixture
-def hub(keep, tmp_path, monkeypatch, compiled):
-    async def once(*what, compile_anew=bluetooth.compile_multi_file):
-        compiled[what] = compiled.get(what) or await compile_anew(*what)
-        return compiled[what]
-
-    monkeypatch.setattr(bluetooth, "compile_multi_file", once)
+def hub(keep, tmp_path, monkeypatch):
     return keep(LinkedHub(tmp_path, monkeypatch))
 
 
@@ -160,17 +151,51 @@ def test_half_a_double_press_is_not_played_after_a_lost_link(club, hub):
     assert club.game_of(["human", "first"]) == ["2"]
 
 
-def test_a_program_that_is_stopped_is_started_again_in_its_own_slot(club, hub):
-    hub.slot = 2
+@pytest.mark.parametrize("firmware", ["3.3.0", "4.0.1"])
+def test_a_program_is_started_and_started_again_without_a_download(club, hub, firmware):
+    hub.firmware = firmware
     club = club()
-
-    def stop():
-        hub.slot = 3
-        hub.end_program()
-
-    club.at((club.past(200), stop), (club.told("Choose slot 3"), lambda: setattr(hub, "slot", 2)))
+    club.at((club.past(200), lambda: (hub.end_program(), hub.command(Command.WRITE_STDIN, b"7 q 0\n"))))
     club.game_of(AGENTS)
-    assert (hub.arm.cubes, [*hub.programs], club.told("has stopped")()) == ([1, -1, 1], [2], True)
+    assert (hub.arm.cubes, club.told("has stopped")()) == ([1, -1, 1], True)
+    assert hub.commands == {Command.START_REPL, Command.WRITE_STDIN}
+
+
+@pytest.mark.parametrize("firmware", ["3.3.0", "4.0.1"])
+def test_the_repl_ends_with_a_program_that_has_lost_its_computer(keep, hub, firmware):
+    hub.firmware = firmware
+    keep(hub_at(read_address(ADDRESS))).connect()
+    hub.drop_link()
+    hub.sleep(5.1)
+    assert (hub.repl, hub.stop_button) == (None, "CENTER")
+
+
+def test_a_slow_hub_is_sent_no_more_than_its_input_buffer_holds(keep, hub):
+    hub.pace, driver = 5, keep(hub_at(read_address(ADDRESS)))
+    (connecting := threading.Thread(target=driver.connect)).start()
+    while connecting.is_alive() and hub.repl != "program":
+        hub.sleep(0.05)
+        connecting.join(0.001)
+    connecting.join()
+    assert (driver.millivolts(), driver.link.runs) == (8100, 1)
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("button", "has stopped"), ("silence", "does not answer")])
+def test_a_paste_that_is_broken_off_leaves_no_repl_and_is_repeated(keep, hub, monkeypatch, fault, cause):
+    driver, pace = keep(hub_at(read_address(ADDRESS))), hub.pace
+    with monkeypatch.context() as patched:
+        if fault == "button":
+            hub.tap("CENTER", 1, held=0.03)
+        else:
+            patched.setattr(bluetooth, "REPLY_SECONDS", 0.3)
+            hub.each = lambda: setattr(hub, "pace", 0 if hub.repl == "paste" else pace)
+        with pytest.raises(LinkLost, match=cause):
+            driver.connect()
+    assert hub.repl is None
+    hub.each, hub.pace = lambda: None, pace
+    hub.sleep(0.1)
+    driver.connect()
+    assert driver.millivolts() == 8100
 
 
 @pytest.mark.parametrize("angle", [100, 250])
@@ -240,7 +265,7 @@ def test_a_game_that_is_broken_off_in_mid_turn_is_resumed(club, hub, monkeypatch
         club.game_of(AGENTS)
     assert (hub.arm.target, 200 < hub.arm.angle < 360) == (None, True)
     club.player.close()
-    assert (hub.process, hub.client) == (None, None)
+    assert (hub.repl, hub.client) == (None, None)
     club.start()
     club.game_of(AGENTS, sitting=club.sitting)
     assert hub.arm.cubes == [1, -1, 1]
@@ -265,14 +290,14 @@ def test_a_program_that_fails_is_an_error(keep, hub):
 def test_the_command_plays_a_game_and_puts_the_hub_away(hub, ask, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("2\n"))
     result = ask("table", "sticks:pile=2", "human", "matchboxes", "--robot", ADDRESS, "--port", 0, "--no-browser")
-    assert (result["said"][-1], hub.arm.cubes, hub.process, hub.client) == ("You win.", [1, 1], None, None)
+    assert (result["said"][-1], hub.arm.cubes, hub.repl, hub.client) == ("You win.", [1, 1], None, None)
 
 
 def test_the_doctor_passes_a_tower_and_pushes_no_cube(hub, cli, monkeypatch):
     hub.plugged = "AF"
     monkeypatch.setattr("sparring.cli.output.say", lambda line: (print(line), "once" in line and hub.tap("F")))
     status, out, _ = cli("doctor", "--robot", ADDRESS)
-    assert (status, hub.arm.cubes, hub.arm.angle, hub.process) == (0, [], 0, None), out
+    assert (status, hub.arm.cubes, hub.arm.angle, hub.repl) == (0, [], 0, None), out
     assert all(words in out for words in ("Pybricks 4.0.1", "8.1 V", "left button stands in", "sensor F: It works"))
 
 
@@ -298,7 +323,7 @@ def test_the_doctor_names_each_fault(hub, cli, monkeypatch):
 def test_a_hub_that_will_not_do_is_named_and_left_alone(hub, cli, fault, cause):
     vars(hub).update(fault)
     status, _, error = cli("table", "sticks", "--robot", ADDRESS)
-    assert (status, cause in error, hub.programs, hub.client) == (2, True, {}, None), error
+    assert (status, cause in error, hub.commands, hub.client) == (2, True, set(), None), error
     assert "FAILED connection" in cli("doctor", "--robot", ADDRESS)[1]
 
 

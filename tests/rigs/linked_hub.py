@@ -18,7 +18,9 @@ from rigs.hub import HEAP, MICROPYTHON
 
 STAND_IN = Path(__file__).with_name("micropython") / "linked.py"
 PRIME, TECHNIC = 0x81, 0x80
-_STOP, _START, _SIZE, _RAM, _INPUT = 0, 1, 3, 4, 6
+_STOP, _START_REPL, _INPUT = 0, 2, 6
+_RAW, _CANCEL, _RUN, _PASTE = b"\1\3\4\5"
+_REPL_ID = 128
 _LONGEST_WRITE, _LONGEST_EVENT, _INPUT_BYTES, _SLOTS = 158, 20, 63, 5
 _TICK_MS, _REPORT_MS, _STALL_MS, _MESSAGE_SECONDS = 10, 500, 200, 0.03
 _HELD, _BOUNCES = 0.13, (0, 0.01, 0.02)  # A contact changes at each of these times, as it closes or opens.
@@ -97,15 +99,18 @@ class Hardware:
 
 
 class LinkedHub(Hardware):
-    """`each` is called as time passes. While it is `stalled`, nothing gets through either way, and the link holds."""
+    """`each` is called as time passes. While it is `stalled`, nothing gets through either way, and the link holds.
+
+    `repl` is None, "prompt", "paste" or "program". It reads `pace` bytes a tick.
+    """
 
     def __init__(self, folder, monkeypatch):
         super().__init__()
         self.name, self.kind, self.firmware, self.protocol = "Club Hub", PRIME, "4.0.1", "1.5.0"
         self.on, self.in_range, self.stalled, self.bluetooth_error = True, True, False, None
-        self.slot, self.programs, self.client, self.process = 0, {}, None, None
+        self.repl, self.pace, self.commands, self.client, self.process = None, _INPUT_BYTES, set(), None, None
         self.each, self.ms, self.lock = lambda: None, 0, threading.RLock()
-        self._folder, self._ram, self._input, self._changes = folder, bytearray(), b"", {}
+        self._folder, self._line, self._input, self._changes = folder, b"", b"", {}
         self._began = self._wakes = 0
         monkeypatch.setattr("pybricksdev.ble.BleakScanner", SimpleNamespace(find_device_by_filter=self._find))
         monkeypatch.setattr("pybricksdev.connections.pybricks.BleakClient", lambda _, **how: Client(self, **how))
@@ -115,7 +120,7 @@ class LinkedHub(Hardware):
         if self.bluetooth_error:
             raise self.bluetooth_error
         device = SimpleNamespace(name=self.name, address=f"5E:00:00:00:00:{self.ms % 256:02X}")
-        heard = self.on and self.in_range and not (self.client or self.process)
+        heard = self.on and self.in_range and not (self.client or self.repl)
         advertisement = SimpleNamespace(local_name=self.name, service_uuids=[profile.PYBRICKS_SERVICE_UUID])
         return device if heard and wanted(device, advertisement) else None
 
@@ -131,6 +136,7 @@ class LinkedHub(Hardware):
                     self.end_program()
                 if self.process and self.ms >= self._wakes:
                     self._run_program()
+                self._run_repl()
                 if self.ms % _REPORT_MS == 0:
                     self.report()
                 self.each()
@@ -156,46 +162,77 @@ class LinkedHub(Hardware):
     def switch_off(self):
         self.end_program()
         self.drop_link()
-        self.on = False
+        self.on, self._input = False, b""
         self.arm.forget_turns()
 
     def command(self, code, data):
+        self.commands.add(code)
         if code == _STOP:
             self.end_program()
         elif code == _INPUT:
             if len(self._input + data) > _INPUT_BYTES:
                 raise BleakError("Busy")
             self._input += data
-        elif self.process:
+        elif self.repl:
             raise BleakError("Busy")
-        elif code == _RAM:
-            offset = int.from_bytes(data[:4], "little")
-            self._ram[offset : offset + len(data) - 4] = data[4:]
-        elif code == _SIZE:
-            self.programs[self.slot] = bytes(self._ram[: int.from_bytes(data, "little")])
-        else:
-            assert code == _START
-            self.start_program(data[0])
+        elif code == _START_REPL:
+            self._input = self._input if self._is_old() else b""
+            self.repl = "prompt"
+            self.report()
+            self._write(b"Pybricks MicroPython")
+            self.prompt()
 
-    def start_program(self, slot):
-        size, rest = int.from_bytes(self.programs[slot][:4], "little"), self.programs[slot][4:]
-        name, _, bytecode = rest.partition(b"\0")
-        assert (name, len(bytecode)) == (b"__main__", size)
-        (self._folder / "program.mpy").write_bytes(bytecode)
-        command = [MICROPYTHON, "-X", f"heapsize={HEAP}", STAND_IN, self._folder]
+    def _is_old(self):
+        return self.firmware < "4"
+
+    def prompt(self):
+        self._kill()
+        self.repl, self._line = "prompt", b""
+        self._write(b"\r\n>>> ")
+
+    def system_exit(self):
+        if not self._is_old():
+            self.end_program()
+
+    def _run_repl(self):
+        """At the prompt, Ctrl-A, Ctrl-D and Ctrl-E count only on an empty line. There is no raw REPL."""
+        echo = b""
+        while self._input and self.repl in ("prompt", "paste") and len(echo) < self.pace:
+            byte, self._input = self._input[0], self._input[1:]
+            if byte == _CANCEL:
+                self.prompt()
+            elif self.repl == "paste" and byte == _RUN:
+                self._write(echo + b"\r\n")
+                return self._start_program()
+            elif self.repl == "paste" or byte >= ord(" "):
+                self._line += bytes([byte])
+                echo += b"\r\n=== " if byte == ord("\r") else bytes([byte])
+            elif byte == _PASTE and not self._line:
+                self.repl = "paste"
+                self._write(b"\r\npaste mode; Ctrl-C to cancel, Ctrl-D to finish\r\n=== ")
+            elif byte in (_RAW, _RUN) and not self._line:
+                self.end_program()
+        return self._write(echo)
+
+    def _start_program(self):
+        (program := self._folder / "program.py").write_bytes(self._line)
+        command = [MICROPYTHON, "-X", f"heapsize={HEAP}", STAND_IN, program]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        self._input, self._began, self._wakes = b"", self.ms, self.ms
+        self.repl, self._began, self._wakes = "program", self.ms, self.ms
         assert json.loads(self.process.stdout.readline()) == ["wait", 0]
-        self.report()
+
+    def _kill(self):
+        process, self.process = self.process, None
+        if process:
+            process.kill()
+            process.communicate()
 
     def end_program(self):
         with self.lock:
-            process, self.process = self.process, None
-            if process:
-                process.kill()
-                process.communicate()
+            if self.repl:
+                self._kill()
                 self.close_motor()
-                self.sounding, self.stop_button = False, "CENTER"
+                self.repl, self.sounding, self.stop_button = None, False, "CENTER"
                 self.report()
 
     close = end_program
@@ -203,7 +240,7 @@ class LinkedHub(Hardware):
     def _run_program(self):
         """Until it waits again."""
         error = 0
-        while True:
+        while self.process:
             print(json.dumps(self._readings() | {"error": error}), file=self.process.stdin, flush=True)
             if not (line := self.process.stdout.readline()):
                 return self.end_program()
@@ -215,6 +252,7 @@ class LinkedHub(Hardware):
                 getattr(self, name)(*values)
             except OSError as refusal:
                 error = refusal.errno
+        return None
 
     def _readings(self):
         arm, typed, self._input = self.arm, self._input, b""
@@ -224,12 +262,14 @@ class LinkedHub(Hardware):
         return motor | rest | {"input": list(typed), "down": self._down()}
 
     def print(self, text):
-        data = f"{text}\r\n".encode()
+        self._write(f"{text}\r\n".encode())
+
+    def _write(self, data):
         for start in range(0, len(data), _LONGEST_EVENT - 1):
             self._notify(b"\1" + data[start : start + _LONGEST_EVENT - 1])
 
     def report(self):
-        self._notify(struct.pack("<BIBB", 0, bool(self.process) << 6, self.slot, self.slot))
+        self._notify(struct.pack("<BIBB", 0, bool(self.repl) << 6, _REPL_ID, 0))
 
     def _notify(self, event):
         if self.client and self.client.on_event and not self.stalled:

@@ -1,9 +1,10 @@
-"""Runs under MicroPython: the bytecode that a hub was sent, with hardware that `rigs/linked_hub.py` simulates.
+"""Runs under MicroPython: what was pasted into a hub's REPL, with hardware that `rigs/linked_hub.py` simulates.
 
 Whatever changes the hardware is a line of JSON to that rig, which answers with all that can be read.
 """
 
 import builtins
+import io
 import json
 import sys
 
@@ -69,15 +70,19 @@ MODULES = {
 
 
 def run():
-    sys.path[:] = [sys.argv[1]]
-    load = builtins.__import__
+    """As the REPL does. Whatever is raised while it prints an error ends it."""
     builtins.__import__ = lambda name, *_: MODULES[name]
     builtins.print = lambda *words: call("print", " ".join(map(str, words)))
     call("wait", 0)
     try:
-        load("program")
+        with open(sys.argv[1]) as file:
+            exec(file.read(), {})
+    except SystemExit:
+        call("system_exit")
     except Exception as error:
-        print(f"Traceback (most recent call last):\r\n{type(error).__name__}: {error}")
+        sys.print_exception(error, text := io.StringIO())
+        print(text.getvalue().strip().replace("\n", "\r\n"))
+    call("prompt")
 
 
 run()

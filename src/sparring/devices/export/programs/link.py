@@ -29,6 +29,14 @@ hub = ThisHub()
 clock = StopWatch()
 
 
+class End(Exception):
+    # The REPL must end with the program, or no computer could find the hub. Before Pybricks 4 it catches
+    # SystemExit and prompts again, but not one that is raised while it prints an error.
+
+    def __repr__(self) -> str:
+        raise SystemExit
+
+
 class Contact:
     # It counts on release, so that holding the centre button to switch off is no press.
 
@@ -186,11 +194,15 @@ def serve() -> None:
         wait(TICK)
 
 
-hub.system.set_stop_button(None)
-arm, outputs = Arm(), Outputs()
-sides = [Side(port) for port in SENSOR_PORTS]
-buttons = [Contact() for _ in BUTTONS]
-for side in sides:
-    side.look()
-print("ready")
-serve()
+try:
+    hub.system.set_stop_button(None)
+    arm, outputs = Arm(), Outputs()
+    sides = [Side(port) for port in SENSOR_PORTS]
+    buttons = [Contact() for _ in BUTTONS]
+    for side in sides:
+        side.look()
+    print("ready")
+    serve()
+except Exception as error:
+    print(repr(error))
+raise End
