@@ -16,8 +16,10 @@ pytest.importorskip("tty")
 import soundfile
 from rigs.brick import PtyBrick
 
+from sparring.devices.nxt import clips
 from sparring.devices.nxt.brick import SCREEN
 from sparring.devices.nxt.link import RealBrick
+from sparring.devices.nxt.simulator import SimulatedBrick
 from sparring.devices.nxt.transport import SerialTransport, UsbTransport
 from sparring.devices.robot import LinkLost
 
@@ -113,7 +115,7 @@ def test_clips_fit_the_flash_and_spare_other_files(rig, ask, cli):
     soundfile.write("мои/Win Me.WAV", np.outer(np.sin(2 * np.pi * 440 * seconds), [0.1, 0.2]), 44_100, "FLOAT")
     files = ask("clips", rig.address, "--voice", "ru", "--wav", "мои", "--out", "copy")["files"]
     assert (flash.keys() - files.keys(), len(files), sum(map(len, flash.values())) <= 122_000) == (
-        {"mine.rso"},
+        {"mine.rso", "sp_own_win_me.rso"},
         11,
         True,
     )
@@ -127,6 +129,36 @@ def test_clips_fit_the_flash_and_spare_other_files(rig, ask, cli):
     before = dict(flash)
     status, _, error = cli("clips", rig.address)
     assert (status, "has room for" in error, flash) == (2, True, before)
+
+
+def test_own_recordings_stay_until_they_are_replaced_or_reset(rig, ask, monkeypatch):
+    def wav(file, samples):
+        soundfile.write(file, np.cos(np.arange(samples)), 8000, format="WAV")
+        return file
+
+    def lengths(*words):
+        kept = ask("clips", rig.address, *words)["kept"]
+        return kept, [len(rig.brick.flash[f"sp8_{name}.rso"]) - 8 for name in ("win_me", "win_you", "take_1")]
+
+    rig.delay, voices = 0, {"en": 100, "ru": 110}
+    monkeypatch.setattr(
+        "sparring.devices.voice.recording", lambda _, voice: wav(io.BytesIO(), voices[voice]).getvalue()
+    )
+    assert lengths("--wav", wav("win_me.wav", 200)) == ([], [200, 100, 100])
+    assert lengths("--voice", "ru") == (["win_me"], [200, 110, 110])
+    assert lengths("--wav", wav("win_you.wav", 300)) == (["win_me"], [200, 300, 100])
+    assert lengths("--wav", wav("win_me.wav", 400)) == (["win_you"], [400, 300, 100])
+    assert lengths("--reset", "--wav", "win_me.wav") == ([], [400, 100, 100])
+    assert (lengths("--reset"), len(rig.brick.flash)) == (([], [100, 100, 100]), 11)
+
+
+def test_a_whole_set_of_own_recordings_stays_and_a_mark_without_a_clip_does_not():
+    brick, sounds = SimulatedBrick(), dict.fromkeys(clips.PHRASES, clips.Sound(np.cos(np.arange(100)), 8000))
+    clips.upload(brick, sounds, print, own=sounds)
+    assert (clips.upload(brick, sounds, print), len(clips.clips_on(brick))) == (({}, sorted(sounds)), 11)
+    brick.delete("sp8_take_1.rso")
+    for _ in range(2):
+        assert list(clips.upload(brick, sounds, print).files) == ["sp8_take_1.rso"]
 
 
 def test_the_doctor_names_each_fault(rig, cli):

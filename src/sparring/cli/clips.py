@@ -26,6 +26,10 @@ def clips(
         list[Path] | None, options.path("Your own recording, or a folder of them. Repeats.", "--wav", metavar="PATH")
     ] = None,
     out: Annotated[Path | None, options.path("Write the RSO files here.", metavar="FOLDER")] = None,
+    reset: Annotated[
+        bool,
+        typer.Option("--reset", help="Replace your earlier recordings on the brick too, with the computer's voice."),
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Make the LEGO tower's spoken clips, and upload them."""
@@ -42,7 +46,8 @@ def clips(
         raise SettingError(tr("The clips need a language. Give --voice en or --voice ru."))
     extras.require("lego")
     sounds = _recorded(recordings or [])
-    for name in sorted(sounds.keys() - PHRASES):
+    own, kept = set(sounds), list[str]()
+    for name in sorted(own - PHRASES.keys()):
         output.say(tr("The tower will not play {name}. Its clips are: {names}.", name=name, names=", ".join(PHRASES)))
     for name in (name for name in PHRASES if name not in sounds):
         with language.speaking(spoken):
@@ -53,12 +58,16 @@ def clips(
         _check_folder(out, files)
     if address:
         with contextlib.closing(brick_at(address)) as brick:
-            files = making.upload(brick, sounds, lambda file, size: output.say(f"{file:<20}{size:>7,}"))
+            files, kept = making.upload(
+                brick, sounds, lambda file, size: output.say(f"{file:<20}{size:>7,}"), own=own, reset=reset
+            )
+    if kept:
+        output.say(tr("Your own recordings stay on the brick: {names}. --reset replaces them.", names=", ".join(kept)))
     if out:
         for file, data in files.items():
             outputs.write(out / file, outputs.Kind.CLIP, data)
     sizes = {file: len(data) for file, data in files.items()}
-    if not output.answer({"files": sizes, "bytes": sum(sizes.values())}):
+    if not output.answer({"files": sizes, "bytes": sum(sizes.values()), "kept": kept}):
         places = tr(" and ").join(str(place) for place in (robot, out) if place)
         output.say(tr("The clips, {size} KB in all, are in {places}.", size=sum(sizes.values()) // 1000, places=places))
 

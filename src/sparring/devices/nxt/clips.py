@@ -4,7 +4,7 @@ import io
 import re
 import struct
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,9 @@ _HEADER, _SAMPLED = struct.Struct(">4H"), 0x0100
 _MOST_SAMPLES, _LONGEST_SECONDS = 0xFFFF, 120
 _PAGE, _FILE_HEADER = 256, 64  # The flash is given out in pages.
 _OURS = re.compile(r"sp([4-8])_(\w+)\.rso")  # The name carries the rate, so that a listing tells how long a clip is.
+# A silent file beside a clip marks it as a person's own. The clip's name stays, as exported programs look for that.
+_MARK = re.compile(r"sp_own_(\w+)\.rso")
+_MARK_DATA = _HEADER.pack(_SAMPLED, 1, 8000, 0) + b"\x80"
 _SILENCE = 0.02  # Of the peak.
 
 
@@ -32,6 +35,13 @@ class Sound(NamedTuple):
 class Clip(NamedTuple):
     file: str
     seconds: float
+
+
+class Upload(NamedTuple):
+    """The clips that were written, and the phrases whose own recordings were left as they were."""
+
+    files: dict[str, bytes]
+    kept: list[str]
 
 
 def read_sound(data: bytes, name: str) -> Sound:
@@ -79,7 +89,7 @@ def _room(size: int) -> int:
 
 def fitted(sounds: Mapping[str, Sound], free_bytes: int) -> dict[str, bytes]:
     """The files, at the highest rate at which all fit."""
-    longest = max(len(sound.samples) / sound.rate for sound in sounds.values())
+    longest = max((len(sound.samples) / sound.rate for sound in sounds.values()), default=0)
     for kilohertz in (one for one in _KILOHERTZ if longest * 1000 * one <= _MOST_SAMPLES or one == _KILOHERTZ[-1]):
         files = {
             f"sp{kilohertz}_{name}.rso" if name in PHRASES else f"{name}.rso": rso(sound, 1000 * kilohertz)
@@ -97,20 +107,41 @@ def fitted(sounds: Mapping[str, Sound], free_bytes: int) -> dict[str, bytes]:
     )
 
 
-def upload(brick: Brick, sounds: Mapping[str, Sound], on_file: Callable[[str, int], None]) -> dict[str, bytes]:
-    """Only files that these replace are deleted, and only once it is known that all will fit."""
+def upload(
+    brick: Brick,
+    sounds: Mapping[str, Sound],
+    on_file: Callable[[str, int], None],
+    *,
+    own: Collection[str] = (),
+    reset: bool = False,
+) -> Upload:
+    """`own` names the sounds that a person recorded. Only such a one replaces an earlier recording, unless `reset`.
+
+    Only files that these replace are deleted, and only once it is known that all will fit.
+    """
     free_bytes = brick.connect().free_bytes
     held = brick.files()
-    old = [
-        file for file in held if _OURS.fullmatch(file) or file.lower().removesuffix(".rso") in sounds.keys() - PHRASES
-    ]
-    files = fitted(sounds, free_bytes + sum(held[file] for file in old))
+    clips, marks = _phrases(_OURS, held), _phrases(_MARK, held)
+    kept = set() if reset else set(clips.values()) & set(marks.values()) - set(own)
+    sounds = {name: sound for name, sound in sounds.items() if name not in kept}
+    # Marks are deleted last and written first, so a run that is broken off leaves no recording without one.
+    old = [file for file, name in (clips | marks).items() if name not in kept]
+    old += [file for file in held if file.lower().removesuffix(".rso") in sounds.keys() - PHRASES and file not in old]
+    new_marks = [f"sp_own_{name}.rso" for name in PHRASES if name in own]
+    files = fitted(sounds, max(0, free_bytes + sum(held[file] for file in old) - len(new_marks) * _PAGE))
     for file in old:
         brick.delete(file)
+    for file in new_marks:
+        brick.upload(file, _MARK_DATA)
     for file, data in files.items():
         on_file(file, len(data))
         brick.upload(file, data)
-    return files
+    return Upload(files, sorted(kept))
+
+
+def _phrases(pattern: re.Pattern[str], files: Collection[str]) -> dict[str, str]:
+    """The phrase of each file whose name has the pattern."""
+    return {file: found.groups()[-1] for file in files if (found := pattern.fullmatch(file))}
 
 
 def clips_on(brick: Brick) -> dict[str, Clip]:
