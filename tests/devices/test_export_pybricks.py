@@ -46,7 +46,7 @@ def test_the_tower_loses_no_press_and_no_cube(name, model, plugged):
             assert (hub.angle - hub.rest) % 360 == 0
         assert hub.notes
         assert hub.note == 0
-        assert not hub.shown & {"X", "Fresh boxes"}
+        assert not hub.shown & {"X", "Fresh boxes", "F", "Storage full"}
 
 
 def test_the_largest_tower_plays_and_keeps_its_beads():
@@ -55,7 +55,7 @@ def test_the_largest_tower_plays_and_keeps_its_beads():
         assert faults(rules, *tower_game(hub, rules, random.Random(1), True)) == (0, False)
     with Hub(program(name, "perfect"), storage=hub.storage) as hub:
         hub.sees("?")
-        assert "X" not in hub.shown
+        assert "F" not in hub.shown
 
 
 @pytest.mark.parametrize("feels_stalls", [True, False])
@@ -117,19 +117,51 @@ def test_the_boxes_learn_from_people_and_keep_it_until_told_to_forget():
         assert stored_boxes(hub)[0][11] == [1, 1]
 
 
+def stored_anew(text, storage=bytes(512)):
+    with Hub(text, storage=storage) as hub:
+        hub.sees("?")
+        hub.press("LEFT", held=3200)
+    return hub.storage
+
+
+def loses_a_game(hub, name):
+    game, chance = find_game(name), random.Random(1)
+    if name == "sticks":
+        return tower_game(hub, game.rules, chance, False)
+    perfect = find_agent("perfect", game, 1)
+    return next(True for _ in range(20) if board_game(hub, game, 0, perfect.choose)[1] == "+")
+
+
 @pytest.mark.parametrize("name", ["sticks", "tic-tac-toe"])
-def test_damaged_or_foreign_beads_give_a_sign_and_fresh_boxes(name):
-    with Hub(text := program(name, GAMES_A_SECOND=0), storage=b"\xff" * 512) as hub:
-        hub.sees("X")
-    fresh = hub.storage
+def test_damaged_or_foreign_beads_give_a_sign_and_stay_until_it_is_told_to_forget(name):
+    fresh = stored_anew(text := program(name, GAMES_A_SECOND=0))
     damaged = bytearray(fresh)
     damaged[5 if name == "sticks" else 500] ^= 4
-    with Hub(program(name, "perfect", GAMES_A_SECOND=0), storage=b"\xff" * 512) as hub:
-        hub.sees("X")
-    for storage, sign in ((fresh, False), (bytes(damaged), True), (hub.storage, True)):
+    for storage in (bytes(damaged), stored_anew(program(name, "perfect", GAMES_A_SECOND=0))):
         with Hub(text, storage=storage) as hub:
+            hub.sees("F")
+            loses_a_game(hub, name)
+        assert (hub.storage, stored_anew(text, storage)) == (storage, fresh)
+
+
+@pytest.mark.parametrize("name", ["sticks:pile=127", "tic-tac-toe"])
+def test_a_place_inside_another_programs_beads_is_not_taken_for_free(name):
+    storage = stored_anew(program(name, GAMES_A_SECOND=0))
+    with Hub(program("hexapawn", STORED_AT=480), storage=storage) as hub:
+        hub.sees("F")
+        loses_a_game(hub, "hexapawn")
+    assert hub.storage == storage
+
+
+def test_bits_that_an_older_export_stored_are_read():
+    text = program("hexapawn")
+    with Hub(text.replace("255 - byte", "byte")) as hub:
+        loses_a_game(hub, "hexapawn")
+        thrown = hub.run(10, ["thrown"])["thrown"]
+    for _ in range(2):
+        with Hub(text, storage=hub.storage) as hub:
             hub.sees("?")
-            assert ("X" in hub.shown, hub.storage) == (sign, fresh)
+            assert (hub.run(10, ["thrown"])["thrown"], any(thrown), "F" in hub.shown) == (thrown, True, False)
 
 
 def test_the_three_games_share_a_hub():
@@ -138,7 +170,7 @@ def test_the_three_games_share_a_hub():
         for name in ("sticks", "hexapawn", "tic-tac-toe"):
             with Hub(program(name), storage=storage) as hub:
                 hub.sees("?")
-                assert "X" not in hub.shown
+                assert "F" not in hub.shown
                 if not visit:
                     hub.press("LEFT", held=3200)
             storage = hub.storage
@@ -148,8 +180,9 @@ def test_an_agents_beads_are_the_first_beads(tmp_path):
     sparring.train("sticks", learner="matchbox", games=30, seed=1, out=(path := tmp_path / "a.safetensors"))
     game = find_game("sticks")
     agent = find_agent(path, game, 1)
-    with Hub(program("sticks", path, GAMES_A_SECOND=0), storage=b"\1" * 512) as hub:
-        hub.sees("X")
+    with Hub(program("sticks", path, GAMES_A_SECOND=0)) as hub:
+        hub.sees("?")
+        hub.press("LEFT", held=3200)
     assert stored_boxes(hub)[0][11] == agent.beads(game.start()) != [1, 1]
     assert stored_boxes(hub)[1][5] == agent.beads(game.parse("5:1"))
 

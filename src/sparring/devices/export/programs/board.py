@@ -89,7 +89,8 @@ def learn_from_loss(turns):
 
 
 # The hub keeps the bits when you switch it off with its button. A checksum, stored with them,
-# shows whether they are damaged or come from another program.
+# shows whether they are damaged or come from another program. Then it stores nothing over them,
+# until you make it forget.
 
 
 def checksum(row, total):
@@ -98,27 +99,39 @@ def checksum(row, total):
     return total
 
 
+def flipped(row):
+    # The bits are stored upside down, or another program would take all their zeros for free room.
+    return bytes([255 - byte for byte in row])
+
+
 def packed(row):
     total = checksum(row, STAMP)
-    return bytes([total >> 16, total >> 8 & 255, total & 255]) + bytes(row)
+    return bytes([total >> 16, total >> 8 & 255, total & 255]) + flipped(row)
 
 
 def save():
-    hub.system.storage(STORED_AT, write=packed(thrown))
+    if may_store:
+        hub.system.storage(STORED_AT, write=packed(thrown))
 
 
 def load():
-    global thrown
+    global thrown, may_store
     stored = hub.system.storage(STORED_AT, read=3 + len(thrown))
-    if stored == packed(stored[3:]):
-        thrown = bytearray(stored[3:])
-    elif any(stored):
-        forget()
+    for row in (flipped(stored[3:]), stored[3:]):  # Older exports did not flip them.
+        if stored[:3] == packed(row)[:3]:
+            thrown = bytearray(row)
+            save()
+            return
+    if any(stored):
+        may_store = False
+        show_sign("F", "Storage full", "Hold < to clear")
+        tune(220, 220, 220)
+        wait(2000)
 
 
 def forget():
-    global thrown
-    thrown = bytearray(len(thrown))
+    global thrown, may_store
+    thrown, may_store = bytearray(len(thrown)), True
     save()
     show_sign("X", "Fresh boxes")
     tune(440, 330, 220)
@@ -258,6 +271,7 @@ if not HAS_SCREEN:
 INDEX, MOVES = read_table()
 STAMP = checksum(TABLE, 1)
 thrown = bytearray((MOVES + 7) // 8)
+may_store = True
 load()
 while True:
     play(menu())

@@ -102,7 +102,8 @@ def practise():
 
 
 # The hub keeps the beads when you switch it off with its button. A checksum, stored with them,
-# shows whether they are damaged or come from another program.
+# shows whether they are damaged or come from another program. Then it stores nothing over them,
+# until you make it forget.
 
 
 def checksum(row, total):
@@ -117,21 +118,25 @@ def packed(row):
 
 
 def save():
-    hub.system.storage(0, write=packed(beads))
+    if may_store:
+        hub.system.storage(0, write=packed(beads))
 
 
 def load():
-    global beads
+    global beads, may_store
     stored = hub.system.storage(0, read=3 + len(beads))
     if stored == packed(stored[3:]):
         beads = bytearray(stored[3:])
     elif any(stored):
-        forget()
+        may_store = False
+        show("F", "Storage full", "Hold < to clear")
+        tune(220, 220, 220)
+        pause(2000)
 
 
 def forget():
-    global beads, wins
-    beads, wins = fresh_beads(), [0, 0]
+    global beads, wins, may_store
+    beads, wins, may_store = fresh_beads(), [0, 0], True
     save()
     show("X", "Fresh boxes")
     tune(440, 330, 220)
@@ -323,6 +328,7 @@ sign, words, drawn = "", (), ()
 cubes, wins, practised_at = PILE, [0, 0], 0
 beads = fresh_beads()
 STAMP = checksum(beads, checksum((PILE, TAKE, LAST_LOSES), 1))
+may_store = True
 load()
 try:
     motor = Motor(MOTOR_PORT)
