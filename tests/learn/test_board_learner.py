@@ -11,6 +11,7 @@ import sparring
 from sparring.evaluation.shares import SUREST
 from sparring.formats import agent_file
 from sparring.learn.ntuple.copies import Copies
+from sparring.search.levels import Careless
 
 GAME = sparring.game("connect-four")
 
@@ -79,6 +80,21 @@ def test_dice_extra_turns_and_three_seats():
     for search in ("depth=1", "sims=50"):
         result = sparring.match(RACE, [f"race.safetensors:{search}", "random", "random"], games=600, seed=1)
         assert result.agents[0].interval[0] > 1 / 3
+
+
+@pytest.mark.parametrize("search", ["depth=1", "depth=2,sims=200,threads=2"])
+def test_a_seat_that_has_lost_shows_its_true_share_and_still_plays_for_time(search):
+    game = sparring.game("four-in-a-row")
+    sparring.train(game, "ntuple", games=1, seed=1, out=(path := Path("three.safetensors")))
+    opened = agent_file.load(path)
+    opened.arrays["weights"][:] = 0  # So every seat has a third, wherever the game is not over.
+    agent_file.save(path, opened.header, opened.arrays)
+    agent, start = sparring.agent(f"{path}:{search}", game), game.start()
+    for _ in range(2):
+        assert [value for _, value in agent.analyse(start)] == pytest.approx([1 / 3] * len(start.moves()))
+    assert min(value for _, value in agent.utilities(start)) > 1 / 3 + 0.003
+    agent.analyse = None  # A level draws by the utilities.
+    assert Careless(agent, 0.1).choose(start) in start.moves()
 
 
 @pytest.mark.parametrize("settings", [{"rule": "tc"}, {}])

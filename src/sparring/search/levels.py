@@ -52,6 +52,10 @@ class _Sampler:
     def line(self, position: Position, move: Move) -> list[Move]:
         return list(optionally(self._agent, "line", position, move) or [move])
 
+    def _ranked(self, position: Position) -> list[MoveValue]:
+        """By what the agent plays for. With several seats, that makes one that has lost still block."""
+        return list(optionally(self._agent, "utilities", position) or self.analyse(position))
+
     def _draw(self, logits: Sequence[float]) -> int:
         odds = [math.exp(logit - max(logits)) for logit in logits]
         spot = sum(odds) * uniform(self._stream)
@@ -75,7 +79,7 @@ class Careless(_Sampler):
     def choose(self, position: Position) -> Move:
         if len(moves := choices(position)) == 1:
             return moves[0]
-        ranked = self.analyse(position)
+        ranked = self._ranked(position)
         logits = _logits(position, [value for _, value in ranked])
         # Among moves that all win for certain, only the first is sure to make progress.
         if logits[0] >= _logit(1.0) and position.game.rules._shares_point and not position.game.rules.small:
@@ -101,7 +105,7 @@ class Adaptive(_Sampler):
     def choose(self, position: Position) -> Move:
         if len(moves := choices(position)) == 1:
             return moves[0]
-        ranked, rules = self.analyse(position), position.game.rules
+        ranked, rules = self._ranked(position), position.game.rules
         shares = [normalised(rules, position.turn, value) or 0.0 for _, value in ranked]
         fair = 1 / rules.seats if rules._shares_point else 0.5
         aim = fair + (1 - fair) * ((self._given / _PATIENCE) ** 2 + (0 if rules.small else _MARGIN))

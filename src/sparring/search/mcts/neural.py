@@ -34,11 +34,13 @@ class Model(NamedTuple):
     net: Net
     activations: Activations
     shares: NDArray[np.float64]
+    patience: NDArray[np.float64]
     sharing: NDArray[np.int64]  # (actions,): how many of the leaf's moves have each action.
 
 
 def new_model(rules: Rules, net: Net) -> Model:
-    return Model(net, new_activations(net), np.zeros(rules.seats), np.zeros(rules.actions, np.int64))
+    shares, patience = np.zeros(rules.seats), np.zeros(rules.max_moves)
+    return Model(net, new_activations(net), shares, patience, np.zeros(rules.actions, np.int64))
 
 
 class NeuralEvaluator(Evaluator):

@@ -32,6 +32,7 @@ class Model(NamedTuple):
     scratch: Scratch
     biases: NDArray[np.float64]  # (max_moves,): what the opponent model adds to each move at the root.
     shares: NDArray[np.float64]
+    patience: NDArray[np.float64]
 
 
 class NTupleEvaluator(Evaluator):
@@ -47,7 +48,10 @@ class NTupleEvaluator(Evaluator):
         for seat in range(rules.seats):
             model.shares[seat] = scratch.values[best, seat]
         grows = leaf.in_tree and (leaf.depth > 1 or node == 0) and not children
-        return grows and expand(rules, tree, scratch, node, leaf.seat, count, best)
+        won = grows and expand(rules, tree, scratch, node, leaf.seat, count, best)
+        for index in range(count if grows and node == 0 else 0):  # Each child's first visit.
+            model.patience[index] = tree.nodes[1 + index]["mean"] - scratch.values[index, leaf.seat]
+        return won
 
     def select(self, model: Model, tree: Tree, node: int, exploration: float) -> int:
         scale = exploration * math.sqrt(tree.nodes[node]["visits"] + 1)
@@ -98,7 +102,8 @@ class NTuplePuct(Puct[Network]):
         return compiled(simulate, self._rules, evaluator, purpose=f"learned search for {self._game}")
 
     def _model(self) -> Model:
-        return Model(self._network, new_scratch(self._rules, self._network), self._biases, np.zeros(self._rules.seats))
+        shares, patience = np.zeros(self._rules.seats), np.zeros(self._rules.max_moves)
+        return Model(self._network, new_scratch(self._rules, self._network), self._biases, shares, patience)
 
     def _least(self, moves: int, thorough: bool) -> int:
         """The first simulation already values every move, which must do while it runs uncompiled."""

@@ -11,7 +11,8 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.position import Game
+from sparring.core.agent import MoveValue
+from sparring.core.position import Game, Position
 from sparring.core.random import signed
 from sparring.core.rules import CHANCE, OVER, Rules, State, list_moves
 from sparring.core.steps import NOT_FOUND, copy_state, draw_by_odds, mover
@@ -41,7 +42,10 @@ class Leaf(NamedTuple):
 
 
 class Evaluator(Constant):
-    """What PUCT is compiled for. `model` is its named tuple of arrays, with a leaf's values in `shares` (seats,)."""
+    """What PUCT is compiled for. `model` is its named tuple of arrays, with a leaf's values in `shares` (seats,).
+
+    In `patience` (max_moves,) an analysis sums, for each move at the root, what `utility` has added to its shares.
+    """
 
     def enter(self, rules: Rules, model: Any, tree: Tree, node: int, leaf: Leaf) -> bool:
         """Whether the descent goes on below a decision, which must then have children."""
@@ -66,9 +70,28 @@ class Puct(Mcts, Generic[N]):
     def __init__(self, game: Game, network: N, settings: TreeSettings) -> None:
         self._network = network
         super().__init__(game, dataclasses.replace(settings, sims=1, threads=1) if settings.depth == 1 else settings)
+        self._models: list[Any] = [model for *_, model in self._arguments]
 
     def spawn(self) -> Self:
         return type(self)(self._game, self._network, self._settings)
+
+    def utilities(self, position: Position) -> list[MoveValue]:
+        """Each move's average `utility`, which is what it plays for, the best first."""
+        for model in self._models:
+            model.patience[:] = 0
+        return super().analyse(position)
+
+    def analyse(self, position: Position) -> list[MoveValue]:
+        """Each move's average share over its simulations, or its exact one where that is proven."""
+        ranked = self.utilities(position)
+        # Every thread's tree has the root's moves in the same order.
+        children = np.array([tree.nodes[1 : 1 + len(ranked)] for tree in self._trees])
+        patience = sum(model.patience[: len(ranked)] for model in self._models) / children["visits"].sum(axis=0)
+        added = dict(
+            zip(children["move"][0].tolist(), (patience * ~children["proof"].any(axis=0)).tolist(), strict=True)
+        )
+        shares = [MoveValue(move, max(0.0, value - added[move._code])) for move, value in ranked]
+        return sorted(shares, key=lambda one: one.value, reverse=True)
 
 
 def simulate(
@@ -86,6 +109,9 @@ def simulate(
         won = leaf.seat != OVER and evaluator.evaluate(rules, model, tree, leaf)
         if (backup(rules, tree, leaf, model.shares) or won) and not full:
             return done + 1
+        if full and leaf.length:  # An analysis starts with a new tree, so the root's children are the nodes from 1.
+            seat = tree.path[1, 1]
+            model.patience[tree.path[1, 0] - 1] += utility(rules, model.shares, seat) - model.shares[seat]
     return sims
 
 
