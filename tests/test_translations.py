@@ -14,13 +14,20 @@ from sparring.cli.main import app
 from sparring.util import language
 
 SOURCE = ROOT / "src" / "sparring"
-KEYWORDS = {"python": {"tr": None, "trn": (1, 2), "mark": None}, "javascript": {"t": None, "tn": (1, 2)}}
+MARKERS = "tr", "trn", "mark"
 
 
-def used(kind, pattern):
-    options = {"parse_template_string": True}
-    found = (extract_from_file(kind, path, KEYWORDS[kind], options=options) for path in sorted(SOURCE.rglob(pattern)))
-    return dict.fromkeys(message for file in found for _, message, _, _ in file)
+def in_python(path):
+    """Before Python 3.12, Babel does not look inside an f-string."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if type(node) is ast.Call and getattr(node.func, "id", getattr(node.func, "attr", None)) in MARKERS:
+            forms = tuple(one.value for one in node.args[:2] if isinstance(one, ast.Constant))
+            yield from [forms] if len(forms) == 2 else forms
+
+
+def in_javascript(path):
+    found = extract_from_file("javascript", path, {"t": None, "tn": (1, 2)}, options={"parse_template_string": True})
+    return (message for _, message, _, _ in found)
 
 
 def blanks(text):
@@ -28,11 +35,12 @@ def blanks(text):
 
 
 @pytest.mark.parametrize(
-    ("kind", "pattern", "domains"), [("python", "*.py", "games server files"), ("javascript", "*.js", "page")]
+    ("used", "pattern", "domains"),
+    [(in_python, "*.py", "commands games server files"), (in_javascript, "*.js", "page")],
 )
-def test_every_message_has_a_translation_with_the_same_blanks(kind, pattern, domains):
+def test_every_message_has_a_translation_with_the_same_blanks(used, pattern, domains):
     russian = {key: text for domain in domains.split() for key, text in language.catalogue("ru", domain).items()}
-    messages = {(one if isinstance(one, str) else one[0]): one for one in used(kind, pattern)}
+    messages = {(one if isinstance(one, str) else one[0]): one for path in SOURCE.rglob(pattern) for one in used(path)}
     assert sorted(messages.keys() - russian.keys()) == []
     assert sorted(russian.keys() - messages.keys()) == []
     for key, message in messages.items():
@@ -93,12 +101,14 @@ def test_no_english_is_left_in_any_help(cli):
         ("play go --pace x", "Неверное значение '--pace': нужно число."),
         ("games a b", "Лишние аргументы: a b."),
         ("replay absent.pdn", "Не удалось прочитать absent.pdn: нет такого файла или папки. Проверьте путь."),
+        ("pupils add class.xlsx", "class.xlsx — не простой текст."),
         ("info cut.safetensors", "Файл cut.safetensors повреждён или не является файлом агента: он оборван"),
         ("train sticks --games 1 --out absent/a.safetensors", "Нельзя записать "),
     ],
 )
 def test_usage_errors_and_file_errors_are_in_russian(cli, words, said):
     Path("cut.safetensors").write_bytes(b"cut")
+    Path("class.xlsx").write_bytes(b"PK\3\4\24\0\0\0\10\0xl/workbook.xml")
     status, _, error = cli("--language", "ru", *words.split())
     assert (status, error[: len(said) + len("Ошибка: ")]) == (2, f"Ошибка: {said}")
 
@@ -116,7 +126,7 @@ def test_the_systems_reason_is_in_russian(cli, monkeypatch, code, said):
 
 def test_no_file_error_has_words_outside_the_catalogues():
     def plain_words(node):
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in KEYWORDS["python"]:
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in MARKERS:
             return []
         own = re.findall(r"[a-z]+ [a-z]+", str(node.value)) if isinstance(node, ast.Constant) else []
         return own + [words for part in ast.iter_child_nodes(node) for words in plain_words(part)]

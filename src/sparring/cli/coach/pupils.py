@@ -15,7 +15,8 @@ from sparring.cli import options, output
 from sparring.cli.coach.stores import opened_history
 from sparring.cli.progress import progress_bar
 from sparring.formats import outputs
-from sparring.util.errors import SettingError, SparringError
+from sparring.util.errors import FileError, SettingError, SparringError
+from sparring.util.language import tr
 from sparring.util.paths import user_path
 from sparring.util.settings import require
 
@@ -35,7 +36,9 @@ def read_names(file: str, encoding: str | None) -> ClassList:
 
     text = TextFile(user_path(file), encoding, data=sys.stdin.buffer.read() if file == "-" else None).text()
     if "\0" in text:
-        raise SettingError(f"{file} is not plain text. Save the list as text or CSV, or paste it into the app.")
+        raise FileError(
+            tr("{file} is not plain text. Save the list as text or CSV, or paste it into the app.", file=file)
+        )
     if (found := read_class_list(text)).skipped:
         output.note(f"Taken for a heading: {'; '.join(found.skipped)}")
     return found
