@@ -102,3 +102,18 @@ def test_a_tournament_from_the_command_line(ask, cli):
     assert ask("pupils", "report", "Ann")["games"][0]["games"] == 2
     ask("club", "delete", "autumn", "--yes")
     assert ask("club", "table") == {"tournaments": []}
+
+
+def test_a_slip_does_not_replace_a_result_unnoticed(ask, cli):
+    Path("guests.txt").write_text("Ann\nBo\nCy\nDi\n")
+    first = ask("club", "new", "Cup", "draughts", "--players", "guests.txt")
+    status, _, error = cli("club", "result", "Cup", "1=1-0", "1=0-1")
+    assert (status, "Board 1 is named twice" in error) == (2, True)
+    assert ask("club", "table", "Cup")["rounds"] == first["rounds"]
+    for _ in range(2):
+        assert cli("club", "result", "Cup", "1=1-0", "2=+/-")[2] == ""
+    assert "1=* clears" in cli("club", "pair", "Cup", "--undo")[2]
+    ask("club", "pair", "Cup")
+    _, out, note = cli("club", "result", "Cup", "2=0-1", "--round", "1")
+    assert (out.splitlines()[0], out.split()[-3:]) == ("Cup, round 1 of 3", ["Bo", "Cy", "0-1"])
+    assert note == "The result on board 2 was +/- until now.\n"

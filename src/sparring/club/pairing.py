@@ -17,7 +17,7 @@ from sparring.core.position import Game
 from sparring.study.library.entry import names_of
 from sparring.table.history import History, new_id
 from sparring.util.errors import SettingError
-from sparring.util.language import tr
+from sparring.util.language import advice, tr
 
 
 def open_tournament(
@@ -57,7 +57,8 @@ def pair(tournament: Tournament) -> None:
 def unpair(tournament: Tournament) -> None:
     """Take the latest round back."""
     if not tournament.rounds or any(board.played or board.table for board in tournament.rounds[-1]):
-        raise SettingError(tr("Only a round in which nobody has played can be taken back. Clear its results first."))
+        cause = tr("Only a round in which nobody has played can be taken back. Clear its results first.")
+        raise SettingError(advice(f"{cause} {tr('In `club result`, 1=* clears board 1.')}", page=cause))
     tournament.rounds.pop()
 
 

@@ -13,6 +13,7 @@ from sparring.cli.coach.pupils import Group, read_names
 from sparring.cli.coach.stores import opened_history
 from sparring.formats import outputs
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.settings import require
 from sparring.util.text_input import folded
 
@@ -78,14 +79,34 @@ def result(
     as_json: options.Json = False,
 ) -> None:
     """Enter results from real boards. Those of games in the app come in by themselves."""
+    from sparring.club.standings import written_result
+
+    typed, replaced = _by_board(results), {}
 
     def enter(tournament: Tournament) -> None:
-        for board, equals, text in (one.partition("=") for one in results):
-            if not (equals and board.strip().isdecimal()):
-                raise SettingError(f"{board + equals + text!r} names no board. Write its number first, as in 1=1-0.")
-            tournament.enter(number, int(board[:9]), None if text == "*" else text)
+        for at, text in typed.items():
+            board = tournament.board(number, at)
+            before = board.result
+            tournament.enter(number, at, text)
+            if before not in (None, board.result):
+                replaced[at] = written_result(before)
 
-    _change(name, enter, table=False)
+    _change(name, enter, table=False, round_number=number)
+    for at, before in replaced.items():
+        output.note(tr("The result on board {number} was {result} until now.", number=at, result=before))
+
+
+def _by_board(results: list[str]) -> dict[int, str | None]:
+    """Each result as it was typed, or None for a board that is to have none."""
+    typed: dict[int, str | None] = {}
+    for one in results:
+        board, equals, text = one.partition("=")
+        if not (equals and board.strip().isdecimal()):
+            raise SettingError(tr("{text!r} names no board. Write its number first, as in 1=1-0.", text=one))
+        if (at := int(board[:9])) in typed:
+            raise SettingError(tr("Board {number} is named twice. Give each board one result.", number=at))
+        typed[at] = None if text == "*" else text
+    return typed
 
 
 def withdraw(
@@ -186,19 +207,22 @@ def _seats(tournament: Tournament) -> list[str]:
     return seat_names(find_recorded_game(tournament.game, Path()))
 
 
-def _change(name: str, action: Callable[[Tournament], None], *, table: bool) -> Tournament:
-    """Then show the latest round, or the `table`."""
+def _change(
+    name: str, action: Callable[[Tournament], None], *, table: bool, round_number: int | None = None
+) -> Tournament:
+    """Then show a round, by default the latest, or the `table`."""
     from sparring.club import standings
     from sparring.club.tournament import change
 
     with opened_history() as history:
         tournament, _ = change(history, key := _key(history, name), action)
     if not output.answer(standings.as_fields(key, tournament)):
-        output.say(f"{tournament.name}, round {len(tournament.rounds)} of {tournament.length}")
+        shown = round_number or len(tournament.rounds)
+        output.say(tr("{name}, round {number} of {count}", name=tournament.name, number=shown, count=tournament.length))
         if tournament.rounds and (tournament.open_boards or not table):
             output.columns(
-                ["Board", *_seats(tournament), "Result"],
-                standings.pairings(tournament, tournament.rounds[-1]),
+                [tr("Board"), *_seats(tournament), tr("Result")],
+                standings.pairings(tournament, tournament.rounds[shown - 1]),
                 numbers_to=0,
             )
         if table or tournament.over:
