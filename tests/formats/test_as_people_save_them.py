@@ -111,3 +111,16 @@ def test_nothing_is_added_to_a_record_that_was_made_a_json_list():
     with pytest.raises(sparring.FileError, match="holds something else"):
         sparring.match(GAME, ["random", "random"], games=1, seed=1, record=path)
     assert path.read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("command", "suffix"),
+    [
+        ("puzzles draughts --count 1 --sheet home.pdf", ".html"),
+        ("boxes sticks --labels labels.DOCX", ".html"),
+        ("match sticks random random --csv results.xlsx", ".csv"),
+    ],
+)
+def test_a_page_or_a_table_is_not_given_the_name_of_another_format(cli, command, suffix):
+    status, _, error = cli(*command.split())
+    assert (status, f"End its name with {suffix}." in error, Path(command.split()[-1]).exists()) == (2, True, False)

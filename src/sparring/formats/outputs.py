@@ -14,7 +14,7 @@ from typing import BinaryIO
 from sparring.formats.kinds import HEAD, Kind, kind_of
 from sparring.util import atomic
 from sparring.util.errors import FileError, os_cause
-from sparring.util.language import tr
+from sparring.util.language import mark, tr
 from sparring.util.text_file import TextFile
 
 __all__ = [
@@ -30,6 +30,15 @@ __all__ = [
     "write_private",
     "write_texts",
 ]
+
+# Under a document's name, these would be handed to a program that calls them damaged.
+_DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".ods", ".png", ".jpg", ".jpeg"}
+_PAGE = ".html", mark("A browser prints that, or saves it as PDF.")
+_OPENED_BY_SUFFIX = {
+    Kind.PRINTOUT: _PAGE,
+    Kind.LABELS: _PAGE,
+    Kind.RESULTS: (".csv", mark("Any spreadsheet opens that.")),
+}
 
 
 def check(path: Path | None, kind: Kind, *in_use: Path | None, size: int = 0) -> None:
@@ -109,6 +118,10 @@ def _check_kind(path: Path, kind: Kind) -> None:
                 held=tr(held.value),
             )
         )
+    if kind in _OPENED_BY_SUFFIX and path.suffix.lower() in _DOCUMENTS:
+        suffix, remedy = _OPENED_BY_SUFFIX[kind]
+        cause = tr("Cannot write {path} in that format. End its name with {suffix}.", path=path, suffix=suffix)
+        raise FileError(f"{cause} {tr(remedy)}")
 
 
 def _other_kind(path: Path, kind: Kind) -> Kind | None:
