@@ -68,3 +68,21 @@ def test_a_game_without_position_text_is_written_as_its_moves():
 def test_chances_belong_to_chance():
     with pytest.raises(sparring.PositionError, match="not chance's turn"):
         RACE.start().chances()
+
+
+@pytest.mark.parametrize(
+    ("name", "numbered", "plain"),
+    [
+        ("draughts", "1. c3-d4 b6-a5 2. d4-c5 2... d6:b4", "c3-d4 b6-a5 d4-c5 d6:b4"),
+        ("draughts:variant=international", "1.32-28 19-23 2.28x19", "32-28 19-23 28x19"),
+        ("connect-four", "1. 4 4 2. 1", "4 4 1"),
+    ],
+)
+def test_the_moves_to_a_position_may_be_numbered(name, numbered, plain):
+    game = sparring.game(name)
+    assert game.parse(numbered) == game.parse(plain) != game.start()
+
+
+def test_a_wrong_first_move_of_a_score_sheet_is_named():
+    with pytest.raises(sparring.PositionError, match=r"fails at move 1\. .*c3-c4"):
+        sparring.game("draughts").parse("1. c3-c4 b6-a5")

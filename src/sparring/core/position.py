@@ -27,6 +27,8 @@ _MOVE_ERRORS = MalformedMoveError, IllegalMoveError, AmbiguousMoveError
 # What stands between the cells of a move: a1-a2, a2:b3, a2xb3.
 _JOINS = re.compile(r"(?<=\d)[-:,>x]+(?=[a-z]\d)|(?<=[a-z])[-:,](?=\d)|[.!]+$")
 _BETWEEN_NUMBERS = re.compile(r"(?<=\d) (?=\d)")
+_SCORE_SHEET = re.compile(r"1\. ?\w[^/]*")  # 1. c3-d4 b6-a5 2. d4-c5, and not a board's rows.
+_MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+ ?")
 _WORDS = re.compile(r"\w+|\W")
 _HISTORY = re.compile(r"( \w+=\S*)+$")
 
@@ -103,6 +105,8 @@ class Game:
         position = self.start()
         if text in position.moves():  # It may be one move with a space in it.
             return position.play(text)
+        if _SCORE_SHEET.fullmatch(text) and words[0] not in position.moves():
+            words, refusal = self.rules._split_moves(_MOVE_NUMBER.sub("", text)), None
         for count, word in enumerate(words):
             try:
                 for move in position._with_left_out(word):
