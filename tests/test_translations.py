@@ -53,6 +53,9 @@ def test_every_message_has_a_translation_with_the_same_blanks(used, pattern, dom
 def test_the_command_line_takes_its_language_from_an_option_or_the_system(cli, monkeypatch):
     game = "play", "sticks:pile=1", "first", "first"
     assert "Игра окончена" in cli("--language", "ru", *game)[1]
+    assert "Игра окончена" in cli(*game, "--language", "ru")[1]
+    assert "Игра окончена" in cli(*game[:2], "--language=ru", *game[2:])[1]
+    assert "requires an argument" in cli(*game, "--language")[2]
     assert "Game over" in cli(*game)[1]
     for variable in ("SPARRING_LANGUAGE", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
         monkeypatch.delenv(variable, raising=False)

@@ -80,8 +80,19 @@ def _top(
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
+    arguments = _language_first(arguments)
     with output.command(as_json="--json" in arguments), language.speaking(_language_of(arguments)):
         return _run(arguments)
+
+
+def _language_first(arguments: list[str]) -> list[str]:
+    """`--language` is an option of `sparring` itself, but people also write it among a command's."""
+    for at, word in enumerate(itertools.takewhile(lambda word: word != "--", arguments)):
+        option, equals, _ = word.partition("=")
+        if option == "--language":
+            end = at + (1 if equals else 2)
+            return [*arguments[at:end], *arguments[:at], *arguments[end:]] if end <= len(arguments) else [word]
+    return arguments
 
 
 def _language_of(arguments: list[str]) -> str:
