@@ -141,3 +141,18 @@ def test_no_file_error_has_words_outside_the_catalogues():
     errors = [one for one in calls if re.search(r"\b(FileError|damaged|cannot_write)$", ast.unparse(one[1].func))]
     assert errors
     assert [f"{path.name}:{call.lineno}" for path, call in errors if plain_words(call)] == []
+
+
+@pytest.mark.parametrize(("spoken", "said"), [("en", "Building the Russian tablebases"), ("ru", "база (Русские, ")])
+def test_the_notice_of_new_tablebases_names_the_variant_as_the_app_does(spoken, said, caplog, monkeypatch, tmp_path):
+    from sparring.games.draughts.tablebase import files
+    from sparring.games.draughts.variants import Variant
+
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(files, "data_folder", lambda: tmp_path)
+    monkeypatch.setattr(files, "build", stop)
+    with language.speaking(spoken), pytest.raises(KeyboardInterrupt):
+        files._kept_or_new(Variant(), 2)
+    assert said in caplog.text

@@ -55,7 +55,7 @@ def _kept_or_new(variant: Variant, pieces: int) -> NDArray[np.uint8]:
         )
     else:
         notice = mark("Building the {variant} tablebases for up to {pieces} pieces, once.")
-    _log.warning("%s", tr(notice, variant=variant.name, pieces=pieces))
+    _log.warning("%s", tr(notice, variant=tr(variant.name.capitalize()), pieces=pieces))
     told = 0
 
     def tell(done: float) -> None:
