@@ -156,3 +156,19 @@ def test_the_notice_of_new_tablebases_names_the_variant_as_the_app_does(spoken, 
     with language.speaking(spoken), pytest.raises(KeyboardInterrupt):
         files._kept_or_new(Variant(), 2)
     assert said in caplog.text
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train tic-tac-toe --games 2000 --seed 1 --out x --resume",
+        "info x",
+        "match tic-tac-toe x random --sprt 0,200 --clock 10s --seed 1",
+        "tournament tic-tac-toe x random first --games 20 --seed 1",
+    ],
+)
+def test_reports_of_training_and_matches_are_in_russian(cli, command):
+    cli("train", "tic-tac-toe", "--games", "2000", "--out", "x")
+    status, out, _ = cli("--language", "ru", *command.split())
+    names = r"sparring train .*|\S+=\S+|tic-tac-toe|q-table|random|first|perfect|seed|LLR|SPRT"
+    assert (status, re.findall(r"[A-Za-z]{2,}|\d,\d", re.sub(names, "", out))) == (0, [])

@@ -12,7 +12,7 @@ import typer
 from sparring.cli import options, output, scores
 from sparring.util.errors import FileError
 from sparring.util.language import tr
-from sparring.util.units import write_seconds, write_size
+from sparring.util.units import write_number, write_size
 
 if TYPE_CHECKING:
     from sparring.formats.header import Header
@@ -41,16 +41,25 @@ def info(
     facts = {"file": str(path), "bytes": size, "format": version, "average_score": last and last.average_score}
     if output.answer(facts | dataclasses.asdict(header)):
         return
+    spent = tr(
+        "{games} games, {moves} moves, {time}",
+        games=write_number(header.games),
+        moves=write_number(header.moves),
+        time=output.duration(header.seconds),
+    )
     rows = [
-        ("Game", header.game),
-        ("Learner", header.learner),
-        ("Settings", output.settings(header.settings)),
-        ("Training", f"{header.games:,} games, {header.moves:,} moves, {write_seconds(header.seconds)}"),
+        (tr("Game"), header.game),
+        (tr("Learner"), header.learner),
+        (tr("Settings"), output.settings(header.settings)),
+        (tr("Training"), spent),
         *_scores(header, path),
-        *([("Reached", output.tile_shares(last.reached, 6))] if last and last.reached else []),
-        *(("Made by", command) for command in header.commands),
+        *([(tr("Reached"), output.tile_shares(last.reached, 6))] if last and last.reached else []),
+        *((tr("Made by"), command) for command in header.commands),
     ]
-    output.columns(("File", f"{path} ({write_size(size)}, format {version}, checksum verified)"), rows, numbers_from=2)
+    about = tr(
+        "{file} ({size}, format {version}, checksum verified)", file=path, size=write_size(size), version=version
+    )
+    output.columns((tr("File"), about), rows, numbers_from=2)
 
 
 def _scores(header: Header, path: Path) -> list[tuple[str, str]]:
@@ -61,13 +70,15 @@ def _scores(header: Header, path: Path) -> list[tuple[str, str]]:
     last = header.curve[-1]
     if not last.exams:
         if len(header.commands) == 1:
-            return [("Average", scores.average(last.average_score, last.games))]
-        return [("Average", f"{output.number(last.average_score, 1)} over up to {WINDOW:,} games of its last run")]
-    rows = [("Exam", scores.exam(exam, opponent)) for opponent, exam in last.exams.items()]
+            return [(tr("Average"), scores.average(last.average_score, last.games))]
+        score, most = output.number(last.average_score, 1), write_number(WINDOW)
+        return [(tr("Average"), tr("{score} over up to {number} games of its last run", score=score, number=most))]
+    rows = [(tr("Exam"), scores.exam(exam, opponent)) for opponent, exam in last.exams.items()]
     if last.games < header.games:
-        rows.append(("", f"That was after {last.games:,} of its games."))
+        rows.append(("", tr("That was after {number} of its games.", number=write_number(last.games))))
     for opponent in scores.too_few(last.exams):
-        rows.append(("", f"Too few games against {opponent} to judge by. Measure it with `sparring match`."))
+        doubt = tr("Too few games against {opponent} to judge by. Measure it with `sparring match`.", opponent=opponent)
+        rows.append(("", doubt))
     return rows
 
 

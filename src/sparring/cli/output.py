@@ -15,8 +15,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TextIO
 
-from sparring.util.language import tr
+from sparring.util.language import tr, trn
 from sparring.util.printable import one_line, printable
+from sparring.util.units import write_number
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -127,7 +128,7 @@ def note_backup(spare: object) -> None:
 
 def interrupted() -> None:
     if not _run.answered and not answer({"error": "Stopped by Ctrl-C."}):
-        note("Stopped.")
+        note(tr("Stopped."))
 
 
 class Notices(logging.Handler):
@@ -153,11 +154,19 @@ def columns(
 
 def number(value: float, digits: int = 3) -> str:
     """A score, with decimals only where they matter."""
-    return f"{value:,.0f}" if abs(value) >= 10_000 or value == int(value) else f"{value:,.{digits}f}"
+    return write_number(value, ".0f" if abs(value) >= 10_000 or value == int(value) else f".{digits}f")
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def games(count: int) -> str:
+    return trn("{number} game", "{number} games", count, number=write_number(count))
+
+
+def duration(seconds: float) -> str:
+    return tr("{number:.1f} s", number=seconds) if seconds < 120 else tr("{number:.1f} min", number=seconds / 60)
 
 
 def tile_shares(reached: Mapping[int, float], most: int = _TILES_SHOWN) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from sparring.cli import output
+from sparring.util.language import tr
 
 if TYPE_CHECKING:
     from sparring.formats.header import Exam
@@ -12,14 +13,21 @@ if TYPE_CHECKING:
 
 def exam(result: Exam, opponent: str, digits: int = 2) -> str:
     score, low, high = (f"{value:.{digits}f}" for value in (result.score, result.low, result.high))
-    return f"{score} against {opponent} ({low} to {high}, over {output.counted(result.games, 'game')})"
+    return tr(
+        "{score} against {opponent} ({low} to {high}, over {games})",
+        score=score,
+        opponent=opponent,
+        low=low,
+        high=high,
+        games=output.games(result.games),
+    )
 
 
 def average(score: float, games: int) -> str:
     """The running average of a run that has played so many games."""
     from sparring.learn.metrics import WINDOW
 
-    return f"{output.number(score, 1)} over the last {output.counted(min(games, WINDOW), 'game')}"
+    return tr("{score} over the last {games}", score=output.number(score, 1), games=output.games(min(games, WINDOW)))
 
 
 def too_few(exams: dict[str, Exam]) -> list[str]:

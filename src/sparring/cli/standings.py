@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sparring.cli import output
-from sparring.util.units import write_seconds
+from sparring.util.language import tr
+from sparring.util.units import write_number
 
 if TYPE_CHECKING:
     from sparring.arena.contest import Contest
     from sparring.arena.results import Interval, MatchResult, Rating, SeatResult, TournamentResult
     from sparring.arena.sprt import Sprt
-
-_COUNTS = ["Wins", "Draws", "Losses"]
 
 
 def so_far(contest: Contest, played: int) -> tuple[float, str, str]:
@@ -23,30 +22,42 @@ def so_far(contest: Contest, played: int) -> tuple[float, str, str]:
 
     total = contest.schedule.total
     if not (sprt := contest.sprt):
-        return played / total, f"{played:,} of {total:,} games", ""
-    return min(max(played / total, abs(sprt.llr) / BOUND), 1), output.counted(played, "game"), _sprt_state(sprt)
+        return (
+            played / total,
+            tr("{played} of {total} games", played=write_number(played), total=write_number(total)),
+            "",
+        )
+    return min(max(played / total, abs(sprt.llr) / BOUND), 1), output.games(played), _sprt_state(sprt)
 
 
 def _sprt_state(sprt: Sprt) -> str:
     from sparring.arena.sprt import BOUND
 
     pairs = "-".join(str(sprt.rounds.get(points / 4, 0)) for points in range(5))
-    return f"LLR {sprt.llr:+.2f} ({-BOUND:+.2f} to {BOUND:+.2f}), pairs with 0 to 2 points {pairs}"
+    bounds = _span(f"{-BOUND:+.2f}", f"{BOUND:+.2f}")
+    return tr("LLR {llr:+.2f} ({bounds}), pairs with 0 to 2 points {pairs}", llr=sprt.llr, bounds=bounds, pairs=pairs)
 
 
 def _verdict(sprt: Sprt, name: str) -> str:
     if sprt.verdict is None:
-        return "No verdict yet. Play more games, or give bounds that lie further apart."
+        return tr("No verdict yet. Play more games, or give bounds that lie further apart.")
     likely, unlikely = (sprt.elo1, sprt.elo0) if sprt.verdict == "H1" else (sprt.elo0, sprt.elo1)
-    return f"{sprt.verdict} accepted: {name}'s lead is nearer {likely:+g} Elo than {unlikely:+g}."
+    return tr(
+        "{verdict} accepted: {name}'s lead is nearer {likely:+g} Elo than {unlikely:+g}.",
+        verdict=sprt.verdict,
+        name=name,
+        likely=likely,
+        unlikely=unlikely,
+    )
 
 
 def report(result: MatchResult | TournamentResult, error: str | None) -> None:
     from sparring.arena.results import MatchResult
 
     if not output.answer(dataclasses.asdict(result) | ({"error": error} if error else {})):
-        games = output.counted(result.games, "game")
-        output.say(f"{result.game}: {games} in {write_seconds(result.seconds)}, with seed {result.seed}\n")
+        games, took = output.games(result.games), output.duration(result.seconds)
+        played = tr("{games} in {time}, with seed {seed}", games=games, time=took, seed=result.seed)
+        output.say(f"{result.game}: {played}\n")
         if isinstance(result, MatchResult):
             _match(result)
         else:
@@ -55,11 +66,14 @@ def report(result: MatchResult | TournamentResult, error: str | None) -> None:
             _balance(result)
         if result.move_seconds:
             times = zip((agent.name for agent in result.agents), result.move_seconds, strict=True)
-            output.say(f"Mean time a move: {', '.join(f'{name} {1000 * mean:,.1f} ms' for name, mean in times)}.")
+            means = (
+                tr("{name} {number} ms", name=name, number=write_number(1000 * mean, ".1f")) for name, mean in times
+            )
+            output.say(tr("Mean time a move: {times}.", times=", ".join(means)))
         if isinstance(result, MatchResult) and result.sprt:
             output.say(f"\nSPRT: {_sprt_state(result.sprt)}\n{_verdict(result.sprt, result.agents[0].name)}")
     for warning in result.warnings:
-        output.note(f"Warning: {warning}")
+        output.note(tr("Warning: {warning}", warning=warning))
 
 
 def _match(result: MatchResult) -> None:
@@ -68,7 +82,8 @@ def _match(result: MatchResult) -> None:
         [agent.name, *_counts(agent), *_score(agent), *(_elo(agent.elo, agent.elo_interval) if rated else ())]
         for agent in result.agents
     ]
-    output.columns(["Agent", *_COUNTS * counted, "Score", "95% interval", *["Elo", "95% interval"] * rated], rows)
+    score, elo = [tr("Score"), tr("95% interval")], [tr("Elo"), tr("95% interval")]
+    output.columns([tr("Agent"), *_count_headings() * counted, *score, *elo * rated], rows)
     if rated:
         _by_seat(result, range(len(result.agents)))
     if rated and len(result.agents) > 2:
@@ -77,7 +92,9 @@ def _match(result: MatchResult) -> None:
         certain = sum(share == 1 for share in result.reached.values())
         output.say("")
         shares = list(result.reached.items())[max(0, certain - 1) :]
-        output.columns(["Tile", "Reached"], ([str(tile), f"{share:.1%}"] for tile, share in shares), numbers_from=0)
+        output.columns(
+            [tr("Tile"), tr("Reached")], ([str(tile), f"{share:.1%}"] for tile, share in shares), numbers_from=0
+        )
 
 
 def _tournament(result: TournamentResult) -> None:
@@ -85,8 +102,9 @@ def _tournament(result: TournamentResult) -> None:
     counted, rows = result.draws is not None, []
     for place, agent in enumerate((result.agents[index] for index in order), 1):
         counts = [*_counts(agent), f"{agent.score:.3f}"] if agent.wins is not None else ["-"] * 4 * counted
-        rows.append([str(place), agent.name, *_elo(agent.elo, agent.interval), f"{agent.games:,}", *counts])
-    output.columns(["", "Agent", "Elo", "95% interval", "Games", *[*_COUNTS, "Score"] * counted], rows, numbers_from=2)
+        rows.append([str(place), agent.name, *_elo(agent.elo, agent.interval), write_number(agent.games), *counts])
+    headings = ["", tr("Agent"), tr("Elo"), tr("95% interval"), tr("Games")]
+    output.columns(headings + [*_count_headings(), tr("Score")] * counted, rows, numbers_from=2)
     _cross(result, order)
     _by_seat(result, order)
 
@@ -97,7 +115,7 @@ def _by_seat(result: MatchResult | TournamentResult, order: Sequence[int]) -> No
     rows = (
         [agent.name, *("{} ({})".format(*_score(seat)) if seat else "-" for seat in agent.seats)] for agent in agents
     )
-    output.columns(["Score as", *(seat.name for seat in result.seats)], rows)
+    output.columns([tr("Score as"), *_seat_names(result)], rows)
 
 
 def _cross(result: MatchResult | TournamentResult, order: Sequence[int]) -> None:
@@ -106,22 +124,41 @@ def _cross(result: MatchResult | TournamentResult, order: Sequence[int]) -> None
         shares = ("-" if (share := cross[one][other]) is None else f"{share:.0%}" for other in order)
         rows.append([str(place), result.agents[one].name, *shares])
     output.say("")
-    output.columns(["", "Finished ahead of", *map(str, range(1, 1 + len(rows)))], rows, numbers_from=2)
+    output.columns(["", tr("Finished ahead of"), *map(str, range(1, 1 + len(rows)))], rows, numbers_from=2)
 
 
 def _balance(result: MatchResult | TournamentResult) -> None:
     output.say("")
-    rows = ([seat.name, f"{(seat.wins or 0) / result.games:.1%}", *_score(seat)] for seat in result.seats)
-    output.columns(["Seat", "Wins", "Score", "95% interval"], rows)
+    seats = zip(_seat_names(result), result.seats, strict=True)
+    rows = ([name, f"{(seat.wins or 0) / result.games:.1%}", *_score(seat)] for name, seat in seats)
+    output.columns([tr("Seat"), tr("Wins"), tr("Score"), tr("95% interval")], rows)
     length, draws = result.length, (result.draws or 0) / result.games
     output.say(
-        f"Draws: {draws:.1%}. Length: {length.mean:,.1f} moves on average, from {length.shortest:,} to "
-        f"{length.longest:,}."
+        tr(
+            "Draws: {draws:.1%}. Length: {mean} moves on average, from {shortest} to {longest}.",
+            draws=draws,
+            mean=write_number(length.mean, ".1f"),
+            shortest=write_number(length.shortest),
+            longest=write_number(length.longest),
+        )
     )
 
 
+def _seat_names(result: MatchResult | TournamentResult) -> list[str]:
+    names = enumerate(seat.name for seat in result.seats)
+    return [tr("seat {number}", number=seat) if name == f"seat {seat}" else tr(name) for seat, name in names]
+
+
+def _count_headings() -> list[str]:
+    return [tr("Wins"), tr("Draws"), tr("Losses")]
+
+
+def _span(low: str, high: str) -> str:
+    return tr("{low} to {high}", low=low, high=high)
+
+
 def _counts(agent: SeatResult | Rating) -> list[str]:
-    return [f"{count:,}" for count in (agent.wins, agent.draws, agent.losses) if count is not None]
+    return [write_number(count) for count in (agent.wins, agent.draws, agent.losses) if count is not None]
 
 
 def _score(result: SeatResult) -> tuple[str, str]:
@@ -129,10 +166,10 @@ def _score(result: SeatResult) -> tuple[str, str]:
     score, low, high = (
         f"{value:.3f}" if counted else output.number(value, 1) for value in (result.score, *result.interval)
     )
-    return score, f"{low} to {high}" if counted or result.games > 1 else "-"
+    return score, _span(low, high) if counted or result.games > 1 else "-"
 
 
 def _elo(elo: float | None, interval: Interval | None) -> tuple[str, str]:
     assert elo is not None
     assert interval is not None
-    return f"{round(elo):+}", f"{round(interval[0]):+} to {round(interval[1]):+}"
+    return f"{round(elo):+}", _span(f"{round(interval[0]):+}", f"{round(interval[1]):+}")

@@ -12,8 +12,9 @@ from sparring.cli import options, output, scores
 from sparring.cli.progress import progress_bar
 from sparring.learn.registry import LEARNERS
 from sparring.util import signals
+from sparring.util.language import mark, tr, trn
 from sparring.util.settings import read_pairs
-from sparring.util.units import write_seconds, write_size
+from sparring.util.units import write_number, write_size
 from sparring.util.user_code import is_python_file
 
 if TYPE_CHECKING:
@@ -103,32 +104,45 @@ def _challenge(training: Training) -> Adoption:
     from sparring.runs.adoption import adopt_if_stronger
 
     with progress_bar() as show:
-        return adopt_if_stronger(training, lambda games: show(1, f"{output.counted(games, 'game')} against best", ""))
+        return adopt_if_stronger(
+            training, lambda games: show(1, output.games(games) + tr(" against {opponents}", opponents="best"), "")
+        )
 
 
 def _introduce(training: Training) -> None:
     budget, header = training.budget, training.header
-    limits = [budget.seconds and write_seconds(budget.seconds), budget.games and output.counted(budget.games, "game")]
+    limits = [budget.seconds and output.duration(budget.seconds), budget.games and output.games(budget.games)]
+    threads = trn("on {count} thread", "on {count} threads", budget.threads)
+    against = tr(" against {opponents}", opponents=", ".join(header.against) or tr("itself"))
+    earlier = tr(", after {number} earlier games", number=write_number(header.games))
     output.say(
-        f"Training {header.learner} on {training.game}"
-        + (f" against {', '.join(header.against) or 'itself'}" if training.game.seats > 1 else "")
-        + f" for {' or '.join(limit for limit in limits if limit)}"
-        + f" on {output.counted(budget.threads, 'thread')}{' of a cluster' * bool(training.rounds)}"
-        + f", with seed {training.seed}"
-        + (f", after {header.games:,} earlier games." if header.games else ".")
+        tr(
+            "Training {learner} on {game}{against} for {limits} {threads}, with seed {seed}{earlier}.",
+            learner=header.learner,
+            game=training.game,
+            against=against if training.game.seats > 1 else "",
+            limits=tr(" or ").join(limit for limit in limits if limit),
+            threads=tr("{threads} of a cluster", threads=threads) if training.rounds else threads,
+            seed=training.seed,
+            earlier=earlier if header.games else "",
+        )
     )
-    output.say_wrapped("Settings: ", output.settings(training.learner.settings))
+    output.say_wrapped(tr("Settings: "), output.settings(training.learner.settings))
 
 
 def _status(training: Training, run: Progress) -> str:
-    pace = "sitting the last exam" if training.in_last_exam else f"{run.moves / run.seconds:,.0f} moves/s"
-    return f"{output.counted(run.games, 'game')}  {pace}"
+    if training.in_last_exam:
+        pace = tr("sitting the last exam")
+    else:
+        pace = tr("{speed} moves/s", speed=write_number(run.moves / run.seconds, ".0f"))
+    return f"{output.games(run.games)}  {pace}"
 
 
 def _detail(run: Progress) -> str:
     if run.exams or run.average_score is None:
         return ", ".join(scores.exam(exam, name) for name, exam in run.exams.items())
-    return f"average {scores.average(run.average_score, run.games)}  {output.tile_shares(run.reached)}".rstrip()
+    average = tr("average {score}", score=scores.average(run.average_score, run.games))
+    return f"{average}  {output.tile_shares(run.reached)}".rstrip()
 
 
 def _conclude(training: Training, adoption: Adoption | None, learner: str | None) -> None:
@@ -156,20 +170,22 @@ def _conclude(training: Training, adoption: Adoption | None, learner: str | None
         "adopted": bool(adoption and adoption.adopted),
     }
     if not output.answer(result):
-        played = output.counted(run.games, "game")
-        output.say(f"Played {played} in {write_seconds(run.seconds)}, at {speed:,.0f} moves a second.")
+        played, took, pace = output.games(run.games), output.duration(run.seconds), write_number(speed, ".0f")
+        output.say(tr("Played {games} in {time}, at {speed} moves a second.", games=played, time=took, speed=pace))
         for name, exam in run.exams.items():
-            output.say(f"{'It' if own else 'Without search it'} scores {scores.exam(exam, name, 3)}.")
+            line = mark("It scores {exam}.") if own else mark("Without search it scores {exam}.")
+            output.say(tr(line, exam=scores.exam(exam, name, 3)))
         if run.average_score is not None and not has_winners(training.game.rules):
-            output.say(f"Average: {scores.average(run.average_score, run.games)}")
+            output.say(tr("Average: {score}", score=scores.average(run.average_score, run.games)))
         if run.reached:
-            output.say(f"Reached {output.tile_shares(run.reached, 6)}")
-        output.say(f"Saved {training.file} ({write_size(os.path.getsize(str(training.file)))})")
+            output.say(tr("Reached {tiles}", tiles=output.tile_shares(run.reached, 6)))
+        size = write_size(os.path.getsize(str(training.file)))
+        output.say(tr("Saved {file} ({size})", file=training.file, size=size))
         if own:
-            output.say(f"Play it as {learner}:weights={training.file}")
+            output.say(tr("Play it as {agent}", agent=f"{learner}:weights={training.file}"))
         if adoption:
             output.say(adoption.report)
         if adoption and adoption.adopted:
-            output.say(f"To undo that, delete {adopted_path(training.game)}")
+            output.say(tr("To undo that, delete {file}", file=adopted_path(training.game)))
     if training.interrupted:
         raise typer.Exit(output.INTERRUPTED)
