@@ -105,3 +105,12 @@ def test_a_bad_picture_is_explained_and_a_busy_server_is_waited_for(visit):
     page.route("**/photos?*", lambda route: route.fulfill(status=429, json={"error": "Busy"}), times=1)
     give(page, "Choose a picture", blank.getvalue())
     expect(page.locator("dialog .problem")).to_contain_text("shows no board")
+
+
+def test_a_small_phone_shows_the_photo_and_the_whole_position_at_once(visit):
+    page = visit("/analysis", viewport={"width": 360, "height": 600}, is_mobile=True, has_touch=True)
+    button(page, "Photo…").click()
+    give(page, "Take a photo", jpeg(cells(*positions("draughts")), hand=D4))
+    expect(page.locator("dialog .notice")).to_be_visible()
+    for part in (".photo", ".editor .board"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
