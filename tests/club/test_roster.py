@@ -55,14 +55,43 @@ def test_a_list_as_people_paste_it(title, row):
     ],
 )
 def test_names_are_not_taken_for_headings(names):
-    assert read_class_list("\n".join(names)) == (names, [])
+    assert read_class_list("\n".join(names)) == (names, [], [""] * len(names))
 
 
 def test_labels_and_totals_are_no_pupils():
     rows = ["Кружок", "Руководитель: Орлова", "Мальчики:", "Иванов Иван", "Девочки:", "Ли Анна", "Итого: 2"]
-    names, skipped = read_class_list("\n".join(rows))
+    names, skipped, _ = read_class_list("\n".join(rows))
     assert names == ["Иванов Иван", "Ли Анна"]
     assert skipped == [row for row in rows if row not in names]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Фамилия;Имя;Класс\nЛи;Аня;5Б\nЛи;Аня;6\nКим;Бо;\n",
+        "Список, 2027\n\nКласс\tФИО\tРазряд\n5Б\tЛи Аня\t2ю\n6\tЛи Аня\n\tКим Бо\t3ю\n",
+        'No,Name,Year,Class\n1,"Ли Аня",5,5Б\n2,Ли,Аня,6,6\n3,Ким Бо\n',
+        "Name, Class\nЛи Аня, 5Б\nЛи Аня, 6\nКим Бо\n",
+    ],
+)
+def test_a_column_gives_each_pupil_a_class_unless_one_is_named(text, ask):
+    Path("a.csv").write_text(text, "utf-8")
+    added = [(one["name"], one["class"]) for one in ask("pupils", "add", "a.csv")["added"]]
+    assert added == [("Ли Аня", "5Б"), ("Ли Аня", "6"), ("Ким Бо", "")]
+    assert [one["class"] for one in ask("pupils", "add", "a.csv", "--class", "Club")["added"]] == ["Club"] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "groups"),
+    [
+        ("Ann;5B\nBo;6 A", ["5B", "6 A"]),
+        ("1;Ann;5B", ["5B"]),
+        ("ФИО;Разряд\nАня;2ю\nБо;3ю", ["", ""]),
+        ("Class;5B\nAnn\nBo", ["", ""]),
+    ],
+)
+def test_a_class_is_told_by_its_look_only_where_there_are_no_headings(text, groups):
+    assert read_class_list(text).groups == groups
 
 
 def test_namesakes_are_both_added_and_a_list_can_be_pasted_again(history):

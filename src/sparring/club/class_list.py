@@ -1,5 +1,7 @@
 """Reads a class list as a teacher pastes it from a document or a spreadsheet."""
 
+import contextlib
+import csv
 import re
 from typing import NamedTuple
 
@@ -20,14 +22,40 @@ _HEADING = re.compile(
 _NO_NAME = re.compile(
     r"[\W\d_]*|\S+@\S+\.\w+|\d\d? ?-?\w|no\.?", re.IGNORECASE
 )  # A date, an address, or a class such as 5B.
+_NAME_HEADING = re.compile(
+    r"\b(?:(?:sur)?names?|pupils?|students?|players?|фио|ф\. ?и|имя|фамилия|ученик\w*|учащ\w+|участник\w*)\b",
+    re.IGNORECASE,
+)
+# The likeliest first, since a list may have both a class and a year.
+_CLASS_HEADINGS = "class", "класс", "кл", "form", "group", "группа", "grade", "year"
+_CLASS = re.compile(r"\d\d? ?-?[^\W\d_]")
+_CELL_BORDER = re.compile(r"[\t;|]|,(?! )")
 _HEADING_LINES = 4
 
 
 class ClassList(NamedTuple):
-    """`skipped` has the lines that were taken for a title, headings or labels."""
+    """`skipped` has the lines that were taken for a title, headings or labels. `groups` has each name's class or ""."""
 
     names: list[str]
     skipped: list[str]
+    groups: list[str]
+
+
+class _Columns(NamedTuple):
+    """A spreadsheet's headings: their line, what parts them, how many they are, and which is the class."""
+
+    line: int
+    delimiter: str
+    width: int
+    group: int | None
+
+    def split(self, row: str) -> tuple[str, str]:
+        """The row without its class, and the class."""
+        cells = _cells(row, self.delimiter)
+        if self.group is None or self.group >= len(cells):
+            return row, ""
+        group = cells.pop(-1 if self.group == self.width - 1 and cells[-1] else self.group)  # A name may have a comma.
+        return "\t".join(cells), one_line(group)
 
 
 def one_line(text: str) -> str:
@@ -35,18 +63,26 @@ def one_line(text: str) -> str:
 
 
 def read_class_list(text: str) -> ClassList:
-    rows = [row.strip() for row in text.strip("\ufeff").strip().splitlines()]
-    if len(rows) == 1 and len(listed := re.split("[,;]", rows[0])) > 2:
-        rows = [row.strip() for row in listed]
-    filled = [row for row in rows if any(map(str.isalpha, row))]
+    whole = text.strip("\ufeff")
+    rows = [row.strip() for row in whole.strip().splitlines()]
+    if len(rows) == 1 and len(listed := re.split("[,;]", rows[0])) > 2 and not _guessed_class(rows[0]):
+        whole = "\n".join(rows := [row.strip() for row in listed])
+    filled = [row for row in whole.splitlines() if any(map(str.isalpha, row))]  # A tab at the start is an empty cell.
     if len(filled) > MOST_NAMES + _HEADING_LINES:
         raise SettingError(tr("The list has more than {count} names. Add one class at a time.", count=MOST_NAMES))
-    headings = _heading_count(filled, apart=len(rows) > 3 and not rows[1] and all(rows[2:]))
+    if (columns := _columns(filled)) and columns.group is not None:
+        headings = columns.line + 1
+    else:
+        headings = _heading_count([*map(str.strip, filled)], apart=len(rows) > 3 and not rows[1] and all(rows[2:]))
     labels = _labels(filled[headings:])
-    names = [*filter(None, (_name_in(row) for row in filled[headings:] if row not in labels))]
-    if not names:
+    parts = (
+        columns.split(row) if columns else (row, _guessed_class(row)) for row in filled[headings:] if row not in labels
+    )
+    pupils = [(name, group) for row, group in parts if (name := _name_in(row))]
+    if not pupils:
         raise SettingError(tr("There are no names in this. Give one on each line."))
-    return ClassList([*map(checked_name, names)], [*map(one_line, filled[:headings] + labels)])
+    names, groups = [checked_name(name) for name, _ in pupils], [group and checked_name(group) for _, group in pupils]
+    return ClassList(names, [*map(one_line, filled[:headings] + labels)], groups)
 
 
 def checked_name(text: str) -> str:
@@ -59,6 +95,32 @@ def checked_name(text: str) -> str:
             )
         )
     return name
+
+
+def _cells(row: str, delimiter: str) -> list[str]:
+    with contextlib.suppress(csv.Error):
+        return next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
+    return [row]
+
+
+def _columns(rows: list[str]) -> _Columns | None:
+    for line, row in enumerate(rows[:_HEADING_LINES]):
+        delimiter = next((one for one in "\t;|," if one in row), None)
+        if delimiter and _NAME_HEADING.search(row):
+            cells = [one_line(cell).lower().rstrip(".:") for cell in _cells(row, delimiter)]
+            group = next((cells.index(one) for one in _CLASS_HEADINGS if one in cells), None)
+            if group is not None or not any(_NAME_HEADING.search(one) for one in rows[line + 1 : _HEADING_LINES]):
+                return _Columns(line, delimiter, len(cells), group)
+    return None
+
+
+def _guessed_class(row: str) -> str:
+    """Without headings, a cell such as 5B."""
+    return next(filter(_CLASS.fullmatch, _plain_cells(row)), "")
+
+
+def _plain_cells(row: str) -> list[str]:
+    return [one_line(cell).strip('" ') for cell in _CELL_BORDER.split(row)]
 
 
 def _heading_count(rows: list[str], *, apart: bool) -> int:
@@ -88,6 +150,5 @@ def _labels(rows: list[str]) -> list[str]:
 
 def _name_in(row: str) -> str:
     """A row's cells that may be part of a name, without its number."""
-    cells = (one_line(cell).strip('" ') for cell in re.split(r"[\t;|]|,(?! )", row))
-    name = " ".join(cell for cell in cells if not _NO_NAME.fullmatch(cell))
+    name = " ".join(cell for cell in _plain_cells(row) if not _NO_NAME.fullmatch(cell))
     return name[number.end() :] if (number := _NUMBER.match(name)) else name

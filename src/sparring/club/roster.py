@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sparring.club.class_list import checked_name, one_line
+from sparring.club.class_list import ClassList, checked_name, one_line
 from sparring.table.history import History, new_id
 from sparring.util.errors import SettingError
 from sparring.util.language import tr
@@ -109,6 +109,15 @@ class Roster:
                     tr("There is room for {count} pupils. Erase those who have left.", count=_MOST_PUPILS)
                 )
         return added, known
+
+    def add_list(self, listed: ClassList, group: str) -> tuple[list[Pupil], list[str]]:
+        """The same, into the classes that the list gives, unless a `group` is named for all."""
+        classes: dict[str, tuple[str, list[str]]] = {}
+        for name, own in zip(listed.names, listed.groups, strict=True):
+            chosen = group.strip() or own
+            classes.setdefault(_plain(chosen), (chosen, []))[1].append(name)
+        results = [self.add(names, chosen) for chosen, names in classes.values()]
+        return [one for added, _ in results for one in added], [name for _, known in results for name in known]
 
     def change(self, pupil: Pupil, name: str | None, group: str | None) -> Pupil:
         group = pupil.group if group is None else checked_name(group) if group.strip() else ""

@@ -16,7 +16,7 @@ from sparring.cli.coach.stores import opened_history
 from sparring.cli.progress import progress_bar
 from sparring.formats import outputs
 from sparring.util.errors import FileError, SettingError, SparringError
-from sparring.util.language import tr
+from sparring.util.language import tr, trn
 from sparring.util.paths import user_path
 from sparring.util.settings import require
 
@@ -40,7 +40,7 @@ def read_names(file: str, encoding: str | None) -> ClassList:
             tr("{file} is not plain text. Save the list as text or CSV, or paste it into the app.", file=file)
         )
     if (found := read_class_list(text)).skipped:
-        output.note(f"Taken for a heading: {'; '.join(found.skipped)}")
+        output.note(tr("Taken for a heading: {lines}", lines="; ".join(found.skipped)))
     return found
 
 
@@ -53,17 +53,22 @@ def add(
     """Add a class from its list. Names that it has already are left as they are."""
     from sparring.club.roster import Roster
 
-    names, skipped = read_names(file, encoding)
+    found = read_names(file, encoding)
     with opened_history() as history:
-        added, known = Roster(history).add(names, group or "")
+        added, known = Roster(history).add_list(found, group or "")
     if not output.answer(
-        {"added": [one.as_fields() | {"code": one.code} for one in added], "known": known, "skipped": skipped}
+        {"added": [one.as_fields() | {"code": one.code} for one in added], "known": known, "skipped": found.skipped}
     ):
         if added:
-            output.columns(["Name", "Code"], [[one.name, one.written_code] for one in added])
+            rows = [[one.name, one.group, one.written_code] for one in added]
+            output.columns([tr("Name"), tr("Class"), tr("Code")], rows, numbers_from=2)
         output.say(
-            f"{output.counted(len(added), 'pupil')} added, {len(known):,} there already. "
-            "`sparring pupils cards` prints their cards."
+            trn(
+                "{count} pupil added, {known} there already. `sparring pupils cards` prints their cards.",
+                "{count} pupils added, {known} there already. `sparring pupils cards` prints their cards.",
+                len(added),
+                known=len(known),
+            )
         )
 
 

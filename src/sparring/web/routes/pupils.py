@@ -61,9 +61,8 @@ def _as_offered(site: SiteDep, entries: list[dict[str, Any]]) -> list[dict[str, 
 @router.post("/pupils", dependencies=TEACHER_ONLY, status_code=201)
 def add(body: ClassList, site: SiteDep) -> dict[str, Any]:
     """`names` is the list as it was pasted."""
-    names, skipped = read_class_list(body.names)
-    added, known = site.roster.add(names, body.group)
-    return {"added": [one.as_fields() | {"code": one.code} for one in added], "known": known, "skipped": skipped}
+    added, known = site.roster.add_list(found := read_class_list(body.names), body.group)
+    return {"added": [one.as_fields() | {"code": one.code} for one in added], "known": known, "skipped": found.skipped}
 
 
 @router.get("/pupils/cards", dependencies=TEACHER_ONLY, response_class=HTMLResponse)

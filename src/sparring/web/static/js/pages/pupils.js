@@ -10,7 +10,7 @@ import { status, titleOf } from "../server.js";
 function addClass() {
   const [names, group] = [h("textarea", { rows: 8, required: true }), h("input", { maxlength: 60 })];
   const fields = [
-    field(t("Class"), group),
+    field(t("Class"), group, t("Leave it empty if the list has a column of classes.")),
     field(t("Names"), names, t("One on each line, as you have them in a document or a spreadsheet.")),
   ];
   return formDialog(
