@@ -11,6 +11,7 @@ from sparring.games.registry import profile_of
 from sparring.games.tactics import THEMES, WINNING, positions_of
 from sparring.study.puzzles import solving
 from sparring.study.puzzles.files import shipped
+from sparring.study.puzzles.problems import typed_solution
 from sparring.study.puzzles.puzzle import Puzzle
 from sparring.study.review import judged
 
@@ -142,3 +143,12 @@ def test_a_review_names_the_mistake_and_marks_gifts_in_a_lost_game(position, mov
     start, judge = DRAUGHTS.parse(position), Entrant("", sparring.agent("best:sims=200000,tables=0", DRAUGHTS))
     found = judged(judge, 0, start, start.move(move), prove=False)
     assert (found.mark, found.theme, found.given_away, move in found.good) == (mark, theme, given, False)
+
+
+@pytest.mark.parametrize("mark", ["X", "Х", " X", " х.", "×", "!X", "X!", "X 2-0"])
+def test_a_solution_may_end_with_the_books_mark_of_a_win(mark):
+    start = DRAUGHTS.parse("W:Wd2,e3,f4,g1,h4,h6:Bb4,c7,d6,f6,f8,h8")
+    line = "1. h6-g7 f8:h6 2. f4-g5 h6:f4 3. e:a3"
+    assert typed_solution(start, line + mark) == typed_solution(start, line)
+    last = sparring.game("draughts:variant=international").parse("W:W32:B28")
+    assert typed_solution(last, f"1. 32x23{mark}") == typed_solution(last, f"32x23{mark}") == ["32x23"]

@@ -28,8 +28,11 @@ _SQUARE = re.compile(r"^[a-h](?!\d)|(?!x)[a-z]\d+|\d+")
 
 
 def names_in(text: str) -> list[str]:
-    """The squares that a typed move names, or none if it is no move. The first may be only a file, as in `cd4`."""
-    text = re.sub(r"^(\d\d)(\d\d)$", r"\1-\2", latin(text).strip().rstrip(".!?+#"))
+    """The squares that a typed move names, or none if it is no move. The first may be only a file, as in `cd4`.
+
+    Russian books mark the winning move with an X, as in `e:a3X`.
+    """
+    text = re.sub(r"^(\d\d)(\d\d)$", r"\1-\2", latin(text).strip().rstrip(".!?+#x "))
     return _SQUARE.findall(text) if _ALGEBRAIC.fullmatch(text) or _NUMERIC.fullmatch(text) else []
 
 

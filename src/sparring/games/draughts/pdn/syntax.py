@@ -17,11 +17,13 @@ _MARGIN = 256  # A game that ends this near the end of what has been read may ye
 _LETTER = "[a-zA-Z\u0410-\u044f]"
 _SIGN = "[-:xX\u0445\u0425\u00d7\u2010-\u2014\u2212]"
 _DASH = " ?[-:\u2010-\u2014] ?"
+_IDLE = "+#.,;!xX\u0445\u0425\u00d7"  # After a move these say nothing new. Russian books mark a win with an X.
 _HALF = "(?:1/2|\u00bd|0[.,]5)"
 _TAG_START = r'\[[ \t]*[^\W\d]\w*\s*["\u201c\u00ab]'
 _IN_GAME = rf"(?!\n{_TAG_START})"
 _ALGEBRAIC = rf"{_LETTER}\d?(?:(?:[ \t]*{_SIGN}\s*)?{_LETTER}\d\d?(?![\d.]\.))+"
-_NUMERIC = rf"\d\d?(?:(?:[ \t]*{_SIGN}\s?[ \t]*)\d\d?)+(?!\d)"
+_AFTER_A_WIN = r"\s?(?:[12]-0|0-[12])(?!\d)|\n1\."  # A result or the next game, so an X before it is no capture.
+_NUMERIC = rf"\d\d?(?:(?:[ \t]*{_SIGN}(?!{_AFTER_A_WIN})\s?[ \t]*)\d\d?)+(?!\d)"
 _KINDS = {
     "result": rf"(?:{_HALF}{_DASH}{_HALF}|[012]{_DASH}0|0{_DASH}[12]|1{_DASH}1)(?![\d/])|\*",
     "number": rf"\d+ ?\.[. \u2026]*|\d{{1,3}} ?\)|\d{{1,3}}(?=[ \t]+(?:{_ALGEBRAIC}|{_NUMERIC}))|\.\.+|\u2026",
@@ -134,7 +136,7 @@ class _Draft:
             self._mark(text.strip("()"))
         elif kind == "setup" or self.lines or self.ended or not (game.tags or self.has_text):
             self._stray(kind, text)
-        elif text not in "+#.":
+        elif text.strip(_IDLE):
             self.has_text = True
             game.moves.append(PdnMove(text))
 
