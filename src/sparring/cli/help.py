@@ -24,8 +24,6 @@ _USAGE_ERRORS = (
     mark("Option {name} requires an argument"),
     mark("Option {name} does not take a value"),
     mark("Got unexpected extra argument(s) ({words})"),
-    mark("Invalid value for {name}: Input should be a valid integer, unable to parse string as an integer"),
-    mark("Invalid value for {name}: Input should be a valid number, unable to parse string as a number"),
     mark("Invalid value for {name}: {detail}"),
 )
 

@@ -1,9 +1,8 @@
 """Reads plain arguments without pydantic, which Typer would import for any argument but a flag.
 
-Whatever is not plain is left to Typer, so its rules and its errors stay as they are.
+Numbers are read as settings are, with the same errors. Whatever else is not plain is left to Typer.
 """
 
-import re
 import typing
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from sparring.cli.help import translate
 from sparring.util.paths import user_path
+from sparring.util.settings import read_value
 
 
 class _PlainFirst:
@@ -41,8 +41,8 @@ class Group(_PlainFirst, _Translated, TyperGroup):
 def _value(parameter: Any, hint: Any, by_typer: Callable[[Any, Any], Any], context: Any, value: Any) -> Any:
     if value in (None, ()) and not parameter.required:
         return () if parameter.multiple or parameter.nargs < 0 else None
-    if hint in (int, int | None) and re.fullmatch(r"[0-9]{1,15}", str(value)):
-        return int(value)
+    if hint in (int, int | None, float, float | None) and value is not None:
+        return read_value(parameter.opts[0], value, hint)
     if hint in (str, str | None, Path, Path | None) and _is_plain(value):
         return value if hint in (str, str | None) else user_path(value)
     if hint in (list[str], list[str] | None) and value and all(map(_is_plain, value)):

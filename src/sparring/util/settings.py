@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from sparring.util.errors import SettingError, unknown
 from sparring.util.language import mark, tr
-from sparring.util.units import Bytes, Count, Seconds, read_seconds, read_size, write_number
+from sparring.util.units import Bytes, Count, Seconds, read_seconds, read_size, with_point, write_number
 
 T = TypeVar("T")
 
@@ -20,9 +20,14 @@ _TRUTHS = {"true": True, "on": True, "yes": True, "1": True, "false": False, "of
 def split_name(text: str) -> tuple[str, dict[str, str]]:
     """A name and its settings. What follows the last colon is settings only if all of it is `key=value`."""
     name, colon, tail = text.strip().rpartition(":")
-    if colon and all(_PAIR.fullmatch(pair) for pair in tail.split(",")):
-        return name.strip(), read_pairs(tail.split(","))
+    if colon and all(_PAIR.fullmatch(pair) for pair in split_pairs(tail)):
+        return name.strip(), read_pairs(split_pairs(tail))
     return text.strip(), {}
+
+
+def split_pairs(text: str) -> list[str]:
+    """At each comma but a decimal one."""
+    return re.split(r"(?<!\d),|,(?!\d)", text)
 
 
 def read_pairs(pairs: Iterable[str]) -> dict[str, str]:
@@ -101,7 +106,7 @@ def require(key: str, value: float | None, low: float, high: float) -> None:
 
 
 def _read_real(text: str) -> float:
-    if not math.isfinite(number := float(text)):
+    if not math.isfinite(number := float(with_point(text))):
         raise ValueError(text)
     return number
 

@@ -15,9 +15,14 @@ _BYTES = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 _AMOUNT = r"([0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+) ?"
 
 
+def with_point(text: str) -> str:
+    """With a decimal comma made a point. That of `1,500` stays, since it may part the thousands."""
+    return re.sub(r"(?<=\b0),(?=\d)|(?<=\d),(?=\d)(?!\d{3}(?!\d))", ".", text)
+
+
 def read_seconds(text: str) -> Seconds:
     """`90`, `100ms`, `10m` or `1h30m`, in seconds. Raises ValueError for anything else."""
-    text = text.strip().lower()
+    text = with_point(text.strip().lower())
     parts = re.findall(_AMOUNT + r"([a-z]*) ?", text)
     whole = re.fullmatch(rf"(?:{_AMOUNT}[a-z]+ ?){{1,4}}|{_AMOUNT}", text)
     if not whole or any(unit not in _SECONDS for _, unit in parts):
@@ -27,7 +32,7 @@ def read_seconds(text: str) -> Seconds:
 
 def read_size(text: str) -> Bytes:
     """`512M`, `1G` or `1.5 GiB`, in bytes. The units are powers of 1024. Raises ValueError for anything else."""
-    found = re.fullmatch(_AMOUNT + r"(?:([kmgt])i?)?b?", text.strip().lower())
+    found = re.fullmatch(_AMOUNT + r"(?:([kmgt])i?)?b?", with_point(text.strip().lower()))
     if not found:
         raise ValueError(text)
     return Bytes(int(float(found[1]) * _BYTES[found[2] or ""]))

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from sparring.arena.outside.process import Process, ProgramFailed, words_of
 from sparring.core.position import Move
 from sparring.util.errors import Forfeit, Resignation, SparringError
-from sparring.util.settings import read_pairs
+from sparring.util.settings import read_pairs, split_pairs
 
-_SETTINGS = re.compile(r"(?:\s*[a-z]+\s*=[^,=]*,)*")
+_SETTINGS = re.compile(r"(?:\s*[a-z]+\s*=[^,=]*(?:(?<=\d),\d+[a-z]*)?,)*")
 
 
 def split_settings(text: str) -> tuple[dict[str, str], str]:
     """The settings and the rest of `[key=value,]REST`."""
     pairs = found[0] if (found := _SETTINGS.match(text)) else ""
-    return read_pairs(pairs.split(",")[:-1]), text[len(pairs) :].strip()
+    return read_pairs(split_pairs(pairs)[:-1]), text[len(pairs) :].strip()
 
 
 def split_command(text: str) -> tuple[dict[str, str], list[str]]:
