@@ -52,10 +52,10 @@ def new(
         roster = Roster(history)
         entrants: list[Pupil | str] = [*roster.of_class(group)] if group is not None else []
         entrants = roster.with_names(entrants, read_names(players, encoding).names if players else [])
-        key, _ = pairing.open_tournament(
+        key, tournament = pairing.open_tournament(
             history, name, find_game(game), "swiss" if swiss else "round-robin", rounds, entrants, minutes
         )
-    _change(key, lambda _: None, table=False)
+    _show(key, tournament, table=False)
 
 
 def pair(
@@ -210,12 +210,19 @@ def _seats(tournament: Tournament) -> list[str]:
 def _change(
     name: str, action: Callable[[Tournament], None], *, table: bool, round_number: int | None = None
 ) -> Tournament:
-    """Then show a round, by default the latest, or the `table`."""
-    from sparring.club import standings
+    """Then show it."""
     from sparring.club.tournament import change
 
     with opened_history() as history:
         tournament, _ = change(history, key := _key(history, name), action)
+    _show(key, tournament, table=table, round_number=round_number)
+    return tournament
+
+
+def _show(key: str, tournament: Tournament, *, table: bool, round_number: int | None = None) -> None:
+    """A round, by default the latest, or the `table`."""
+    from sparring.club import standings
+
     if not output.answer(standings.as_fields(key, tournament)):
         shown = round_number or len(tournament.rounds)
         output.say(tr("{name}, round {number} of {count}", name=tournament.name, number=shown, count=tournament.length))
@@ -228,4 +235,3 @@ def _change(
         if table or tournament.over:
             headings, *rows = standings.cross_table(tournament)
             output.columns(headings, rows, numbers_from=2)
-    return tournament
