@@ -152,3 +152,9 @@ def test_a_solution_may_end_with_the_books_mark_of_a_win(mark):
     assert typed_solution(start, line + mark) == typed_solution(start, line)
     last = sparring.game("draughts:variant=international").parse("W:W32:B28")
     assert typed_solution(last, f"1. 32x23{mark}") == typed_solution(last, f"32x23{mark}") == ["32x23"]
+
+
+def test_files_that_are_not_written_for_want_of_puzzles_are_named(cli):
+    Path("none.json").write_text('{"puzzles": [], "command": "solution"}')
+    status, _, said = cli("puzzles", "draughts", "--from", "none.json", "--sheet", "a.html", "--out", "a.pdn")
+    assert (status, re.findall(r"(\S+) was not written", said), [*Path().glob("a.*")]) == (0, ["a.pdn", "a.html"], [])

@@ -16,6 +16,7 @@ from sparring.cli.coach.stores import opened_history, opened_library
 from sparring.cli.progress import progress_bar
 from sparring.formats import outputs
 from sparring.util.errors import FileError, SettingError
+from sparring.util.language import tr, trn
 from sparring.util.paths import user_path
 from sparring.util.settings import require
 
@@ -99,6 +100,8 @@ def puzzles(
         _keep(chosen, found)
     if not output.answer({"puzzles": [one.as_fields() for one in found], "game": in_full(chosen)}):
         _show(chosen, found, [*filter(None, (out, sheet))])
+    for path in () if found else filter(None, (out, sheet)):
+        output.note(tr("{path} was not written, since no puzzle was found.", path=path))
     if len(found) < count and not stopped and (games or not texts):
         output.note(f"Found {len(found):,} of {count:,}. For more, give more games or a longer --time.")
     if stopped:
