@@ -1,5 +1,6 @@
 import ast
 import errno
+import json
 import os
 import re
 from pathlib import Path
@@ -104,6 +105,9 @@ def test_no_english_is_left_in_any_help(cli):
         ("play go --pace x", "Значение 'x' не подходит для --pace."),
         ("games a b", "Лишние аргументы: a b."),
         ("replay absent.pdn", "Не удалось прочитать absent.pdn: нет такого файла или папки. Проверьте путь."),
+        ("replay one.txt --game sticks --show 9", "В one.txt всего 1 партия."),
+        ("train sticks --resume", "Продолжать нечего."),
+        ("match go gtp:absent first", "Файл absent не найден."),
         ("pupils add class.xlsx", "class.xlsx — не простой текст."),
         ("info cut.safetensors", "Файл cut.safetensors повреждён или не является файлом агента: он оборван"),
         ("train sticks --games 1 --out absent/a.safetensors", "Нельзя записать "),
@@ -111,6 +115,7 @@ def test_no_english_is_left_in_any_help(cli):
 )
 def test_usage_errors_and_file_errors_are_in_russian(cli, words, said):
     Path("cut.safetensors").write_bytes(b"cut")
+    Path("one.txt").write_text("1 2")
     Path("class.xlsx").write_bytes(b"PK\3\4\24\0\0\0\10\0xl/workbook.xml")
     status, _, error = cli("--language", "ru", *words.split())
     assert (status, error[: len(said) + len("Ошибка: ")]) == (2, f"Ошибка: {said}")
@@ -138,7 +143,11 @@ def test_no_file_error_has_words_outside_the_catalogues():
     calls = [
         (path, node) for path in files for node in ast.walk(ast.parse(path.read_bytes())) if type(node) is ast.Call
     ]
-    errors = [one for one in calls if re.search(r"\b(FileError|damaged|cannot_write)$", ast.unparse(one[1].func))]
+    errors = [
+        one
+        for one in calls
+        if re.search(r"\b(FileError|Outdated|Unwritable|damaged|cannot_write)$", ast.unparse(one[1].func))
+    ]
     assert errors
     assert [f"{path.name}:{call.lineno}" for path, call in errors if plain_words(call)] == []
 
@@ -172,3 +181,19 @@ def test_reports_of_training_and_matches_are_in_russian(cli, command):
     status, out, _ = cli("--language", "ru", *command.split())
     names = r"sparring train .*|\S+=\S+|tic-tac-toe|q-table|random|first|perfect|seed|LLR|SPRT"
     assert (status, re.findall(r"[A-Za-z]{2,}|\d,\d", re.sub(names, "", out))) == (0, [])
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["games", "replay one.txt --game sticks", "puzzles draughts --count 2 --keep", "match sticks first first"],
+)
+def test_listings_and_warnings_are_in_russian(cli, command):
+    Path("one.txt").write_text("1 2")
+    status, *said = cli("--language", "ru", *command.split())
+    english = r"\b(?:the|an?|of|and|or|with|games?|puzzles?|rating|Moves|against)\b(?![\d-])"
+    assert (status, re.findall(english, "".join(said).replace("four-in-a-row", ""))) == (0, [])
+
+
+def test_a_matchs_warnings_are_english_for_programs(cli):
+    _, out, said = cli("--language", "ru", "match", "sticks", "first", "first", "--json")
+    assert ("games differ" in json.loads(out)["warnings"][0], "разных партий" in said) == (True, True)

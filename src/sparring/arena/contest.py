@@ -15,6 +15,7 @@ from sparring.core.agent import Entrant, optionally, spawned
 from sparring.formats.game_files import Played
 from sparring.util import stopping
 from sparring.util.errors import ClusterError
+from sparring.util.language import tr
 from sparring.workers.executor import check_threads, run_together
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Contest:
         teams = [self._entrants]
         alone = [name for name, agent in self._entrants if not hasattr(agent, "spawn")]
         if alone and threads > 1:
-            _log.warning("%s has no spawn(), so the games run on one thread.", alone[0])
+            _log.warning("%s", tr("{name} has no spawn(), so the games run on one thread.", name=alone[0]))
         for _ in range(0 if alone else min(threads, self.schedule.total) - 1):
             teams.append(spawned(self._entrants))
         try:

@@ -1,5 +1,6 @@
 """Turns finished games into results."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ from sparring.arena.results import (
 )
 from sparring.arena.runner import Outcome
 from sparring.core.rules import Rules, has_winners
+from sparring.util.language import ENGLISH, speaking, tr, trn
+from sparring.util.units import write_number
 
 # A game, and a seat in it.
 Turn = tuple[Outcome, int]
@@ -65,6 +68,8 @@ def tournament_result(contest: Contest) -> TournamentResult | None:
 
 def _summary(contest: Contest, outcomes: Sequence[Outcome], rated: list[RatedGame] | None) -> dict[str, Any]:
     game, rules, plies = contest.schedule.game, contest.schedule.game.rules, [game.plies for game in outcomes]
+    with speaking(ENGLISH):  # Programs read the result.
+        warned = warnings(contest.names, outcomes)
     return {
         "game": str(game),
         "games": len(outcomes),
@@ -75,7 +80,7 @@ def _summary(contest: Contest, outcomes: Sequence[Outcome], rated: list[RatedGam
         "length": Length(statistics.fmean(plies), min(plies), max(plies)),
         "cross": None if rated is None else cross_table(len(contest.names), rated),
         "distinct": len({one.game_hash for one in outcomes}),
-        "warnings": _forfeits(outcomes) + _repeats(contest.names, [one for one in outcomes if not one.breakdown]),
+        "warnings": warned,
         "forfeits": {number: one.forfeit for number, one in enumerate(outcomes, 1) if one.breakdown},
         "plies": sum(plies),
         "seconds": contest.seconds,
@@ -138,9 +143,32 @@ def rated_games(contest: Contest, outcomes: Sequence[Outcome]) -> list[RatedGame
     return rated
 
 
+def warnings(names: Sequence[str], outcomes: Sequence[Outcome]) -> list[str]:
+    """In the current language."""
+    return _forfeits(outcomes) + _repeats(names, [one for one in outcomes if not one.breakdown])
+
+
 def _forfeits(outcomes: Sequence[Outcome]) -> list[str]:
-    reasons = Counter(game.forfeit for game in outcomes if game.breakdown).most_common(_FORFEITS_TOLD)
-    return [f"In {count:,} game{'s' * (count > 1)}, {reason}" for reason, count in reasons]
+    reasons = Counter(game.breakdown for game in outcomes if game.breakdown).most_common(_FORFEITS_TOLD)
+    return [
+        trn(
+            "In {number} game, {reason}",
+            "In {number} games, {reason}",
+            count,
+            number=write_number(count),
+            reason=_retold(reason),
+        )
+        for reason, count in reasons
+    ]
+
+
+def _retold(forfeit: str) -> str:
+    """Records keep the reason in English, and what an outside program did stays so."""
+    if not (found := re.fullmatch(r"(.*?) loses, since it (.*)\.", forfeit, re.DOTALL)):
+        return forfeit
+    if found[2] == "ran out of time":
+        return tr("{name} loses, since it ran out of time.", name=found[1])
+    return tr("{name} loses, since it {cause}.", name=found[1], cause=found[2])
 
 
 def _repeats(names: Sequence[str], outcomes: Sequence[Outcome]) -> list[str]:
@@ -152,12 +180,21 @@ def _repeats(names: Sequence[str], outcomes: Sequence[Outcome]) -> list[str]:
     for table, games in tables.items():
         starts, distinct = len({game.start_hash for game in games}), len({game.game_hash for game in games})
         if distinct < len(games) and distinct <= max(starts, min(_FEW_VARIANTS * starts, len(games) // _MANY_REPEATS)):
-            seated = " against ".join(names[agent] for agent in table)
-            repeating.append(f"{seated}: only {distinct:,} of the {len(games):,} games differ.")
+            seated = tr(" against ").join(names[agent] for agent in table)
+            repeating.append(
+                tr(
+                    "{agents}: only {distinct} of the {count} games differ.",
+                    agents=seated,
+                    distinct=write_number(distinct),
+                    count=write_number(len(games)),
+                )
+            )
     if not repeating:
         return []
-    others = [f"It is the same at {len(repeating) - 1:,} more of the tables."] * (len(repeating) > 1)
-    advice = (
+    others = [tr("It is the same at {count} more of the tables.", count=write_number(len(repeating) - 1))] * (
+        len(repeating) > 1
+    )
+    advice = tr(
         "Deterministic agents repeat a game, so the intervals are too narrow. Give more --random-moves or --openings."
     )
     return [" ".join([repeating[0], *others, advice])]

@@ -121,7 +121,14 @@ def open_for(game: Game, path: Path, named: str | None = None) -> tuple[AgentFil
 def _own_learner(file: AgentFile, named: str | None) -> LearnerKind | None:
     learner, given = file.header.learner, named if named and is_python_file(named) else None
     if given and not is_python_file(learner):
-        raise SettingError(f"{file.path} was trained by {learner}, not by {given}. Name the agent file alone.")
+        raise SettingError(
+            tr(
+                "{file} was trained by {learner}, not by {given}. Name the agent file alone.",
+                file=file.path,
+                learner=learner,
+                given=given,
+            )
+        )
     if is_python_file(learner) and not given:
         raise not_named(file.path, learner)
     return learner_from_file(given) if given else None

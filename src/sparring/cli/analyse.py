@@ -12,6 +12,7 @@ from sparring.cli import options, output
 from sparring.core.proof import as_fields
 from sparring.formats import outputs
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 
 if TYPE_CHECKING:
     from sparring.core.position import Position
@@ -108,7 +109,9 @@ def _draw_tree(position: Position, depth: int, path: Path) -> None:
     from sparring.study import game_tree, game_tree_drawing
 
     if path.suffix.lower() != ".svg":
-        raise SettingError(f"The tree is drawn as SVG, so {path} will not do. Give a name that ends in .svg.")
+        raise SettingError(
+            tr("The tree is drawn as SVG, so {path} will not do. Give a name that ends in .svg.", path=path)
+        )
     outputs.check(path, outputs.Kind.TREE)
     picture = game_tree_drawing.svg(game_tree.game_tree(position, depth))
     outputs.write(path, outputs.Kind.TREE, picture.encode(errors="replace"))

@@ -9,6 +9,7 @@ import typer
 from sparring.cli import options, output
 from sparring.formats import outputs
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.settings import require
 
 _BAR = 20
@@ -41,7 +42,13 @@ def boxes(
     else:
         agent = find_agent(file, chosen, 0)
     if not isinstance(agent, Boxes):
-        raise SettingError(f"{file} has no matchboxes. Make some with `sparring train {game} --learner matchbox`.")
+        raise SettingError(
+            tr(
+                "{file} has no matchboxes. Make some with `sparring train {game} --learner matchbox`.",
+                file=file,
+                game=game,
+            )
+        )
     wanted = (box for box in printing.list_boxes(chosen, agent) if seat in (None, box.position.turn))
     found = sorted(itertools.islice(wanted, most), key=lambda box: box.position.turn)
     if labels:

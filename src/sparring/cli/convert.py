@@ -64,12 +64,16 @@ def _file(source: str, game: Game | None) -> Path:
     if name not in agent_names():
         return user_path(source)
     if name != "best":
-        raise SettingError(f"{name} is built in, and has no file or network to convert. Name a trained agent's file.")
+        raise SettingError(
+            tr("{name} is built in, and has no file or network to convert. Name a trained agent's file.", name=name)
+        )
     if game is None:
-        raise SettingError("Each game has its own best. Say which with --game.")
+        raise SettingError(tr("Each game has its own best. Say which with --game."))
     if path := (adopted[0].path if (adopted := open_adopted(game)) else profile_of(game).shipped_file):
         return path
-    raise SettingError(f"In {game}, best is a search with no file or network to convert. Name a trained agent's file.")
+    raise SettingError(
+        tr("In {game}, best is a search with no file or network to convert. Name a trained agent's file.", game=game)
+    )
 
 
 def _check(target: Path, kind: outputs.Kind, source: Path, force: bool) -> None:
@@ -128,8 +132,12 @@ def _export(source: Path, game: Game | None, target: Path, force: bool) -> None:
         )
     if game is None and split_name(header.game)[0] not in GAMES:
         raise SettingError(
-            f"{source} is for a game that is not built in, and Sparring runs only code that you name. "
-            f"If you trust it, add --game {shell.quote(header.game)}"
+            tr(
+                "{file} is for a game that is not built in, and Sparring runs only code that you name. "
+                "If you trust it, add --game {game}",
+                file=source,
+                game=shell.quote(header.game),
+            )
         )
     extras.require("onnx")
     from sparring.interop.onnx.export import export

@@ -76,7 +76,7 @@ def _run(
 ) -> None:
     """`how` is the rest of the `Request`. The games that finished are saved and reported, even if the rest did not."""
     from sparring.arena.csv import save_csv
-    from sparring.arena.scoring import match_result, tournament_result
+    from sparring.arena.scoring import match_result, tournament_result, warnings
     from sparring.catalog.games import find_game
     from sparring.runs.contests import Request, set_up
 
@@ -109,4 +109,4 @@ def _run(
                     if blocks:
                         blocks.flush()
                     if result:
-                        standings.report(result, problem)
+                        standings.report(result, warnings(contest.names, contest.outcomes), problem)

@@ -14,6 +14,7 @@ from sparring.formats import outputs
 from sparring.util.errors import FileError, SettingError
 from sparring.util.language import tr
 from sparring.util.paths import user_path
+from sparring.util.units import write_number
 
 if TYPE_CHECKING:
     from sparring.core.position import Game
@@ -60,11 +61,12 @@ def replay(
             if not listing.add(_entry(played), error):
                 _print_row(count, played, error, show)
         if show is not None and not 1 <= show <= count:
-            raise SettingError(f"{file} has {output.counted(count, 'game')}. Give --show a number from 1 to that.")
+            raise SettingError(
+                tr("{file} has {games}. Give --show a number from 1 to that.", file=file, games=output.games(count))
+            )
     if not as_json:
-        output.say(
-            f"\n{output.counted(count, 'game')}, {errors:,} with errors." + (f" Written to {out}" if out else "")
-        )
+        summary = tr("{games}, {errors} with errors.", games=output.games(count), errors=write_number(errors))
+        output.say(f"\n{summary}" + (" " + tr("Written to {path}", path=out) if out else ""))
     if errors:
         raise typer.Exit(output.FAILED)
 
@@ -114,11 +116,11 @@ def _print_row(number: int, played: Replayed, error: str | None, show: int | Non
         _draw(played)
     if show is None:
         if number == 1:
-            output.say(f"Game  Moves  {'Seats':<{_SEATS_WIDTH}}  Result")
+            output.say(tr("Game  Moves  {seats}  Result", seats=tr("Seats").ljust(_SEATS_WIDTH)))
         seats = ", ".join(name or "?" for name in played.seats or "-")
         ending = describe(played.final).removeprefix(tr("Game over.").rstrip(".")).lstrip(":. ") if played.final else ""
         open_ended = played.tags is not None and not (played.final and played.final.over)
-        result = "Error" if error else played.result or ("*" if open_ended else ending)
+        result = tr("Error") if error else played.result or ("*" if open_ended else ending)
         output.say(f"{number:<4}  {played.plies:<5}  {seats:<{_SEATS_WIDTH}}  {result}")
     if error:
         output.say(error)

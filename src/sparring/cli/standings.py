@@ -51,7 +51,7 @@ def _verdict(sprt: Sprt, name: str) -> str:
     )
 
 
-def report(result: MatchResult | TournamentResult, error: str | None) -> None:
+def report(result: MatchResult | TournamentResult, warnings: Sequence[str], error: str | None) -> None:
     from sparring.arena.results import MatchResult
 
     if not output.answer(dataclasses.asdict(result) | ({"error": error} if error else {})):
@@ -72,7 +72,7 @@ def report(result: MatchResult | TournamentResult, error: str | None) -> None:
             output.say(tr("Mean time a move: {times}.", times=", ".join(means)))
         if isinstance(result, MatchResult) and result.sprt:
             output.say(f"\nSPRT: {_sprt_state(result.sprt)}\n{_verdict(result.sprt, result.agents[0].name)}")
-    for warning in result.warnings:
+    for warning in warnings:
         output.note(tr("Warning: {warning}", warning=warning))
 
 

@@ -36,6 +36,7 @@ from sparring.runs.comparison_folder import Folder, Round, Run
 from sparring.runs.training import DEFAULT_SECONDS, Request, examiners, set_up
 from sparring.util import signals
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.paths import user_path
 from sparring.util.settings import join_name, require
 from sparring.util.text_input import read_bytes
@@ -158,7 +159,9 @@ class Comparison:
         if not (run := self.folder.runs.get((index, number))):
             return None
         if not self.folder.is_intact(run):
-            _log.warning("%s is gone or has changed, so that run is trained again.", self.folder.file_of(run))
+            _log.warning(
+                "%s", tr("{file} is gone or has changed, so that run is trained again.", file=self.folder.file_of(run))
+            )
             return None
         with set_up(dataclasses.replace(request, out=self.folder.file_of(run), resume=True)) as training:
             return training.learner.examinee()

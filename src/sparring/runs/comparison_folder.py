@@ -94,8 +94,12 @@ class Folder:
         folder = cls(path, _settings_in(path))
         if changed := _changed(folder.settings, settings):
             raise SettingError(
-                f"The comparison in {path} was made with other settings: {'; '.join(changed)}. "
-                "Give the same ones, or start a new comparison without --resume."
+                tr(
+                    "The comparison in {path} was made with other settings: {changed}. "
+                    "Give the same ones, or start a new comparison without --resume.",
+                    path=path,
+                    changed="; ".join(changed),
+                )
             )
         for entry in _entries(path):
             with contextlib.suppress(ValueError):  # What a damaged line told of is done again.

@@ -75,7 +75,13 @@ def set_up(request: Request) -> Iterator[Training]:
     if request.adopt and is_python_file(kind.name):
         raise SettingError(f"best would run {kind.name} without being told to. Leave out --adopt.")
     if earlier and (request.learner or kind.name).lower() != kind.name.lower():
-        raise SettingError(f"{out} was trained by {kind.name}, and can go on only with that. Leave out --learner.")
+        raise SettingError(
+            tr(
+                "{file} was trained by {learner}, and can go on only with that. Leave out --learner.",
+                file=out,
+                learner=kind.name,
+            )
+        )
     replaced = earlier.checksum if earlier else claimed_checksum(out) if out and request.force else None
     seconds = DEFAULT_SECONDS if request.seconds is None and request.games is None else request.seconds
     budget = Budget(seconds, request.games, _threads(request), request.memory)
@@ -170,10 +176,10 @@ def _threads(request: Request) -> int:
 
 def _check_out(request: Request, out: Path | None) -> None:
     if request.resume and request.force:
-        raise SettingError("--resume goes on from a file and --force replaces it. Give only one of them.")
+        raise SettingError(tr("--resume goes on from a file and --force replaces it. Give only one of them."))
     if out is None:
         if request.resume:
-            raise SettingError("There is nothing to resume. Name the agent file with --out.")
+            raise SettingError(tr("There is nothing to resume. Name the agent file with --out."))
         return
     # A run that is resumed may play against what its agent was when it began.
     played = [] if request.resume else [*request.against, *request.exams]

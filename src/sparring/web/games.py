@@ -29,7 +29,9 @@ class OfferedGames:
         self._checking = threading.Lock()
         for file in files:
             if not is_python_file(split_name(file)[0]):
-                raise SettingError(f"{file} is not a .py file. Name only files of your own; the other games are there.")
+                raise SettingError(
+                    tr("{file} is not a .py file. Name only files of your own; the other games are there.", file=file)
+                )
             game = load_game(file)
             stem = re.sub(r"\W+", "-", Path(split_name(file)[0]).stem.lower())
             while stem in self.named or stem in GAMES:

@@ -10,6 +10,7 @@ from sparring.core.agent import choices
 from sparring.core.position import Game, Move, Position
 from sparring.core.random import below, stream
 from sparring.util.errors import IllegalMoveError, PositionError, unknown
+from sparring.util.language import tr
 from sparring.util.settings import build, require
 from sparring.util.units import Seconds
 
@@ -81,7 +82,7 @@ class BotAgent:
         if self._state.is_terminal():
             if not self._warned:
                 logging.getLogger("sparring").warning(
-                    "OpenSpiel's rules have ended a game, so its bot moves at random."
+                    tr("OpenSpiel's rules have ended a game, so its bot moves at random.")
                 )
             self._warned = True
             return legal[below(self._rng, len(legal))]

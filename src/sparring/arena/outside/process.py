@@ -16,6 +16,7 @@ import psutil
 from sparring.arena.outside.process_group import ProcessGroup
 from sparring.util import shell, stopping
 from sparring.util.errors import SettingError
+from sparring.util.language import tr
 from sparring.util.threads import start_daemon
 
 _LONGEST_LINE, _MOST_LINES = 1 << 16, 1 << 10
@@ -36,8 +37,10 @@ def words_of(command: str) -> list[str]:
         raise SettingError("There is no command after the colon. Name the program, as in hub:./engine")
     name = os.path.expanduser(words[0])
     if not (program := shutil.which(name) or shutil.which(os.path.join(os.curdir, name))):
-        cause = "is not a program that may be run" if os.path.exists(name) else "was not found"
-        raise SettingError(f"{name} {cause}. Give the path of a program, or name its interpreter first.")
+        cause = tr("is not a program that may be run") if os.path.exists(name) else tr("was not found")
+        raise SettingError(
+            tr("{name} {cause}. Give the path of a program, or name its interpreter first.", name=name, cause=cause)
+        )
     return [program, *words[1:]]
 
 

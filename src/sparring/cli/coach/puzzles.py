@@ -19,6 +19,7 @@ from sparring.util.errors import FileError, SettingError
 from sparring.util.language import tr, trn
 from sparring.util.paths import user_path
 from sparring.util.settings import require
+from sparring.util.units import write_number
 
 if TYPE_CHECKING:
     from sparring.core.position import Game
@@ -103,7 +104,13 @@ def puzzles(
     for path in () if found else filter(None, (out, sheet)):
         output.note(tr("{path} was not written, since no puzzle was found.", path=path))
     if len(found) < count and not stopped and (games or not texts):
-        output.note(f"Found {len(found):,} of {count:,}. For more, give more games or a longer --time.")
+        output.note(
+            tr(
+                "Found {found} of {count}. For more, give more games or a longer --time.",
+                found=write_number(len(found)),
+                count=write_number(count),
+            )
+        )
     if stopped:
         raise typer.Exit(output.INTERRUPTED)
 
@@ -130,8 +137,17 @@ def _mine(
         if library:
             games = stack.enter_context(opened_library()).shuffled(Query(game, player or ""), random.Random(seed))
             if (first := next(games, None)) is None and not (files or self_play):
-                whose = f" of {player}" if player else ""
-                raise SettingError(f"The library has no game{whose} in {game}. Look with `sparring library find`.")
+                if player:
+                    raise SettingError(
+                        tr(
+                            "The library has no game of {player} in {game}. Look with `sparring library find`.",
+                            player=player,
+                            game=game,
+                        )
+                    )
+                raise SettingError(
+                    tr("The library has no game in {game}. Look with `sparring library find`.", game=game)
+                )
             sources.append(sources_of(itertools.chain([first] if first else [], games), game))
         miner, show, before = (
             Miner(game, seed, theme, [one.position for one in found]),
@@ -146,7 +162,7 @@ def _mine(
                     every,
                     count - before,
                     seconds,
-                    lambda more, done: show(done, output.counted(before + more, "puzzle"), ""),
+                    lambda more, done: show(done, _counted(before + more), ""),
                 )
             )
         except KeyboardInterrupt:
@@ -165,7 +181,15 @@ def _of_file(file: TextFile, game: Game) -> Iterator[Source]:
         fitting = None
     for number, one in enumerate(replay(file, None if fitting else game), 1):
         if one.error:
-            output.note(f"{file}, game {number}, from line {one.line}: {one.error}")
+            output.note(
+                tr(
+                    "{file}, game {number}, from line {line}: {error}",
+                    file=file,
+                    number=number,
+                    line=one.line,
+                    error=one.error,
+                )
+            )
         yield from sources_of([one], game)
 
 
@@ -173,7 +197,12 @@ def _keep(game: Game, found: Sequence[Puzzle]) -> None:
     from sparring.club.puzzles import keep_puzzles
 
     with opened_history() as history:
-        output.note(f"Kept {output.counted(keep_puzzles(history, game, found), 'new puzzle')}.")
+        kept = keep_puzzles(history, game, found)
+    output.note(trn("Kept {number} new puzzle.", "Kept {number} new puzzles.", kept, number=write_number(kept)))
+
+
+def _counted(count: int) -> str:
+    return trn("{number} puzzle", "{number} puzzles", count, number=write_number(count))
 
 
 def _show(game: Game, found: Sequence[Puzzle], files: Sequence[Path]) -> None:
@@ -182,10 +211,10 @@ def _show(game: Game, found: Sequence[Puzzle], files: Sequence[Path]) -> None:
 
     for number, one in enumerate([] if files else found, 1):
         output.say(f"{number}. {game.parse(one.position)._shown()}")
-        facts = [", ".join(map(theme_name, one.themes)), f"rating {one.rating}", one.source]
+        facts = [", ".join(map(theme_name, one.themes)), tr("rating {rating}", rating=one.rating), one.source]
         output.say(f"   {written_solution(game, one)}   {'; '.join(filter(None, facts))}")
-    where = f", in {' and '.join(map(str, files))}" if files and found else ""
-    output.say(f"{output.counted(len(found), 'puzzle')}{where}.")
+    counted, where = _counted(len(found)), tr(" and ").join(map(str, files))
+    output.say(tr("{puzzles}, in {files}.", puzzles=counted, files=where) if files and found else f"{counted}.")
 
 
 def problem(
@@ -206,14 +235,14 @@ def problem(
     start = options.position(game, text)
     check_no_chance(start.game)
     if (seconds := options.seconds(time)) <= 0:
-        raise SettingError("--time must be more than zero. Give one such as 1s.")
+        raise SettingError(tr("--time must be more than zero. Give one such as 1s."))
     given = problems.typed_solution(start, solution) if solution else []
     found = problems.check(find_agent(profile_of(start.game).judge(seconds), start.game, 0), start, given)
     if not output.answer(found.as_fields()):
         shown = start.game._shown
         rows = [
-            [f"{number}.", shown(turn.move), "yes" if turn.wins else "no", ", ".join(map(shown, turn.others))]
+            [f"{number}.", shown(turn.move), tr("yes") if turn.wins else tr("no"), ", ".join(map(shown, turn.others))]
             for number, turn in enumerate(found.turns, 1)
         ]
-        output.columns(["", "Move", "Wins", "Other winning moves"], rows, numbers_to=0)
+        output.columns(["", tr("Move"), tr("Winning"), tr("Other winning moves")], rows, numbers_to=0)
         output.say(f"\n{' '.join(map(shown, found.solution))}\n{found.verdict()}")
