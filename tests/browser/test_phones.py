@@ -41,3 +41,13 @@ def test_the_step_buttons_are_in_sight_of_the_analysis_board(phone):
     expect(phone.locator(".note")).not_to_be_empty()
     expect(phone.locator(".stepper button")).to_have_count(5)
     assert_in_sight(phone, ".stepper button", ".status", ".note")
+
+
+def test_the_teachers_tabs_and_a_rounds_results_are_whole_on_a_narrow_phone(server, visit):
+    names = "Константин Константинопольский\nАлександра Преображенская"
+    made = server.visitor().post("/tournaments", name="Кубок", game="draughts", names=names)
+    page = visit(f"/tournaments/{made['id']}", ready="td select", locale="ru")
+    for width, height in ((320, 568), (360, 640), (568, 320)):
+        page.set_viewport_size({"width": width, "height": height})
+        parts = page.locator("html, nav, .rounds .scroll")
+        assert parts.evaluate_all("all => all.map(one => one.scrollWidth - one.clientWidth)") == [0] * 4, width

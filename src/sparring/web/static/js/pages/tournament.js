@@ -19,7 +19,7 @@ export default async function tournamentPage({ id, signal }) {
   const path = `/tournaments/${encodeURIComponent(id)}`;
   const first = await get(path);
   const seats = first.game ? (await describeGame(first.game)).seats.map(({ name }) => name) : ["1", "2"];
-  const [controls, rounds, table, players] = [div("row"), div("stack loose"), h("div"), div("entrants")];
+  const [controls, rounds, table, players] = [div("row"), div("stack loose rounds"), h("div"), div("entrants")];
   let changes = 0;
   const change = async (asked) => (changes++, draw(await asked));
 
