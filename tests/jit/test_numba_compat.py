@@ -9,6 +9,8 @@ import tomllib
 import numba
 import numpy as np
 import pytest
+from numba.core.compiler import Flags
+from numba.core.targetconfig import TargetConfig
 from support import DATA, ROOT
 
 from sparring.jit import lowering, numba_compat
@@ -96,6 +98,13 @@ def test_helpers_are_not_optimised_apart_from_their_kernel():
     assert numba.njit(lambda x: outer(x))(2) == 5
     (result,) = outer.overloads.values()
     assert re.search(r"call .*@_ZN", str(result.library._get_module_for_linking()))
+
+
+def test_flags_are_read_quickly_and_as_numba_reads_them():
+    flags = Flags()
+    flags.boundscheck, flags.fastmath = True, True
+    assert Flags.values is not TargetConfig.values
+    assert list(flags.values().items()) == list(TargetConfig.values(flags).items())
 
 
 def sum_of_row(lanes, rows):

@@ -22,7 +22,7 @@ try:
     from numba.core import cgutils, ir
     from numba.core.callconv import CPUCallConv
     from numba.core.codegen import JITCodeLibrary
-    from numba.core.compiler import Compiler
+    from numba.core.compiler import Compiler, Flags
     from numba.core.compiler_machinery import register_pass
     from numba.core.cpu import CPUContext, CPUTargetOptions
     from numba.core.errors import WarningsFixer  # type: ignore[attr-defined]
@@ -51,6 +51,7 @@ if NO_SPEEDUPS := [
     *_missing(JITCodeLibrary, "_optimize_final_module", "_finalize_final_module", "_get_module_for_linking"),
     *_missing(CPUDispatcher, "get_call_template"),
     *_missing(CPUTargetOptions, "_nrt"),
+    *_missing(Flags, "options", "values", "_values"),
 ]:
     _warning = f"Numba {numba.__version__} has no {NO_SPEEDUPS[0]}, so Sparring is slower. {_REMEDY}"
     logging.getLogger("sparring").warning(_warning)
@@ -67,6 +68,7 @@ __all__ = [
     "CPUContext",
     "CPUDispatcher",
     "Compiler",
+    "Flags",
     "JITCodeLibrary",
     "ListInstance",
     "Lower",

@@ -19,6 +19,7 @@ from sparring.jit.numba_compat.extending import ignore_literals
 from sparring.jit.numba_compat.parts import (
     NO_SPEEDUPS,
     Compiler,
+    Flags,
     JITCodeLibrary,
     NativeLowering,
     NopythonTypeInference,
@@ -30,6 +31,12 @@ from sparring.jit.numba_compat.user_lowering import UserLowering
 from sparring.util.user_code import Place
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# Numba hashes and compares its flags for each overload that it tries. Reading them through their properties took a
+# fifth of all compiling. This gives the same dictionary.
+if not NO_SPEEDUPS:
+    _DEFAULT_FLAGS = {name: option.default for name, option in Flags.options.items()}
+    Flags.values = lambda flags: _DEFAULT_FLAGS | flags._values
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
