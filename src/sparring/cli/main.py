@@ -4,6 +4,7 @@ Each command imports the engine only when it runs, so that `--help` stays quick.
 """
 
 import contextlib
+import copy
 import gc
 import itertools
 import logging
@@ -106,11 +107,20 @@ def _language_of(arguments: list[str]) -> str:
     return asked or language.of_the_system()
 
 
+def _app_for(arguments: list[str]) -> typer.Typer:
+    """Without the other commands, if the first word names one. Typer would build them all before it runs any."""
+    if not arguments or arguments[0] not in _COMMANDS:
+        return app
+    alone = copy.copy(app)
+    alone.registered_commands, alone.registered_groups = [app.registered_commands[_COMMANDS.index(arguments[0])]], []
+    return alone
+
+
 def _run(arguments: list[str]) -> int:
     notices, log = output.Notices(), logging.getLogger("sparring")
     log.addHandler(notices)
     try:
-        status = app(arguments, prog_name="sparring", standalone_mode=False) or 0
+        status = _app_for(arguments)(arguments, prog_name="sparring", standalone_mode=False) or 0
     except SparringError as error:
         output.fail(str(error))
         return output.FAILED if isinstance(error, UnsolvedError | GameError) else output.MISTAKE
