@@ -23,7 +23,9 @@ lowest: .venv/.development
 	$(LOWEST) httpx hypothesis pytest pytest-xdist
 	.venv/lowest/bin/python -m pytest --numprocesses 2 --dist loadfile @tests/quick.txt
 
+# Hundreds of tests start a Python of their own, and each would compile the source if it may not write bytecode.
 test: .venv/.development
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 windows:

@@ -177,7 +177,7 @@ def test_the_notice_of_new_tablebases_names_the_variant_as_the_app_does(spoken, 
     ],
 )
 def test_reports_of_training_and_matches_are_in_russian(cli, command):
-    cli("train", "tic-tac-toe", "--games", "2000", "--out", "x")
+    cli("train", "tic-tac-toe", "--games", "2000", "--exam-games", "0", "--out", "x")
     status, out, _ = cli("--language", "ru", *command.split())
     names = r"sparring train .*|\S+=\S+|tic-tac-toe|q-table|random|first|perfect|seed|LLR|SPRT"
     assert (status, re.findall(r"[A-Za-z]{2,}|\d,\d", re.sub(names, "", out))) == (0, [])

@@ -30,7 +30,7 @@ def test_a_lessons_boxes_go_to_a_hub_as_they_are(visit):
 
 def test_a_saved_agent_goes_to_its_robot_or_is_refused_on_the_page(visit, server):
     (folder := server.home / "agents").mkdir(exist_ok=True)
-    sparring.train("sticks:pile=200", learner="q-table", games=10, out=folder / "tall tower.safetensors")
+    sparring.train("sticks:pile=200", learner="q-table", games=10, out=folder / "tall tower.safetensors", exam_games=0)
     shutil.copy(SHIPPED / "draughts-russian.safetensors", folder / "master.safetensors")
     page = visit("/train")
     page.locator("tr", has_text="tall tower").get_by_role("button", name="For a robot").click()

@@ -8,6 +8,11 @@ import sparring
 from sparring.learn.loop import Training
 
 
+@pytest.fixture(autouse=True)
+def short_curves(monkeypatch):
+    monkeypatch.setattr("sparring.learn.loop._EXAMS", 3)
+
+
 def test_it_tells_a_good_setting_from_a_bad_one(ask):
     words = "--vary", "gamma=0,1", "--games", 20_000, "--seeds", 3, "--exam-games", 60, "--seed", 1
     blind, sighted = ask("compare", "tic-tac-toe", *words, "--csv", "curves.csv", "--plot", "curves.png")["candidates"]
@@ -112,9 +117,9 @@ def test_it_does_not_resume_with_other_settings(words, cause, ask, cli):
 
 
 def test_it_does_not_resume_against_an_opponent_that_has_changed(ask, cli):
-    sparring.train("tic-tac-toe", games=10, out="rival")
+    sparring.train("tic-tac-toe", games=10, out="rival", exam_games=0)
     ask(*TWO, "--against", "rival")
-    sparring.train("tic-tac-toe", games=10, out="rival", resume=True)
+    sparring.train("tic-tac-toe", games=10, out="rival", resume=True, exam_games=0)
     assert "opponent's file was" in cli(*TWO, "--against", "rival", "--resume")[2]
 
 
@@ -122,7 +127,7 @@ def test_nothing_in_the_folder_is_replaced_or_mixed_in(ask, cli, runs):
     runs.stop = 2
     cli(*TWO, "--out", "kept", "--seed", 1)
     (first,) = Path("kept").glob("*.safetensors")
-    sparring.train("tic-tac-toe", games=1000, out=first, resume=True)
+    sparring.train("tic-tac-toe", games=1000, out=first, resume=True, exam_games=0)
     further = first.read_bytes()
     assert "holds a comparison already" in cli(*TWO, "--out", "kept")[2]
     assert figures(ask(*TWO, "--out", "kept", "--resume")) == figures(ask(*TWO, "--seed", 1))

@@ -59,7 +59,7 @@ def test_a_rare_value_without_a_look_is_not_observed_as_another(rare):
 
 
 def test_training_warns_of_a_rare_value_without_a_look(caplog):
-    sparring.train(f"{SIGNS}:rare=5", "q-table", games=2, seed=1)
+    sparring.train(f"{SIGNS}:rare=5", "q-table", games=2, seed=1, exam_games=0)
     assert "can hold 5, which has no Look" in caplog.text
 
 
@@ -77,5 +77,5 @@ def test_a_stored_agent_goes_on_learning(name, facts, ask):
     before = ask("info", shutil.copy(FOLDER / name, name))
     if before["learner"] in ("mlp", "dqn", "zero"):
         pytest.importorskip("torch")
-    sparring.train(f"{DATA}/{facts['game']}", games=2, threads=1, out=name, resume=True)
+    sparring.train(f"{DATA}/{facts['game']}", games=2, threads=1, out=name, resume=True, exam_games=0)
     assert ask("info", name)["games"] == before["games"] + 2

@@ -128,7 +128,7 @@ NIM = (GAMES / "none_winner.py").read_text()
 )
 def test_an_agent_trained_under_other_rules_is_refused(old, new, methods, cli):
     save(NIM)
-    sparring.train("mine.py", games=50, seed=1).save("nim.safetensors")
+    sparring.train("mine.py", games=50, seed=1, exam_games=0).save("nim.safetensors")
     save(NIM, old, new)
     for words in (
         ("match", "mine.py", "nim.safetensors", "first"),
@@ -140,7 +140,7 @@ def test_an_agent_trained_under_other_rules_is_refused(old, new, methods, cli):
 
 def test_edits_that_change_no_play_keep_an_agent():
     save(NIM)
-    sparring.train("mine.py", games=50, seed=1).save("nim.safetensors")
+    sparring.train("mine.py", games=50, seed=1, exam_games=0).save("nim.safetensors")
     save(
         NIM,
         "    def play",

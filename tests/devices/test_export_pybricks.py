@@ -177,7 +177,9 @@ def test_the_three_games_share_a_hub():
 
 
 def test_an_agents_beads_are_the_first_beads(tmp_path):
-    sparring.train("sticks", learner="matchbox", games=30, seed=1, out=(path := tmp_path / "a.safetensors"))
+    sparring.train(
+        "sticks", learner="matchbox", games=30, seed=1, out=(path := tmp_path / "a.safetensors"), exam_games=0
+    )
     game = find_game("sticks")
     agent = find_agent(path, game, 1)
     with Hub(program("sticks", path, GAMES_A_SECOND=0)) as hub:

@@ -1,46 +1,17 @@
 import dataclasses
-import json
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import DATA, random_game
+from support import DATA
 
 import sparring
 from sparring.formats import agent_file, compression
 from sparring.learn.quantisation import rounded
 
 FOLDER = DATA / "format-1"
-SAMPLES = json.loads((FOLDER / "expected.json").read_text("utf-8"))["agents"]
 SMALL = Path("small.safetensors")
-
-
-@pytest.mark.parametrize("name", SAMPLES)
-def test_every_sample_shrinks_and_plays_as_it_did(name, ask):
-    source, facts = FOLDER / name, SAMPLES[name]
-    sizes = ask("convert", source, SMALL, "--compact")
-    assert sizes["bytes"] == SMALL.stat().st_size < 0.9 * source.stat().st_size == 0.9 * sizes["bytes_before"]
-    before, after = agent_file.load(source).header, agent_file.load(SMALL).header
-    assert dataclasses.replace(after, settings=before.settings) == before
-    assert after.settings | {"compact": True} == before.settings | {"compact": True}
-    game = sparring.game(facts["game"])
-    large, small = (sparring.agent(f"{path}{facts['search']}", game, seed=1) for path in (source, SMALL))
-    if "choices" in facts:
-        assert {text: str(small.choose(game.parse(text))) for text in facts["choices"]} == facts["choices"]
-    else:
-        for position in (one for one in random_game(game, 1) if one.turn >= 0):
-            assert dict(small.analyse(position)) == pytest.approx(dict(large.analyse(position)), rel=2e-3, abs=2e-3)
-
-
-@pytest.mark.parametrize("name", SAMPLES)
-def test_every_compact_sample_goes_on_learning(name, ask):
-    facts = SAMPLES[name]
-    if facts["learner"] in ("mlp", "dqn", "zero"):
-        pytest.importorskip("torch")
-    ask("convert", FOLDER / name, SMALL, "--compact")
-    sparring.train(facts["game"], games=2, threads=1, out=SMALL, resume=True)
-    assert ask("info", SMALL)["games"] == facts["games"] + 2
 
 
 def test_a_large_tile_network_is_a_fraction_of_its_size_and_as_strong(agent_path, ask):

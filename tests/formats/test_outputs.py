@@ -18,7 +18,7 @@ from sparring.formats.kinds import HEAD, Kind, kind_of
 unix = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix permissions and links")
 
 PDN = '[Event "Club"]\n\n1. c3-d4 f6-e5 2. d4:f6 g7:e5 *\n'
-TRAIN = "train sticks --games 20 --seed 1"
+TRAIN = "train sticks --games 20 --exam-games 2 --seed 1"
 # Each command, with the suffix that its output needs and the kind that it writes.
 WRITERS = {
     "match --csv": ("match sticks random random --games 2 --csv {}", ".csv", Kind.RESULTS),

@@ -4,6 +4,7 @@ They are never made again, and what `expected.json` says of them never changes.
 """
 
 import contextlib
+import dataclasses
 import json
 import shutil
 from pathlib import Path
@@ -11,12 +12,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from served import Server
-from support import DATA
+from support import DATA, random_game
 
 import sparring
 from sparring.catalog.learners import learner_names
 from sparring.club.roster import FORMER_NAMES, Roster
-from sparring.formats import header, records
+from sparring.formats import agent_file, header, records
 from sparring.games.draughts.rules import variant_of
 from sparring.games.draughts.tablebase import files as tablebases
 from sparring.games.draughts.tablebase.retrograde import build
@@ -25,11 +26,12 @@ from sparring.table.schema import HISTORY, LIBRARY
 from sparring.table.stored_boxes import StoredBoxes
 
 EXPECTED = {path.parent: json.loads(path.read_text("utf-8")) for path in sorted(DATA.glob("format-*/expected.json"))}
+SMALL = Path("small.safetensors")
 
 
-def each(kind, but=None):
+def each(kind, but=None, of="format-*"):
     cases = {folder / name: facts for folder in EXPECTED for name, facts in EXPECTED[folder].get(kind, {}).items()}
-    cases = {path: facts for path, facts in cases.items() if path.stem != but}
+    cases = {path: facts for path, facts in cases.items() if path.stem != but and path.parent.match(of)}
     return pytest.mark.parametrize(
         ("path", "facts"), cases.items(), ids=[f"{path.parent.name}/{path.name}" for path in cases]
     )
@@ -85,10 +87,35 @@ def test_an_agent_goes_on_learning(path, facts, ask):
     if facts["learner"] in ("mlp", "dqn", "zero"):
         pytest.importorskip("torch")
     before = ask("info", shutil.copy(path, path.name))
-    sparring.train(facts["game"], games=2, threads=1, out=path.name, resume=True)
+    sparring.train(facts["game"], games=2, threads=1, out=path.name, resume=True, exam_games=2)
     after = ask("info", path.name)
     assert (after["learner"], before["games"], after["games"]) == (facts["learner"], facts["games"], facts["games"] + 2)
     assert after["curve"][: len(before["curve"])] == before["curve"] != []
+
+
+@each("agents", of="format-1")
+def test_an_agent_shrinks_and_plays_as_it_did(path, facts, ask):
+    sizes = ask("convert", path, SMALL, "--compact")
+    assert sizes["bytes"] == SMALL.stat().st_size < 0.9 * path.stat().st_size == 0.9 * sizes["bytes_before"]
+    before, after = agent_file.load(path).header, agent_file.load(SMALL).header
+    assert dataclasses.replace(after, settings=before.settings) == before
+    assert after.settings | {"compact": True} == before.settings | {"compact": True}
+    game = sparring.game(facts["game"])
+    large, small = (sparring.agent(f"{one}{facts['search']}", game, seed=1) for one in (path, SMALL))
+    if "choices" in facts:
+        assert {text: str(small.choose(game.parse(text))) for text in facts["choices"]} == facts["choices"]
+    else:
+        for position in (one for one in random_game(game, 1) if one.turn >= 0):
+            assert dict(small.analyse(position)) == pytest.approx(dict(large.analyse(position)), rel=2e-3, abs=2e-3)
+
+
+@each("agents", of="format-1")
+def test_a_compact_agent_goes_on_learning(path, facts, ask):
+    if facts["learner"] in ("mlp", "dqn", "zero"):
+        pytest.importorskip("torch")
+    ask("convert", path, SMALL, "--compact")
+    sparring.train(facts["game"], games=2, threads=1, out=SMALL, resume=True, exam_games=0)
+    assert ask("info", SMALL)["games"] == facts["games"] + 2
 
 
 @each("records")

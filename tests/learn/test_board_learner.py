@@ -75,7 +75,7 @@ def test_values_are_those_of_the_plain_network_and_mirror_images_agree(file):
 
 
 def test_dice_extra_turns_and_three_seats():
-    trained = sparring.train(RACE, games=20_000, seed=1, threads=2, settings={"opening": 0})
+    trained = sparring.train(RACE, games=20_000, seed=1, threads=2, settings={"opening": 0}, exam_games=0)
     trained.save("race.safetensors")
     for search in ("depth=1", "sims=50"):
         result = sparring.match(RACE, [f"race.safetensors:{search}", "random", "random"], games=600, seed=1)
@@ -85,7 +85,7 @@ def test_dice_extra_turns_and_three_seats():
 @pytest.mark.parametrize("search", ["depth=1", "depth=2,sims=200,threads=2"])
 def test_a_seat_that_has_lost_shows_its_true_share_and_still_plays_for_time(search):
     game = sparring.game("four-in-a-row")
-    sparring.train(game, "ntuple", games=1, seed=1, out=(path := Path("three.safetensors")))
+    sparring.train(game, "ntuple", games=1, seed=1, out=(path := Path("three.safetensors")), exam_games=0)
     opened = agent_file.load(path)
     opened.arrays["weights"][:] = 0  # So every seat has a third, wherever the game is not over.
     agent_file.save(path, opened.header, opened.arrays)
@@ -120,7 +120,7 @@ def test_a_game_that_is_learned_completely_does_not_swell_the_weights():
 
 def test_a_seed_repeats_and_resuming_restores_all_that_was_learned():
     def run(name, **options):
-        sparring.train(GAME, "ntuple", games=40, seed=1, out=name, **options)
+        sparring.train(GAME, "ntuple", games=40, seed=1, out=name, exam_games=0, **options)
         return {key: array.copy() for key, array in agent_file.load(Path(name)).arrays.items()}
 
     first, second = (run(name, settings={"rule": "tc"}) for name in ("one.safetensors", "two.safetensors"))
@@ -135,7 +135,16 @@ def test_a_seed_repeats_and_resuming_restores_all_that_was_learned():
 def test_a_run_that_diverges_keeps_its_last_file(file):
     Path("mine.safetensors").write_bytes(file.read_bytes())
     with pytest.raises(sparring.SettingError, match="diverged"):
-        sparring.train(GAME, "ntuple", games=5000, seed=1, out="mine.safetensors", force=True, settings={"alpha": 1000})
+        sparring.train(
+            GAME,
+            "ntuple",
+            games=5000,
+            seed=1,
+            out="mine.safetensors",
+            force=True,
+            settings={"alpha": 1000},
+            exam_games=0,
+        )
     assert Path("mine.safetensors").read_bytes() == file.read_bytes()
 
 

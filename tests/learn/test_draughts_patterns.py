@@ -18,7 +18,7 @@ SMALL = {"window": 6, "width": 16, "tables": 0}
 @pytest.fixture(scope="module")
 def learned(tmp_path_factory):
     path = tmp_path_factory.mktemp("patterns") / "learned.safetensors"
-    sparring.train("draughts", games=5000, seed=1, settings=SMALL | {"book": 0.005}, out=path)
+    sparring.train("draughts", games=5000, seed=1, settings=SMALL | {"book": 0.005}, out=path, exam_games=0)
     return path
 
 
@@ -31,7 +31,7 @@ def test_it_learns_to_beat_material(learned):
 def test_it_learns_on_10x10_with_defaults_of_its_own():
     game = "draughts:variant=international"
     for name, games in (("large", 600), ("new", 1)):
-        sparring.train(game, games=games, seed=1, settings=SMALL | {"nodes": 100, "book": 0}, out=name)
+        sparring.train(game, games=games, seed=1, settings=SMALL | {"nodes": 100, "book": 0}, out=name, exam_games=0)
     agents = [f"{name}:sims=300,tables=0" for name in ("large", "new")]
     assert sparring.match(game, agents, games=30, seed=1, random_moves=2).agents[0].score > 0.8
     assert agent_file.load(Path("large")).header.settings["lambda"] == 0.85
@@ -52,10 +52,12 @@ def test_weights_too_large_for_a_byte_keep_their_values():
 def test_a_seed_repeats_exactly_and_a_run_resumes(learned):
     settings = SMALL | {"book": 0}
     for name in ("one", "two"):
-        sparring.train("draughts", games=60, seed=2, settings=settings, out=name)
+        sparring.train("draughts", games=60, seed=2, settings=settings, out=name, exam_games=0)
     assert np.array_equal(*(agent_file.load(Path(name)).arrays["rows"] for name in ("one", "two")))
     Path("more").write_bytes(learned.read_bytes())
-    sparring.train("draughts", games=20, threads=2, settings={"alpha": 0.001, "book": 0}, out="more", resume=True)
+    sparring.train(
+        "draughts", games=20, threads=2, settings={"alpha": 0.001, "book": 0}, out="more", resume=True, exam_games=0
+    )
     before, after = (agent_file.load(path) for path in (learned, Path("more")))
     assert (after.header.games, after.arrays["book"].tolist()) == (5020, before.arrays["book"].tolist())
     assert np.abs(after.arrays["rows"].astype(int) - before.arrays["rows"]).max() <= 1
@@ -101,14 +103,17 @@ def test_weights_are_lent_only_to_like_variants(learned):
 )
 def test_what_cannot_work_is_refused(game, options, words):
     with pytest.raises(sparring.SettingError, match=words):
-        sparring.train(game, "patterns", games=200, **options)
+        sparring.train(game, "patterns", games=200, exam_games=0, **options)
 
 
 @pytest.mark.parametrize("learner", ["ntuple", "q-table", "dqn"])
 def test_the_general_learners_take_draughts(learner):
     if learner == "dqn":
         pytest.importorskip("torch")
-    trained, start = sparring.train("draughts", learner, games=8, seed=1), sparring.game("draughts").start()
+    trained, start = (
+        sparring.train("draughts", learner, games=8, seed=1, exam_games=2),
+        sparring.game("draughts").start(),
+    )
     assert (trained.games, len(trained.analyse(start))) == (8, 7)
 
 

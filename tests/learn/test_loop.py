@@ -85,7 +85,7 @@ def wait_for(condition):
 @unix
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_it_saves_as_it_goes_and_when_it_is_stopped(number):
-    with start_training() as process:
+    with start_training("--threads", "1", "--set", "weights=65536", "--set", "grow=false") as process:
         wait_for(Path("a").exists)
         checkpoint = load("a").header.games
         time.sleep(0.5)

@@ -30,7 +30,7 @@ def files(tmp_path_factory):
     paths = {name: tmp_path_factory.mktemp("neural") / f"{name}.safetensors" for name in GAMES}
     for name, path in paths.items():
         wider = {"width": 128, "layers": 2} if name == "mlp" else {}
-        sparring.train(GAME, name, games=GAMES[name], seed=1, out=path, settings=SMALL | wider)
+        sparring.train(GAME, name, games=GAMES[name], seed=1, out=path, settings=SMALL | wider, exam_games=0)
     return paths
 
 
@@ -63,7 +63,9 @@ def test_zeros_search_plays_perfectly_and_proves_wins(files):
 
 @pytest.mark.parametrize(("learner", "games"), [("dqn", 1500), ("zero", 300)])
 def test_dice_extra_turns_three_seats_and_threads(learner, games):
-    trained = sparring.train(RACE, learner, games=games, seed=1, threads=2, settings=SMALL | {"shared": False})
+    trained = sparring.train(
+        RACE, learner, games=games, seed=1, threads=2, settings=SMALL | {"shared": False}, exam_games=0
+    )
     trained.save("race.safetensors")
     result = sparring.match(RACE, ["race.safetensors:sims=30", "random", "random"], games=900, seed=1)
     assert (trained.games, result.agents[0].interval[0] > 1 / 3) == (games, True)
@@ -99,7 +101,7 @@ def test_the_originals_experiment_goes_from_teachers_to_separate_networks():
 @pytest.mark.parametrize("learner", ["dqn", "zero"])
 def test_a_seed_repeats_and_resuming_restores_the_optimiser_and_the_replay(learner):
     def run(name, games=60, **options):
-        sparring.train(GAME, learner, games=games, seed=1, out=name, **options)
+        sparring.train(GAME, learner, games=games, seed=1, out=name, exam_games=0, **options)
         return arrays_of(name)
 
     first, second = run("one.safetensors", settings=SMALL), run("two.safetensors", settings=SMALL)
@@ -130,7 +132,9 @@ def test_zero_learns_who_ends_up_with_each_cell(files):
 def test_a_run_that_diverges_keeps_its_last_file(files):
     Path("mine.safetensors").write_bytes(files["dqn"].read_bytes())
     with pytest.raises(sparring.SettingError, match="diverged"):
-        sparring.train(GAME, games=5000, seed=1, out="mine.safetensors", resume=True, settings={"alpha": 1})
+        sparring.train(
+            GAME, games=5000, seed=1, out="mine.safetensors", resume=True, settings={"alpha": 1}, exam_games=0
+        )
     assert Path("mine.safetensors").read_bytes() == files["dqn"].read_bytes()
 
 

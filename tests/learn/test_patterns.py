@@ -20,12 +20,12 @@ GAME = example("breakthrough")
 @pytest.fixture(scope="module")
 def learned(tmp_path_factory):
     path = tmp_path_factory.mktemp("patterns") / "learned.safetensors"
-    sparring.train(GAME, games=5000, seed=1, out=path)
+    sparring.train(GAME, games=5000, seed=1, out=path, exam_games=0)
     return path
 
 
 def test_it_learns_to_beat_the_same_search_untrained(learned):
-    sparring.train(GAME, games=1, seed=1, out="untrained")
+    sparring.train(GAME, games=1, seed=1, out="untrained", exam_games=0)
     result = sparring.match(GAME, [f"{learned}:sims=300", "untrained:sims=300"], games=60, seed=1, random_moves=2)
     assert result.agents[0].score > 0.8
 
@@ -46,7 +46,7 @@ def test_the_few_samples_of_a_short_resumed_run_hardly_move_the_weights(learned,
 def test_self_play_searches_more_once_the_rows_have_had_their_samples(deepen, grows, monkeypatch):
     seen, nodes = [], PatternLearner.nodes.fget
     monkeypatch.setattr(PatternLearner, "nodes", property(lambda self: seen.append(nodes(self)) or seen[-1]))
-    sparring.train(GAME, games=3000, seed=1, threads=1, settings={"deepen": deepen})
+    sparring.train(GAME, games=3000, seed=1, threads=1, settings={"deepen": deepen}, exam_games=0)
     assert (seen[0], seen[-1] > 16, seen == sorted(seen)) == (16, grows, True)
 
 
@@ -110,6 +110,7 @@ def test_it_is_the_default_unless_there_are_opponents():
 def test_rules_that_do_not_compile_are_learned_in_plain_python(cli):
     rules = Path(example("dots")).read_text()
     Path("mine.py").write_text(rules.replace("divmod(move, self.side)", "divmod(int(str(move)), self.side)"))
-    status, _, error = cli("train", "mine.py:size=1", "--learner", "patterns", "--games", 3, "--out", "mine")
+    words = "--learner", "patterns", "--games", 3, "--exam-games", 0, "--out", "mine"
+    status, _, error = cli("train", "mine.py:size=1", *words)
     assert (status, "plain Python" in error) == (0, True), error
     assert cli("match", "mine.py:size=1", "mine:depth=2", "random", "--games", 2)[0] == 0

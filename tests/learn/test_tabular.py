@@ -49,7 +49,7 @@ class TestMatchbox:
         game = "sticks:pile=6,take=2"
         settings = {"rule": rule, "beads": 5}
         for line, changes in ((["1", "1", "2", "2"], win), (["1", "1", "1", "1", "2"], loss)):
-            sparring.train(game, games=1, settings=settings, seed=1, out="boxes.safetensors", force=True)
+            sparring.train(game, games=1, settings=settings, seed=1, out="boxes.safetensors", force=True, exam_games=0)
             before, agent = beads(ask, game, "boxes"), sparring.agent("boxes", game)
             positions = [sparring.game(game).parse(" ".join(["start", *line[:ply]])) for ply in range(len(line))]
             moves = [position.move(move) for position, move in zip(positions, line, strict=True)]
@@ -89,7 +89,7 @@ class TestQTable:
 
     @pytest.mark.parametrize("learner", ["q-table", "matchbox"])
     def test_dice_extra_turns_and_three_seats(self, learner):
-        trained = sparring.train(RACE, learner, games=100_000, against=["random", "first"], seed=1)
+        trained = sparring.train(RACE, learner, games=100_000, against=["random", "first"], seed=1, exam_games=0)
         scores = [
             sparring.match(RACE, [one, "random", "first"], games=900, seed=1).agents[0] for one in (trained, "random")
         ]
@@ -105,16 +105,16 @@ class TestQTable:
 
     def test_a_full_table_is_reported_and_can_be_resumed_with_more_memory(self, caplog):
         with caplog.at_level(logging.WARNING):
-            sparring.train("tic-tac-toe", games=5000, memory="6K", seed=1, out="q.safetensors")
+            sparring.train("tic-tac-toe", games=5000, memory="6K", seed=1, out="q.safetensors", exam_games=0)
         assert (caplog.text.count("The table is full"), Path("q.safetensors").stat().st_size < 20_000) == (1, True)
         before = agent_file.load(Path("q.safetensors")).arrays["keys"].copy()
-        sparring.train("tic-tac-toe", games=5000, seed=1, out="q.safetensors", resume=True)
+        sparring.train("tic-tac-toe", games=5000, seed=1, out="q.safetensors", resume=True, exam_games=0)
         after = agent_file.load(Path("q.safetensors")).arrays["keys"]
         assert (after[: before.size] == before).all()
         assert np.count_nonzero(after) > 3 * np.count_nonzero(before)
 
     def test_a_table_with_no_free_slot_is_refused(self):
-        sparring.train("tic-tac-toe", games=10, out="q.safetensors")
+        sparring.train("tic-tac-toe", games=10, out="q.safetensors", exam_games=0)
         file = agent_file.load(Path("q.safetensors"))
         file.arrays["keys"][:] = 1
         agent_file.save(Path("bad.safetensors"), file.header, file.arrays)
@@ -130,6 +130,6 @@ def test_the_perfect_examiner_varies_its_moves_but_never_errs():
 
 def test_a_learners_name_and_useless_limits_are_explained(cli):
     assert "is a learner" in cli("match", "sticks", "zero", "random")[2]
-    sparring.train("sticks", "q-table", games=10, seed=1, out="q.safetensors")
+    sparring.train("sticks", "q-table", games=10, seed=1, out="q.safetensors", exam_games=0)
     assert "does not search" in cli("match", "sticks", "q:sims=100", "random", "--games", 2)[2]
     assert "does not search" not in cli("match", "sticks", "q:depth=1", "random", "--games", 2)[2]

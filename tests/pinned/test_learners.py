@@ -24,7 +24,9 @@ RUNS = {
 def test_a_seeded_run_is_what_it_was(game, learner, games, settings, pinned):
     if settings is NETWORK:
         pytest.importorskip("torch")
-    trained = sparring.train(game, learner, games=games, seed=1, settings=settings, out="agent.safetensors")
+    trained = sparring.train(
+        game, learner, games=games, seed=1, settings=settings, out="agent.safetensors", exam_games=0
+    )
     arrays = sorted(load_file(trained.file).items())
     sums = {name: float(f"{np.abs(array.astype(float)).sum():.9g}") for name, array in arrays}
     expected = pinned({"moves": trained.moves, "sums": sums})

@@ -12,11 +12,11 @@ DOTS = example("dots", ":size=2")
 
 @pytest.fixture(scope="module")
 def dots():
-    return sparring.train(DOTS, games=300, seed=1)
+    return sparring.train(DOTS, games=300, seed=1, exam_games=0)
 
 
 def test_it_plays_tic_tac_toe_perfectly():
-    sparring.train("tic-tac-toe", "patterns", games=200, seed=1, out="mine")
+    sparring.train("tic-tac-toe", "patterns", games=200, seed=1, out="mine", exam_games=0)
     game, agent, exact = (
         sparring.game("tic-tac-toe"),
         sparring.agent("mine:depth=30", "tic-tac-toe"),

@@ -134,7 +134,7 @@ def test_an_analysis_values_every_move_and_a_repetition_is_never_chosen():
 def test_the_learner_learns_and_its_file_serves_another_size():
     settings = {"sims": 60, "balance": 1}
     trained = sparring.train(
-        "go:size=5,komi=0.5", games=60, seed=1, threads=1, settings=settings, out="mine.safetensors"
+        "go:size=5,komi=0.5", games=60, seed=1, threads=1, settings=settings, out="mine.safetensors", exam_games=2
     )
     assert trained.learner == "rave"
     result = sparring.match("go:size=6", ["mine.safetensors:sims=1", "random"], games=100, seed=1)
