@@ -1,5 +1,6 @@
 """Helpers, and a game unlike the built-in ones."""
 
+import ctypes
 import json
 import os
 import random
@@ -18,6 +19,7 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 EXAMPLES = ROOT / "examples"
 COMMAND = [sys.executable, "-m", "sparring"]
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 SMALL_BOARDS = json.loads((DATA / "small_boards.json").read_text())["tables"]
 
 TURN, DIE, LEFT = -3, -2, -1

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 from served import Client, Server, eventually
+from support import UNDER_WINE
 from websockets.exceptions import InvalidStatus
 
 from sparring.cli import hosting
@@ -39,6 +40,8 @@ def connection(listening, dialled):
 @pytest.mark.parametrize("is_own", [accounts.is_own, accounts._in_own_process])
 @pytest.mark.parametrize("hosts", [("127.0.0.1", "127.0.0.1"), ("::1", "::1"), ("127.0.0.1", "::ffff:127.0.0.1")])
 def test_a_socket_is_ours_only_while_we_hold_it(is_own, hosts):
+    if UNDER_WINE and hosts[0] == "::1":
+        pytest.skip("Wine names no process for a socket of IPv6")
     with connection(*hosts) as (held, client, server):
         assert is_own(client, server)
         assert not is_own(client, (server[0], 1))

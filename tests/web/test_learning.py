@@ -54,7 +54,8 @@ def test_runs_have_a_limit_and_outlive_a_killed_server_only_to_save(own_server):
     jobs = ["/jobs/" + me.post("/trainings", game="sticks", seconds=600)["id"] for _ in range(2)]
     assert me.refusal("POST", "/trainings", game="sticks")[0] == 429
     games = eventually(lambda: me.get(jobs[1])["games"] and me.get(jobs[0])["games"])
-    workers = psutil.Process(own_server.process.pid).children()
+    started = psutil.Process(own_server.process.pid).children(recursive=True)  # On Windows, each has a launcher.
+    workers = [one for one in started if "sparring.web.worker" in one.cmdline() and not one.children()]
     own_server.kill()
     eventually(lambda: not any(is_running(one.pid) for one in workers))
     own_server.start()

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,7 @@ def test_it_plays_in_russian_and_finds_the_record_by_a_wildcard(agent):
     assert [game["scores"] for game in ask("replay", "партии [1]*")["games"]] == [[0, 1]]
 
 
-def test_the_app_plays_and_trains(agent, tmp_path):
+def test_the_app_plays_trains_and_deletes_an_agent_that_is_being_read(agent, tmp_path):
     (agents := tmp_path / "мои данные" / "agents").mkdir(parents=True)
     shutil.copy(agent, agents)
     with contextlib.closing(Server(agents.parent)) as server:
@@ -69,3 +70,7 @@ def test_the_app_plays_and_trains(agent, tmp_path):
         job = "/jobs/" + me.post("/trainings", game=GAME, learner="q-table", seconds=1)["id"]
         ended = eventually(lambda: (now := me.get(job))["state"] in ("done", "failed") and now)
         assert (ended["state"], ended["games"] > 0) == ("done", True)
+        with (agents / agent.name).open("rb") as reader:  # As a virus scanner does.
+            threading.Timer(0.5, reader.close).start()
+            me.ask("DELETE", f"/agents/{agent.stem}")
+        assert not (agents / agent.name).exists()

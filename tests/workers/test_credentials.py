@@ -10,7 +10,7 @@ import httpx
 import psutil
 import pytest
 from rigs.workers import Dask
-from support import COMMAND, ROOT
+from support import COMMAND, ROOT, UNDER_WINE
 
 from sparring.workers.connection import connected
 
@@ -39,6 +39,7 @@ def local():
         yield client, listening(own, worker) - before, worker
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="Wine names no process for a socket that listens")
 def test_a_local_cluster_listens_on_loopback_and_serves_no_pages(local):
     client, addresses, _ = local
     ports = {int(address.rpartition(":")[2]) for address in (client.scheduler.address, *client.nthreads())}

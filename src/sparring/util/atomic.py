@@ -42,7 +42,7 @@ def replacing(
             os.fsync(file.fileno())
         with _renaming_in(target.parent):
             last_check()
-            _rename(temporary, target)
+            rename(temporary, target)
     except OSError as error:
         raise cannot_write(path, os_cause(error)) from error
     finally:
@@ -101,14 +101,22 @@ def sync(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _rename(temporary: Path, target: Path) -> None:
-    """Windows refuses while any program, such as a virus scanner, has either file open."""
+def rename(path: Path, target: Path) -> None:
+    _retried(lambda: path.replace(target))
+
+
+def remove(path: Path) -> None:
+    _retried(lambda: path.unlink(missing_ok=True))
+
+
+def _retried(change: Callable[[], object]) -> None:
+    """Windows refuses while the file is open: in a virus scanner, another thread, or a process that is being killed."""
     for pause in _PAUSES if sys.platform == "win32" else ():
         with contextlib.suppress(PermissionError):
-            temporary.replace(target)
+            change()
             return
         time.sleep(pause)
-    temporary.replace(target)
+    change()
 
 
 @contextlib.contextmanager

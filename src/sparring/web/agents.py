@@ -18,7 +18,7 @@ from sparring.core.position import Game
 from sparring.formats import agent_file
 from sparring.formats.agent_file import SUFFIX
 from sparring.formats.header import Header
-from sparring.util.atomic import replacing
+from sparring.util import atomic
 from sparring.util.errors import SettingError, SparringError, unknown
 from sparring.util.language import tr
 from sparring.util.settings import join_name, read_value, split_name
@@ -114,20 +114,20 @@ class OfferedAgents:
         if name.lower() in map(str.lower, _files()):
             raise Refusal(HTTPStatus.CONFLICT, tr("An agent has this name already. Choose another."))
         agents_folder().mkdir(parents=True, exist_ok=True)
-        with replacing(agents_folder() / f"{name}{SUFFIX}") as target, file.open("rb") as source:
+        with atomic.replacing(agents_folder() / f"{name}{SUFFIX}") as target, file.open("rb") as source:
             shutil.copyfileobj(source, target)
 
     def delete(self, name: str) -> None:
         """Take it off the list. Its file stays until `purge`."""
         file = self.file_of(name)
         (file.parent / _DELETED).mkdir(exist_ok=True)
-        file.replace(file.parent / _DELETED / file.name)
+        atomic.rename(file, file.parent / _DELETED / file.name)
 
     def purge(self, needed: Collection[str]) -> None:
         """Remove the files of the deleted agents, but for those that are needed."""
         for name, file in _files(_DELETED).items():
             if SAVED + name not in needed:
-                file.unlink()
+                atomic.remove(file)
 
 
 def _files(folder: str = "") -> dict[str, Path]:

@@ -16,6 +16,7 @@ from sparring.core.agent import Agent, MoveValue, optionally
 from sparring.core.position import Game, Move, Position
 from sparring.formats.agent_file import SUFFIX
 from sparring.table.history import History, new_id
+from sparring.util import atomic
 from sparring.util.errors import FileError, SettingError, SparringError
 from sparring.util.language import mark, tr
 from sparring.web import limits
@@ -178,7 +179,7 @@ class Jobs:
             worker.kill()
         self._history.discard(_KIND, job.id)
         self._jobs.pop(job.id, None)
-        job.file.unlink(missing_ok=True)
+        atomic.remove(job.file)
         self.feed.changed()
 
     def close(self) -> None:
