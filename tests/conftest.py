@@ -13,6 +13,8 @@ from sparring.util import threads
 # A run in the background starts with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(50_000)  # As the commands do.
+# In each Python that a test starts, its idle threads would spin for a tenth of a second.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 collect_ignore = [] if sys.platform == "win32" else ["windows"]  # `make windows` runs them under Wine.
 

@@ -6,14 +6,13 @@ CSS_PROPERTIES = """
     aspect-ratio background border border-bottom border-collapse border-color border-left border-radius
     border-right-color border-top bottom box-shadow box-sizing clip-path color color-scheme column-gap content cursor
     display dominant-baseline fill filter flex flex-direction flex-wrap font font-size font-style font-variant-numeric
-    font-weight gap grid-column grid-row grid-template grid-template-columns
-    height inset justify-content justify-self left letter-spacing
-    line-height list-style margin margin-block margin-bottom margin-left margin-right margin-top max-height max-width
-    min-height min-width opacity order outline outline-offset overflow overflow-wrap overflow-x overflow-y padding
-    padding-block padding-bottom padding-inline padding-left padding-top paint-order place-items pointer-events position
-    resize rotate stroke
-    stroke-dasharray stroke-linecap stroke-linejoin stroke-width text-align text-anchor text-decoration text-overflow
-    top touch-action transition translate vector-effect vertical-align visibility white-space width z-index
+    font-weight gap grid-area grid-column grid-row grid-template grid-template-columns height inset justify-content
+    justify-self left letter-spacing line-height list-style margin margin-block margin-bottom margin-inline margin-left
+    margin-right margin-top max-height max-width min-height min-width opacity order outline outline-offset overflow
+    overflow-wrap overflow-x overflow-y padding padding-block padding-bottom padding-inline padding-left padding-top
+    paint-order place-items pointer-events position resize rotate stroke stroke-dasharray stroke-linecap stroke-linejoin
+    stroke-width text-align text-anchor text-decoration text-overflow top touch-action transition translate
+    vector-effect vertical-align visibility white-space width z-index
 """
 CSS_FUNCTIONS = "attr brightness calc drop-shadow inset max min minmax repeat var"
 CSS_UNITS = "ch dvh em fr px rem s turn vw"

@@ -29,9 +29,9 @@ EXPECTED = {path.parent: json.loads(path.read_text("utf-8")) for path in sorted(
 SMALL = Path("small.safetensors")
 
 
-def each(kind, but=None, of="format-*"):
+def each(kind, but=None, of=DATA):
     cases = {folder / name: facts for folder in EXPECTED for name, facts in EXPECTED[folder].get(kind, {}).items()}
-    cases = {path: facts for path, facts in cases.items() if path.stem != but and path.parent.match(of)}
+    cases = {path: facts for path, facts in cases.items() if path.stem != but and path.is_relative_to(of)}
     return pytest.mark.parametrize(
         ("path", "facts"), cases.items(), ids=[f"{path.parent.name}/{path.name}" for path in cases]
     )
@@ -93,7 +93,7 @@ def test_an_agent_goes_on_learning(path, facts, ask):
     assert after["curve"][: len(before["curve"])] == before["curve"] != []
 
 
-@each("agents", of="format-1")
+@each("agents", of=DATA / "format-1")
 def test_an_agent_shrinks_and_plays_as_it_did(path, facts, ask):
     sizes = ask("convert", path, SMALL, "--compact")
     assert sizes["bytes"] == SMALL.stat().st_size < 0.9 * path.stat().st_size == 0.9 * sizes["bytes_before"]
@@ -109,7 +109,7 @@ def test_an_agent_shrinks_and_plays_as_it_did(path, facts, ask):
             assert dict(small.analyse(position)) == pytest.approx(dict(large.analyse(position)), rel=2e-3, abs=2e-3)
 
 
-@each("agents", of="format-1")
+@each("agents", of=DATA / "format-1")
 def test_a_compact_agent_goes_on_learning(path, facts, ask):
     if facts["learner"] in ("mlp", "dqn", "zero"):
         pytest.importorskip("torch")

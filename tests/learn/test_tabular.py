@@ -105,7 +105,7 @@ class TestQTable:
 
     def test_a_full_table_is_reported_and_can_be_resumed_with_more_memory(self, caplog):
         with caplog.at_level(logging.WARNING):
-            sparring.train("tic-tac-toe", games=5000, memory="6K", seed=1, out="q.safetensors", exam_games=0)
+            sparring.train("tic-tac-toe", games=5000, memory="6K", seed=1, out="q.safetensors")
         assert (caplog.text.count("The table is full"), Path("q.safetensors").stat().st_size < 20_000) == (1, True)
         before = agent_file.load(Path("q.safetensors")).arrays["keys"].copy()
         sparring.train("tic-tac-toe", games=5000, seed=1, out="q.safetensors", resume=True, exam_games=0)
