@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import threading
 import time
 import wave
@@ -86,7 +87,12 @@ def test_agents_alone_play_to_the_end(ask):
 
 @pytest.mark.parametrize(
     ("source", "cause"),
-    [("99", "no camera 99"), ("nothing", "There is no nothing"), ("notes.txt", "not a video"), (".", "has no JPEG")],
+    [
+        ("99", "no camera 99" if sys.platform == "linux" else "Camera 99 gives no picture"),
+        ("nothing", "There is no nothing"),
+        ("notes.txt", "not a video"),
+        (".", "has no JPEG"),
+    ],
 )
 def test_a_bad_source_is_refused(cli, source, cause):
     Path("notes.txt").write_text("Some words.\n" * 999)

@@ -47,10 +47,10 @@ def agent_name_seeds():
         1: ["expectimax:depth=2,threads=2,memory=1M,placer=chance", "greedy", "first"],
         2: [
             "rules:longest=true",
-            "hub:time=100ms,depth=3,patience=2s,true 'a b'",
+            "hub:time=100ms,depth=3,patience=2s,whoami 'a b'",
             "best:tables=0,book=off,memory=1.5MiB",
         ],
-        3: ["shell:name=a,patience=1m,true --x"],
+        3: ["shell:name=a,patience=1m,whoami --x"],
         4: ["mcts:sims=10,exploration=1.4,playouts=guided,memory=1M"],
         5: ["best:sims=5", *(["openspiel:mcts:sims=10"] if extras.installed("openspiel") else [])],
     }

@@ -1,5 +1,7 @@
 """A seeded run of every learner ends in pinned arrays. They are short, so that a processor's rounding stays small."""
 
+import sys
+
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
@@ -24,6 +26,8 @@ RUNS = {
 def test_a_seeded_run_is_what_it_was(game, learner, games, settings, pinned):
     if settings is NETWORK:
         pytest.importorskip("torch")
+    if game == "draughts" and sys.platform == "win32":
+        pytest.skip("its exp() rounds otherwise, and one changed score changes the games")
     trained = sparring.train(
         game, learner, games=games, seed=1, settings=settings, out="agent.safetensors", exam_games=0
     )
