@@ -45,7 +45,8 @@ def pdn(data):
     with never_refused():
         assert all(len(game.steps()) == game.plies for game in games)
         _write_anew(games)
-        if sound := [game for game in games if not game.error]:
+        # A game whose rules are in doubt is written as it was, and their guess depends on the file's other games.
+        if sound := [game for game in games if not (game.error or game.doubt)]:
             _write_anew(sound)
             again = list(reading.read_games(TextFile(Path("written.pdn")), None))
             assert [(game.start, game.final, game.error) for game in again] == [

@@ -92,7 +92,7 @@ def _in_json(thing: object, game: Game, names: set[str], *, top: bool = False) -
         elif start := fields.get("fen") or fields.get("position"):
             yield str(start)
         else:
-            yield from _in_json(fields["moves"], game, set())
+            yield from _in_json(fields.get("moves", ""), game, set())
     elif not isinstance(thing, list):
         yield from [] if str(thing) in names and not reads(str(thing), game) else [str(thing)]
     elif _is_moves(thing, game, top=top):

@@ -165,7 +165,8 @@ def _fitted(places: Points, pixels: Points, image: Image, side: int, *, bends: b
 def _check_whole(grid: Grid, image: Image) -> None:
     inset = 0.35  # A corner may be cut off, as long as the piece on its square shows.
     pixels = grid.to_picture(np.array(list(product((inset, grid.side - inset), repeat=2))))
-    if not ((pixels >= 0) & (pixels < image.shape[1::-1])).all():
+    near_horizon = np.abs(grid.corners).max() > 2 * max(image.shape)  # Then a third of a square may be any length.
+    if near_horizon or not ((pixels >= 0) & (pixels < image.shape[1::-1])).all():
         raise NoBoard(tr("Part of the board is outside the picture. Move the camera back."))
 
 
