@@ -1,7 +1,4 @@
-"""Fuzzes the parsers that are named, or all, for ten minutes of processor time each. It needs atheris.
-
-With `--by-clock` they are ten minutes by the clock, however busy the machine is.
-"""
+"""Fuzzes the parsers that are named, or all, for ten minutes of processor time each. It needs atheris."""
 
 import re
 import subprocess
@@ -31,8 +28,8 @@ PARSERS = {
 }
 
 
-def fuzz(target: str, options: list[str]) -> list[object]:
-    done = subprocess.run([sys.executable, FUZZ, target, *options], capture_output=True, text=True, errors="replace")
+def fuzz(target: str) -> list[object]:
+    done = subprocess.run([sys.executable, FUZZ, target], capture_output=True, text=True, errors="replace")
     ended = re.search(r"(\d+) runs, (\d+) CPU seconds, (\d+) findings", done.stdout)
     return [
         PARSERS[target],
@@ -41,7 +38,6 @@ def fuzz(target: str, options: list[str]) -> list[object]:
 
 
 if __name__ == "__main__":
-    options = [word for word in sys.argv[1:] if word.startswith("-")]
     begin_table("Parser", "Inputs tried", "CPU seconds", "Findings")
-    for target in [word for word in sys.argv[1:] if word not in options] or PARSERS:
-        row(fuzz(target, options))
+    for target in sys.argv[1:] or PARSERS:
+        row(fuzz(target))

@@ -47,12 +47,11 @@ def functions_in(watched: str) -> Iterator[FunctionType]:
 
 
 class Run:
-    """Tries inputs until so many seconds have gone: of CPU time, or `by_clock`."""
+    """Tries inputs for so many seconds of CPU time."""
 
-    def __init__(self, target: Callable[[bytes], None], findings: Path, seconds: float, *, by_clock: bool) -> None:
+    def __init__(self, target: Callable[[bytes], None], findings: Path, seconds: float) -> None:
         self._target, self._findings = target, findings
-        self._now = time.monotonic if by_clock else time.process_time
-        self._end = self._now() + seconds
+        self._end = time.process_time() + seconds
         self._began, self._runs, self._shortest = time.process_time(), 0, dict[str, int]()
         self._data = b""
 
@@ -64,7 +63,7 @@ class Run:
             pass
         except Exception as error:
             self.keep(error)
-        if self._now() >= self._end:
+        if time.process_time() >= self._end:
             spent = time.process_time() - self._began
             print(f"{self._runs} runs, {spent:.0f} CPU seconds, {len(self._shortest)} findings", flush=True)
             os._exit(bool(self._shortest))  # libFuzzer counts only the clock's time, and never returns.
@@ -86,7 +85,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("target", choices=TARGETS)
     parser.add_argument("--seconds", type=float, default=600, help="of CPU time")
-    parser.add_argument("--by-clock", action="store_true", help="count the seconds by the clock, on a busy machine")
     parser.add_argument("--folder", type=Path, default=ROOT / "build" / "fuzz")
     given = parser.parse_args()
     target, folder = TARGETS[given.target], given.folder.resolve() / given.target
@@ -102,7 +100,7 @@ def main() -> None:
         target.run(seed)  # This imports and compiles what the target needs.
     for function in set(functions_in(target.watched)):
         atheris.instrument_func(function)
-    run = Run(target.run, findings, given.seconds, by_clock=given.by_clock)
+    run = Run(target.run, findings, given.seconds)
     warnings.simplefilter("error")
     threading.excepthook = lambda raised: run.keep(raised.exc_value)
     words = folder / "words"
