@@ -207,3 +207,16 @@ def test_it_follows_and_objects_on_the_large_board():
     scene.board[1] = 0
     assert "The piece on 1 has vanished" in scene.look()
     assert "This board is 8 by 8" in scene.look(Film(1, calm=True).still(np.zeros(64, int)))
+
+
+@pytest.mark.parametrize("seed", [1, 3, 9])
+@pytest.mark.parametrize(("d4", "reply"), [("b", ["b6:d4"]), ("w", [])], ids=["made", "only lifted"])
+def test_an_exchange_that_is_made_at_once_is_found(seed, d4, reply):
+    """The capturing man ends where the robot's stood."""
+    scene = Scene("W:Wa1,a3,b2,b4,c3,d4,d2,Kd8:Ba5,b6,c7,f4,g7", people=[1], seed=seed)
+    scene.play("d4-c5")
+    scene.look(settled=False, b6=".", d4=d4)
+    picture = scene.film.still(scene.board)
+    for _ in range(4):
+        scene.look(picture, settled=False)
+    assert scene.moves == ["d4-c5", *reply]

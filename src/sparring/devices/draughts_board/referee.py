@@ -231,6 +231,12 @@ class Referee:
             objection += " " + tr("If the other pieces are to move first, swap the sides.")
         return self._object("objecting", objection)
 
+    def _with_exchanges(self, sight: Sight, known: Kinds) -> Sight:
+        """The comparer may pass a piece for the one that it has replaced, so there a sure reading counts instead."""
+        alone = self.tracker.sight(known, compared=False)
+        replaced = (known > 0) & (alone.of((3 - known) % 3) >= SURE)
+        return Sight(np.where(replaced[:, None], alone.odds, sight.odds))
+
     def _await(self, sight: Sight, known: Kinds) -> tuple[Move, ...]:
         """The game has moved on, or back, and the board must follow."""
         position, steps = self._sitting.position, self._sitting.steps
@@ -243,7 +249,7 @@ class Referee:
                 self._accept(Hypothesis((), wanted))
             return ()
         if position.turn in self._people:  # The reply may have come before the board was seen at rest.
-            best, certain = likeliest(sight, hypotheses(position, 1))
+            best, certain = likeliest(self._with_exchanges(sight, known), hypotheses(position, 1))
             if certain and best.moves and not shows(sight, known, wanted):
                 return self._accept(best) if self._is_stable(best.moves, _SETTLING_SECONDS) else ()
         if any(shows(sight, kinds, wanted) for kinds in (known, *(kinds_of(step.position) for step in steps[-1:]))):

@@ -157,13 +157,16 @@ class BoardTracker:
         self.layout, self._looks, self._tones = self.layout[::-1], self._looks[::-1], self._tones[::-1]
         self._learned = None
 
-    def sight(self, known: Kinds) -> Sight:
-        """The latest picture. Most pieces are still where they were `known` to be, and show each side in this light."""
+    def sight(self, known: Kinds, *, compared: bool = True) -> Sight:
+        """The latest picture. Most pieces are still where they were `known` to be, and show each side in this light.
+
+        Unless it is `compared` with the last certain one, it is the reader's alone.
+        """
         assert self._reading
         assert self.layout is not None
         piece, hidden, _, look, *_ = self._reading.of(self.layout)
         lighter = ((look[:, None] - self._median_looks(known, 3)) ** 2).sum(axis=2) @ (-1, 1)
-        if self._learned:
+        if self._learned and compared:
             kinds, changes = self._learned.kinds[self.layout], self._compared(self._learned)
             piece = np.where(kinds == EMPTY, 1, -1) * changes.occupancy[self.layout]
             kept = np.choose(kinds, (0, -1, 1)) * changes.side[self.layout]
