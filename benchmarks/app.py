@@ -14,9 +14,11 @@ from urllib.parse import urlsplit
 
 import httpx
 import psutil
-from common import Trial, begin_table, row, run_parts, serving
+from common import Trial, begin_table, row, run_parts, serving, sparring
 from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
+
+from sparring import game as game_named
 
 PUPILS, LEVEL, SECONDS = 30, "level-4", 30
 PAUSE = 0.5, 1.5  # Seconds that a pupil takes over a move.
@@ -116,6 +118,8 @@ def spread(times: list[float]) -> str:
 
 def classroom(trial: Trial) -> None:
     begin_table("Class", "Moves", "Acknowledged, ms", "Answered, ms", "Lost", "Training, moves a second")
+    for game in CLASSES["Six games mixed"]:  # The app would answer before it has compiled, so this fills the cache.
+        sparring("match", game, *[LEVEL] * game_named(game).seats, "--games", 1)
     with (
         serving(trial.folder, "--classroom", "--no-warm-up") as links,
         httpx.Client(timeout=120, trust_env=False) as teacher,
@@ -124,7 +128,7 @@ def classroom(trial: Trial) -> None:
         teacher.get(links["link"])
         job = f"{api}/jobs/" + teacher.post(f"{api}/trainings", json={"game": "2584", "seconds": 3600}).json()["id"]
         for name, games in CLASSES.items():
-            asyncio.run(lesson(links["class_link"], games, len(games), 0))  # Whatever needs compiling is compiled.
+            asyncio.run(lesson(links["class_link"], games, len(games), 0))  # The server loads the kernels.
             while not (before := teacher.get(job).json())["moves"]:
                 time.sleep(1)
             times = asyncio.run(lesson(links["class_link"], games, PUPILS, SECONDS))
