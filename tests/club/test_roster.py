@@ -114,6 +114,14 @@ def test_a_list_is_pasted_again_after_a_rename(history):
     assert [one.name for one in roster.add(["Ann Lee", "An Lee"], "5B")[0]] == ["An Lee"]
 
 
+def test_a_list_with_classes_knows_the_pupils_who_were_added_without(history):
+    roster = Roster(history)
+    (_, bo), _ = roster.add(["Ann Lee", "Bo Chan"], "")
+    roster.change(bo, "Bob Chan", None)
+    added, known = roster.add_list(read_class_list("Name;Class\nAnn Lee;5B\nBo Chan;5B\nCy Orr;6A"), "")
+    assert ([(one.name, one.group) for one in added], known) == ([("Cy Orr", "6A")], ["Ann Lee", "Bob Chan"])
+
+
 def test_former_names_are_exported_and_erased(history, home):
     roster = Roster(history)
     (ann,), _ = roster.add(["Ann Maiden"], "5B")

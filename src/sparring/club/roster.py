@@ -111,10 +111,18 @@ class Roster:
         return added, known
 
     def add_list(self, listed: ClassList, group: str) -> tuple[list[Pupil], list[str]]:
-        """The same, into the classes that the list gives, unless a `group` is named for all."""
+        """The same, into the classes that the list gives, unless a `group` is named for all.
+
+        A pupil who is there already without a class is not added again.
+        """
+        with self._db.changing() as db:
+            pupils = [*map(Pupil._make, db.execute(_PUPILS))]
+            classless = {
+                _plain(name) for one in pupils if not one.group for name in (one.name, *_former_names(db, one.id))
+            }
         classes: dict[str, tuple[str, list[str]]] = {}
         for name, own in zip(listed.names, listed.groups, strict=True):
-            chosen = group.strip() or own
+            chosen = group.strip() or ("" if _plain(name) in classless else own)
             classes.setdefault(_plain(chosen), (chosen, []))[1].append(name)
         results = [self.add(names, chosen) for chosen, names in classes.values()]
         return [one for added, _ in results for one in added], [name for _, known in results for name in known]
