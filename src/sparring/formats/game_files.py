@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from sparring.core.position import Game, Move, Position
 from sparring.core.random import unsigned
 from sparring.formats.kinds import Kind
+from sparring.util.language import tr
 from sparring.util.text_file import TextFile
 from sparring.util.text_input import latin
 
@@ -59,6 +60,10 @@ class Replayed:
     swapped: bool = False
     doubt: str | None = None
     quick_trace: Callable[[], Trace] | None = None
+
+    def place(self, file: object, number: int) -> str:
+        """For a message about it. `number` counts the file's games from 1."""
+        return tr("{file}, game {number}, from line {line}", file=file, number=number, line=self.line)
 
     def trace(self) -> Trace:
         """(plies + 1, 2): each position's key, and the number of the move that is made in it, or 0 in the last."""

@@ -69,15 +69,7 @@ def _ends_of(file: TextFile, games: Iterator[Replayed]) -> Named:
     named: Named = []
     for number, one in enumerate(games, 1):
         if one.error or one.final is None:
-            raise PositionError(
-                tr(
-                    "{file}, game {number}, from line {line}: {error}",
-                    file=file,
-                    number=number,
-                    line=one.line,
-                    error=one.error,
-                )
-            )
+            raise PositionError(f"{one.place(file, number)}: {one.error}")
         named.append((tr("game {number}", number=number), one.final))
     return named
 

@@ -181,15 +181,7 @@ def _of_file(file: TextFile, game: Game) -> Iterator[Source]:
         fitting = None
     for number, one in enumerate(replay(file, None if fitting else game), 1):
         if one.error:
-            output.note(
-                tr(
-                    "{file}, game {number}, from line {line}: {error}",
-                    file=file,
-                    number=number,
-                    line=one.line,
-                    error=one.error,
-                )
-            )
+            output.note(f"{one.place(file, number)}: {one.error}")
         yield from sources_of([one], game)
 
 

@@ -99,7 +99,7 @@ class Library:
                 entry = entry_of(game)
             except SparringError as error:
                 who = " - ".join(filter(None, game.seats or ()))
-                place = tr("{file}, game {number}, from line {line}", file=name, number=number, line=game.line)
+                place = game.place(name, number)
                 report.errors.append(f"{place}{f' ({who})' if who else ''}: {error}")
                 continue
             if entry.kind not in seen:
